@@ -1,0 +1,1 @@
+"""The `eleusis` command: argument parsing and display only."""

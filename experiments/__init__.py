@@ -1,0 +1,1 @@
+"""Rounds and matches between players, and benchmarks."""

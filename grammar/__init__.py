@@ -1,0 +1,1 @@
+"""Cards, layouts, the rule language and its analysis."""

@@ -1,0 +1,93 @@
+"""The 52 cards. A `Mask` is a set of cards: bit i stands for `DECK[i]`."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+from .errors import LayoutError, quoted
+
+Mask: TypeAlias = int
+
+SUITS = ("clubs", "diamonds", "hearts", "spades")
+SYMBOLS = dict(zip(SUITS, "♣♦♥♠", strict=True))
+RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
+RANK_WORDS = {"ace": 1, "jack": 11, "queen": 12, "king": 13}
+
+SUIT_SPELLINGS = {
+    spelling: suit
+    for suit, hollow in zip(SUITS, "♧♢♡♤", strict=True)
+    for spelling in (suit, suit[:-1], suit[0], SYMBOLS[suit], hollow)
+}
+_RANK_SPELLINGS = {name.lower(): rank for rank, name in enumerate(RANKS, 1)} | RANK_WORDS
+_RANK_SPELLINGS |= {"t": 10}
+
+
+@dataclass(frozen=True, slots=True, order=True, repr=False)
+class Card:
+    """A playing card. Cards sort by suit (clubs, diamonds, hearts, spades), then ace to king."""
+
+    index: int = field(init=False)
+    rank: int = field(compare=False)
+    suit: str = field(compare=False)
+
+    def __post_init__(self) -> None:
+        if self.rank not in range(1, 14) or self.suit not in SUITS:
+            raise LayoutError(f"a card has a rank from 1 to 13 and one of {', '.join(SUITS)}")
+        object.__setattr__(self, "index", SUITS.index(self.suit) * 13 + self.rank - 1)
+
+    @staticmethod
+    def parse(text: str) -> "Card":
+        """Read `10H`, `th`, `10♥`, `♥10` or `10 of hearts`."""
+        card = card_named(text)
+        if card:
+            return card
+        if "joker" in text.lower() or "🃏" in text:
+            raise LayoutError("jokers are not used: take them out of the pack")
+        raise LayoutError(
+            f"{quoted(text)} is not a card; write a rank (A, 2 to 10, J, Q, K) "
+            "and a suit (C, D, H, S), as in 10H"
+        )
+
+    @property
+    def color(self) -> str:
+        return "red" if self.suit in ("diamonds", "hearts") else "black"
+
+    @property
+    def parity(self) -> str:
+        return "odd" if self.rank % 2 else "even"
+
+    def __str__(self) -> str:
+        return RANKS[self.rank - 1] + self.suit[0].upper()
+
+    def __repr__(self) -> str:
+        return f"Card.parse('{self}')"
+
+
+DECK = tuple(Card(rank, suit) for suit in SUITS for rank in range(1, 14))
+ALL: Mask = (1 << len(DECK)) - 1
+
+_SPELLINGS = {
+    spelling: DECK[SUITS.index(suit) * 13 + rank - 1]
+    for r, rank in _RANK_SPELLINGS.items()
+    for s, suit in SUIT_SPELLINGS.items()
+    for spelling in (r + s, f"{r}of{s}", *(() if s.isalpha() else (s + r,)))
+    if spelling[:-1] not in RANK_WORDS or spelling[-1] != "s"  # "kings" is no king of spades
+}
+
+
+def card_named(text: str) -> Card | None:
+    # Phones add a variation selector to a suit symbol, to draw it as an emoji.
+    return _SPELLINGS.get(re.sub(r"[\s\ufe0e\ufe0f]", "", text.lower()))
+
+
+def cards_in(mask: Mask) -> list[Card]:
+    return [card for card in DECK if mask >> card.index & 1]
+
+
+def mask_of(cards: Iterable[Card]) -> Mask:
+    return sum({1 << card.index for card in cards})
+
+
+def spell(cards: Iterable[Card]) -> str:
+    return " ".join(map(str, cards))

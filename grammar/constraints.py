@@ -1,0 +1,48 @@
+"""What a layout says about the rule. Judging and every learner start from here."""
+
+from typing import NamedTuple
+
+from .cards import Card
+from .events import Accepted, Event, NoPlay, Refused
+from .layout import Layout
+
+
+class Trial(NamedTuple):
+    """A card put to the rule after a layout."""
+
+    layout: Layout
+    card: Card
+
+
+class Constraint(NamedTuple):
+    """The rule accepts all of the trials, or not all of them. Only a string has several."""
+
+    trials: tuple[Trial, ...]
+    accepted: bool
+    event: Event
+    number: int  # which event of the layout it comes from, counting from 1
+
+
+def constraints(layout: Layout) -> list[Constraint]:
+    """All that a layout demands. The starter demands nothing: many dealers turn up any card."""
+    found: list[Constraint] = []
+    before, started = Layout(), False
+    for number, event in enumerate(layout.events, 1):
+        match event:
+            case Accepted(card):
+                if started:
+                    found.append(Constraint((Trial(before, card),), True, event, number))
+                started = True
+            case Refused(cards):
+                found.append(Constraint(_string(before, cards), False, event, number))
+            case NoPlay(cards):
+                found += [Constraint((Trial(before, c),), False, event, number) for c in cards]
+        before = before.add(event)
+    return found
+
+
+def _string(layout: Layout, cards: tuple[Card, ...]) -> tuple[Trial, ...]:
+    trials = [Trial(layout, cards[0])]
+    for card in cards[1:]:
+        trials.append(Trial(trials[-1].layout.play(trials[-1].card, True), card))
+    return tuple(trials)

@@ -1,0 +1,1 @@
+"""The one meaning of a rule: operators over arrays, and registers that remember the line."""

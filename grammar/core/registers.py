@@ -1,0 +1,240 @@
+"""What a rule reads: the card in play, and registers that remember the line.
+
+A `Table` holds what the rule wants to know about each of the 52 cards, and in a 53rd place what
+it makes of a card that is not there. Registers store entries of tables, never cards, so a rule
+that asks whether the last card was a queen remembers one bit. None means unknown.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any, NamedTuple, Self, TypeAlias
+
+import numpy as np
+
+from ..events import Accepted, Event, Refused
+from ..layout import LONGEST_LAYOUT
+from .operators import OPERATORS, Array, Bounds
+
+Reading: TypeAlias = int | None
+Table: TypeAlias = tuple[Reading, ...]
+
+MISSING = 52
+WHOLE_CARD: Table = (*range(52), None)
+
+
+def readings_of(array: Array) -> Table:
+    return tuple([None if value != value else int(value) for value in np.ravel(array).tolist()])
+
+
+def _bounds(table: Table) -> Bounds:
+    known = [value for value in table if value is not None] or [0]
+    return min(known), max(known)
+
+
+class Source(ABC):
+    """Anything that a rule reads. Sources are values: equal ones are shared."""
+
+    @abstractmethod
+    def bounds(self) -> Bounds: ...
+
+
+@dataclass(frozen=True)
+class Look(Source):
+    """What a table says about one particular card."""
+
+    table: Table
+
+    def bounds(self) -> Bounds:
+        return _bounds(self.table)
+
+    def through(self, table: Table) -> Self:
+        """The same card, seen through another table."""
+        return replace(self, table=table)
+
+
+@dataclass(frozen=True)
+class Candidate(Look):
+    """The card being played."""
+
+
+@dataclass(frozen=True)
+class Each(Look):
+    """`it`: a blank for some card, which is always filled in before a rule runs."""
+
+
+class Register(Source):
+    """A small state machine. What it holds is hashable, and `read` turns that into a number."""
+
+    @abstractmethod
+    def start(self) -> Hashable: ...
+
+    @abstractmethod
+    def accept(self, held: Any, card: int) -> Hashable: ...  # noqa: ANN401
+
+    def refuse(self, held: Hashable) -> Hashable:
+        return held
+
+    def read(self, held: Any) -> Reading:  # noqa: ANN401
+        return held
+
+    def sees(self, card: int) -> Hashable:
+        """Cards that look the same here have the same effect."""
+        return None
+
+    def step(self, held: Hashable, event: Event) -> Hashable:
+        if isinstance(event, Accepted):
+            return self.accept(held, event.card.index)
+        return self.refuse(held) if isinstance(event, Refused) else held
+
+
+@dataclass(frozen=True)
+class _TableRegister(Register):
+    table: Table
+
+    def sees(self, card: int) -> Hashable:
+        return self.table[card]
+
+
+@dataclass(frozen=True)
+class Back(Look, _TableRegister):
+    """`line[-depth]`."""
+
+    depth: int
+
+    def start(self) -> Table:
+        return (self.table[MISSING],) * self.depth
+
+    def accept(self, held: Table, card: int) -> Table:
+        return (*held[1:], self.table[card])
+
+    def read(self, held: Table) -> Reading:
+        return held[0]
+
+
+@dataclass(frozen=True)
+class Nth(Look, _TableRegister):
+    """`line[position]`. It holds how many cards are still to come, and the reading."""
+
+    position: int
+
+    def start(self) -> tuple[int, Reading]:
+        return self.position, self.table[MISSING]
+
+    def accept(self, held: tuple[int, Reading], card: int) -> tuple[int, Reading]:
+        to_come, reading = held
+        return max(to_come - 1, 0), self.table[card] if to_come == 1 else reading
+
+    def read(self, held: tuple[int, Reading]) -> Reading:
+        return held[1]
+
+
+@dataclass(frozen=True)
+class Latest(Look, Register):
+    """The last card that passed a test."""
+
+    test: Table
+
+    def start(self) -> Reading:
+        return self.table[MISSING]
+
+    def accept(self, held: Reading, card: int) -> Reading:
+        if self.test[card] == 0:
+            return held
+        return self.table[card if self.test[card] else MISSING]
+
+    def sees(self, card: int) -> Hashable:
+        return self.test[card], self.table[card] if self.test[card] else None
+
+
+class Cap(NamedTuple):
+    """From `threshold` up, only a counter's remainder by `period` matters."""
+
+    threshold: int
+    period: int
+
+
+@dataclass(frozen=True)
+class Counter(_TableRegister):
+    """The total of a table over the line. With `resets`, a 0 starts it again: a run."""
+
+    resets: bool = False
+    cap: Cap | None = None
+
+    def bounds(self) -> Bounds:
+        low, high = _bounds(self.table)
+        return min(low, 0) * LONGEST_LAYOUT, max(high, 0) * LONGEST_LAYOUT
+
+    def start(self) -> Reading:
+        return 0
+
+    def accept(self, held: Reading, card: int) -> Reading:
+        gain = self.table[card]
+        if self.resets and gain == 0:
+            return 0
+        if held is None or gain is None:
+            return None
+        total = held + gain
+        if self.cap is None or 0 <= total < self.cap.threshold:
+            return total
+        return self.cap.threshold + (total - self.cap.threshold) % self.cap.period
+
+
+@dataclass(frozen=True)
+class Fold(_TableRegister):
+    """A table folded over the line with max, min, and or or."""
+
+    operator: str
+
+    def bounds(self) -> Bounds:
+        return (0, 1) if self.operator in ("and", "or") else _bounds(self.table)
+
+    def start(self) -> Reading:
+        return self.bounds()[self.operator in ("and", "min")]
+
+    def accept(self, held: Reading, card: int) -> Reading:
+        return _fold(self.operator, held, self.table[card])
+
+
+@cache
+def _fold(operator: str, a: Reading, b: Reading) -> Reading:
+    return readings_of(OPERATORS[operator].run(*np.array([a, b], float)))[0]
+
+
+@dataclass(frozen=True)
+class Phases(_TableRegister):
+    """The steps of a repeating pattern that may come next, as bits.
+
+    The table gives the steps that each card fits. A card that breaks the pattern enters it anew.
+    """
+
+    length: int
+
+    def bounds(self) -> Bounds:
+        return 0, self.start()
+
+    def start(self) -> int:
+        return (1 << self.length) - 1
+
+    def accept(self, held: int, card: int) -> int:
+        fits = self.table[card] or 0
+        alive = held & fits or fits or self.start()
+        return (alive << 1 | alive >> self.length - 1) & self.start()
+
+
+@dataclass(frozen=True)
+class Previous(Register):
+    """Whether the previous play was accepted. The starter counts as accepted."""
+
+    def bounds(self) -> Bounds:
+        return 0, 1
+
+    def start(self) -> Reading:
+        return None
+
+    def accept(self, held: Reading, card: int) -> Reading:
+        return 1
+
+    def refuse(self, held: Hashable) -> Reading:
+        return None if held is None else 0

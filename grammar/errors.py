@@ -1,0 +1,61 @@
+"""What bad input raises. Each message is written for the person who gave the input."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+SHOWN_WIDTH = 70
+
+
+class EleusisError(ValueError):
+    """Bad input of any kind."""
+
+
+class LayoutError(EleusisError):
+    """A card or a layout that cannot be read."""
+
+
+class RuleError(EleusisError):
+    """A rule that cannot be read. `line` and `column` count from 1, where there is a place."""
+
+    def __init__(self, reason: str, at: int | None = None, advice: str = "") -> None:
+        super().__init__(reason, at, advice)
+        self.reason, self.at, self.advice = reason, at, advice
+        self.line: int | None = None
+        self.column: int | None = None
+        self.excerpt = ""
+        self.file = ""
+
+    def locate(self, text: str) -> "RuleError":
+        """Turn the offset into a line, a column and a caret, once the text is at hand."""
+        if self.at is not None:
+            begin = text.rfind("\n", 0, self.at) + 1
+            self.line, self.column = text.count("\n", 0, self.at) + 1, self.at - begin + 1
+            hidden = max(0, self.column - SHOWN_WIDTH + 10)
+            row = text[begin:].split("\n", 1)[0][hidden : hidden + SHOWN_WIDTH]
+            row = "".join(letter if letter.isprintable() else " " for letter in row)
+            self.excerpt = f"    {row.rstrip()}\n    {' ' * (self.column - 1 - hidden)}^"
+        return self
+
+    def __str__(self) -> str:
+        place = [self.file, f"line {self.line}, column {self.column}" if self.line else ""]
+        where = ", ".join(filter(None, place))
+        heading = f"{where}: {self.reason}" if where else self.reason
+        return "\n".join(filter(None, [heading, self.excerpt, self.advice]))
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    """A question that offers the nearest known word, or nothing if none is near."""
+    nearest = get_close_matches(word.lower(), list(known), n=1, cutoff=0.65)
+    return f"did you mean {nearest[0]}?" if nearest else ""
+
+
+def unknown(what: str, word: str, known: Iterable[str]) -> EleusisError:
+    """The error for a name that is not on a short list."""
+    names = list(known)
+    advice = did_you_mean(word, names) or f"choose from {', '.join(names)}"
+    return EleusisError(f"there is no {what} called {quoted(word)}; {advice}")
+
+
+def quoted(text: str) -> str:
+    """Someone's text inside a message: short, and with no control characters."""
+    return repr(text if len(text) <= 40 else text[:37] + "...")

@@ -1,0 +1,42 @@
+"""The things that can happen on the table."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from .cards import DECK, Card, spell
+
+
+@dataclass(frozen=True, slots=True)
+class Accepted:
+    """A card joined the main line."""
+
+    card: Card
+
+    def __str__(self) -> str:
+        return str(self.card)
+
+
+@dataclass(frozen=True, slots=True)
+class Refused:
+    """One refusal: of a card, or of a string in which at least one card failed."""
+
+    cards: tuple[Card, ...]
+
+    def __str__(self) -> str:
+        return spell(self.cards) if len(self.cards) == 1 else f"({spell(self.cards)})"
+
+
+@dataclass(frozen=True, slots=True)
+class NoPlay:
+    """A hand was shown, and each of its cards would have been refused."""
+
+    cards: tuple[Card, ...]
+
+    def __str__(self) -> str:
+        return f"{{{spell(self.cards)}}}"
+
+
+Event: TypeAlias = Accepted | Refused | NoPlay
+
+ACCEPTED = tuple(Accepted(card) for card in DECK)
+REFUSED = tuple(Refused((card,)) for card in DECK)

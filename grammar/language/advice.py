@@ -1,0 +1,102 @@
+"""Turns a parser's complaint into what the author most likely got wrong."""
+
+from collections.abc import Callable
+
+from lark import Token, UnexpectedInput, UnexpectedToken
+
+from ..errors import RuleError, did_you_mean, quoted
+from .tokens import CLOSERS, ENDS, OPENERS, STARTS
+from .words import KEYWORDS
+
+_CHARACTERS = {
+    "%": "Write mod for the remainder.",
+    "/": "Write div to divide, rounding down; a comment starts with #.",
+    "&": "Write and.",
+    "|": "Write or, or abs(…) for a distance.",
+    "!": "Write not, or != for 'differs from'.",
+    "^": "Write xor.",
+    **dict.fromkeys("'\"‘’“”`", "Words need no quotes: card.suit == hearts"),
+}
+_COMPARING = "Compare with == != < <= > >=, as in card.rank > last.rank or card.suit == last.suit"
+_COMPARATIVES = ("higher", "lower", "greater", "less", "above", "below", "than", "same", "equal")
+_COMPARATIVES += ("equals", "different", "between", "bigger", "smaller")
+
+
+def explain(error: UnexpectedInput, text: str, lex: Callable[[], list[Token]]) -> RuleError:
+    if not isinstance(error, UnexpectedToken):
+        at = error.pos_in_stream or 0
+        return RuleError(
+            f"{quoted(text[at])} has no meaning in a rule", at, _CHARACTERS.get(text[at], "")
+        )
+    token, tokens = error.token, lex()
+    ended = token.type == "$END"
+    if not ended:
+        same = [(t.type, t.start_pos) == (token.type, token.start_pos) for t in tokens]
+        tokens = tokens[: same.index(True)]
+    at = (token.end_pos or len(text.rstrip())) if ended else token.start_pos
+    new_sentence = ended or token.type == "SEMICOLON"
+    unclosed = _unclosed(tokens)
+    if unclosed and (ended or token.type in CLOSERS) and tokens[-1].type in ENDS:
+        return RuleError(f"this {unclosed} is never closed", unclosed.start_pos)
+    if _awaits_then(tokens) and tokens[-1].type in ENDS and token.type != "EQUAL":
+        advice = _slip(token, tokens) or "A case reads: if last is even then card is red"
+        return RuleError("this if needs its then", at, advice)
+    if new_sentence:
+        after = f" after {quoted(tokens[-1].value)}" if tokens else ""
+        return RuleError(f"something is missing{after}", at)
+    shown = text[token.start_pos : token.end_pos]
+    return RuleError(f"did not expect {quoted(shown)} here", at, _advice(token, tokens))
+
+
+def _unclosed(tokens: list[Token]) -> Token | None:
+    opened: list[Token] = []
+    for token in tokens:
+        if token.type in OPENERS:
+            opened.append(token)
+        elif token.type in CLOSERS:
+            del opened[-1:]
+    return opened[-1] if opened else None
+
+
+def _awaits_then(tokens: list[Token]) -> bool:
+    return [t.type for t in tokens if t.type in ("IF", "_THEN")][-1:] == ["IF"]
+
+
+def _slip(token: Token, before: list[Token]) -> str:
+    if any(word in _COMPARATIVES for word in (token, *before[-3:])):
+        return _COMPARING
+    return did_you_mean(token.value, KEYWORDS) if token.type == "NAME" else ""
+
+
+def _advice(token: Token, before: list[Token]) -> str:
+    last = before[-1] if before else Token("EDGE", "")
+    if last.type == "LET":
+        return "A name cannot be a keyword, a number or a card."
+    if token.type == "IF":
+        return (
+            f"An if after {quoted(last.value)} needs brackets: {last} (if … then …). "
+            "To start another case, end this sentence first."
+        )
+    if token.type == "UNLESS":
+        return "Put brackets round the part that unless applies to."
+    if token.type == "_ELSE":
+        return "An else follows its if … then … in the same sentence, with no ; between."
+    if token.type == "_THEN":
+        return "A case reads: if last is even then card is red"
+    if token.type == "EQUAL":
+        return "Write ==, <= or >= to compare, or let name = … to name something."
+    if token.type in ("COMPARISON", "IS") and last.type in ENDS:
+        return "Join two comparisons with and, or use a range: card.rank in {3..7}"
+    if token.type == "NUMBER" and last.type == "DOT":
+        return "Numbers are whole; a range is written {3..7}."
+    if token.type == "DOTDOT" or token == "..":
+        return "A range goes in a set: card.rank in {3..7}"
+    if token.type == "COMMA":
+        return "Join tests with and or or, sentences with ; and list values in a set: {2, 3, 5}"
+    if token.type in CLOSERS and not _unclosed(before):
+        return "No bracket is open."
+    if token.type in STARTS and last.type in ENDS:
+        if token.line != last.line:
+            return "Put ; between two sentences, or and if they are one."
+        return _slip(token, before) or "An operator such as and, or, == or is seems to be missing."
+    return ""

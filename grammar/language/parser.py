@@ -1,0 +1,154 @@
+"""From text to a syntax tree."""
+
+from collections.abc import Callable
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from lark import Lark, Token, Transformer, UnexpectedInput, v_args
+
+from ..cards import Card
+from ..errors import RuleError
+from . import syntax
+from .advice import explain
+from .syntax import Binary, Call, Node, Unary, Window, Word
+from .tokens import PostLexer
+
+LONGEST_RULE = 50_000
+WIDEST_WINDOW = 60
+
+
+def parse(text: str) -> Node:
+    if len(text) > LONGEST_RULE:
+        raise RuleError(f"a rule has at most {LONGEST_RULE:,} characters")
+    parser = _parser()
+    try:
+        tree: Any = parser.parse(text)
+    except UnexpectedInput as error:
+        raise explain(error, text, lambda: list(parser.lex(text))) from None
+    return shallow(tree)
+
+
+def shallow(tree: Node) -> Node:
+    if deep := syntax.too_deep(tree):
+        raise RuleError(
+            f"the rule nests more than {syntax.DEEPEST} deep",
+            deep.at,
+            "Use a set, a table or several sentences for a long list of cases.",
+        )
+    return tree
+
+
+def build_parser(strict: bool = False) -> Lark:
+    grammar = files(__package__).joinpath("rule.lark").read_text(encoding="utf-8")
+    return Lark(
+        grammar,
+        parser="lalr",
+        lexer="basic",
+        postlex=PostLexer(),
+        transformer=_Builder(),
+        strict=strict,
+    )
+
+
+_parser: Callable[[], Lark] = cache(build_parser)
+
+
+def _window(token: Token | None) -> Window | None:
+    words = token.split() if token else []
+    size = next((int(word) for word in words if word.isdecimal()), None)
+    if token is None or size is None:
+        return None
+    if not 1 <= size <= WIDEST_WINDOW:
+        raise RuleError(f"a window holds from 1 to {WIDEST_WINDOW} cards", token.start_pos)
+    return Window("first" if "first" in words else "last", size, "fewer" in words)
+
+
+@v_args(inline=True)
+class _Builder(Transformer[Token, Node]):
+    def start(self, *parts: Node) -> Node:
+        if not parts:
+            raise RuleError("the rule is empty", advice="An example: card.color != last.color")
+        return syntax.sentences(*parts)
+
+    def sentences(self, *parts: Node) -> Node:
+        return syntax.sentences(*parts)
+
+    def let(self, _: Token, name: Token, value: Node) -> Node:
+        return syntax.Let(name.value, value, at=name.start_pos)
+
+    def starter(self, keyword: Token, test: Node) -> Node:
+        return syntax.Starter(test, at=keyword.start_pos)
+
+    def aces_high(self, keyword: Token) -> Node:
+        return syntax.AcesHigh(at=keyword.start_pos)
+
+    def conditional(self, keyword: Token, test: Node, then: Node, otherwise: Node | None) -> Node:
+        return syntax.If(test, then, otherwise, at=keyword.start_pos)
+
+    def binary(self, left: Node, operator: Token, right: Node) -> Node:
+        if isinstance(right, syntax.Range):
+            right = syntax.Set((right,), at=right.at)
+        return Binary(operator.value, left, right, at=operator.start_pos)
+
+    def is_not(self, left: Node, operator: Token, _: Token, right: Node) -> Node:
+        return self.binary(left, operator.update(value="is not"), right)
+
+    def not_in(self, left: Node, operator: Token, _: Token, right: Node) -> Node:
+        return self.binary(left, operator.update(value="not in"), right)
+
+    def among(self, quality: Node, window: Token) -> Node:
+        return Call("any", (quality,), _window(window), at=quality.at)
+
+    def not_among(self, quality: Node, keyword: Token, window: Token) -> Node:
+        return self.unary(keyword, self.among(quality, window))
+
+    def repeats(self, subject: Node, keyword: Token, pattern: Node, anchor: Token | None) -> Node:
+        if subject != Word("line"):
+            raise RuleError("only the line repeats", subject.at, "Write: line repeats [red, black]")
+        return syntax.Repeats(pattern, anchor is not None, at=keyword.start_pos)
+
+    def unary(self, operator: Token, operand: Node) -> Node:
+        return Unary(operator.value, operand, at=operator.start_pos)
+
+    def attribute(self, subject: Node, name: Token) -> Node:
+        return syntax.Attribute(subject, name.value, at=name.start_pos)
+
+    def index(self, subject: Node, key: Node) -> Node:
+        return syntax.Index(subject, key, at=subject.at)
+
+    def number(self, token: Token) -> Node:
+        return syntax.Number(int(token), at=token.start_pos)
+
+    def card(self, token: Token) -> Node:
+        return syntax.CardName(Card.parse(token.value), at=token.start_pos)
+
+    def word(self, token: Token) -> Node:
+        return Word(token.value, at=token.start_pos)
+
+    def call(self, name: Token, *rest: Any) -> Node:  # noqa: ANN401
+        return Call(name.value, rest[:-1], _window(rest[-1]), at=name.start_pos)
+
+    def set(self, *items: Node) -> Node:
+        return syntax.Set(items, at=items[0].at)
+
+    def list(self, *items: Node) -> Node:
+        return syntax.List(items, at=items[0].at)
+
+    def range(self, low: Node, high: Node) -> Node:
+        return syntax.Range(low, high, at=low.at)
+
+    def entry(self, key: Node, value: Node) -> tuple[Node | None, Node]:
+        return key, value
+
+    def last_entry(self, value: Node) -> tuple[Node | None, Node]:
+        return None, value
+
+    def table(self, *entries: tuple[Node | None, Node]) -> Node:
+        for key, value in entries[:-1] or entries:
+            if key is None:
+                raise RuleError("a table's else comes last, after its other entries", value.at)
+        keys = tuple(key for key, _ in entries if key)
+        values = tuple(value for _, value in entries)
+        otherwise = values[-1] if len(values) > len(keys) else None
+        return syntax.Table(keys, values[: len(keys)], otherwise, at=keys[0].at)

@@ -1,0 +1,112 @@
+"""From the lexer's words to the grammar's tokens: the part of reading that is about phrasing."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import TypeAlias
+
+from lark import Token
+
+from ..cards import SUITS, card_named
+from ..errors import RuleError, quoted
+from .chains import bracket_qualities
+from .words import RANK_NAMES, SPELLINGS, TALLIES
+
+Tokens: TypeAlias = list[Token]
+
+OPENERS, CLOSERS = ("LPAR", "LSQB", "LBRACE"), ("RPAR", "RSQB", "RBRACE")
+ENDS = ("NAME", "NUMBER", "CARD", "AMONG", "FROM_STARTER", "ACES_HIGH", *CLOSERS)
+STARTS = ("NAME", "NUMBER", "CARD", "NOT", *OPENERS)
+_DECLARATIONS = ("LET", "STARTER", "ACES_HIGH")
+_SIGNS = {"≠": "!=", "≤": "<=", "≥": ">=", "−": "-", "–": "-", "×": "*"}
+_MOST_DIGITS = 15
+
+# Several words that make one token. They are matched against the words joined by spaces.
+_PHRASES = {
+    "WINDOW": r"(in|of) (the )?(line (?!\[)|(last|first) \d+ (cards? )?(or fewer (cards )?)?)",
+    "CARD": rf"(\d+|{'|'.join(RANK_NAMES)}) of ({'|'.join(SUITS)}) ",
+    "STARTER": r"starter : ",
+    "ACES_HIGH": r"ace (is |are )?high ",
+    "FROM_STARTER": r"from (the )?starter ",
+}
+_PHRASE = re.compile("|".join(f"(?P<{kind}>{words})" for kind, words in _PHRASES.items()))
+_LONGEST_PHRASE = 8
+
+
+class PostLexer:
+    always_accept = ("WORD", "NEWLINE")
+
+    def process(self, stream: Iterator[Token]) -> Iterator[Token]:
+        tokens, after_break = _without_newlines(stream)
+        own = {b.lower() for a, b in pairwise(tokens) if a.type == "LET"}
+        tokens = [_sorted(token, own) for token in tokens]
+        tokens = bracket_qualities(list(_phrases(tokens)), own)
+        return _punctuated(tokens, after_break)
+
+
+def _without_newlines(stream: Iterator[Token]) -> tuple[Tokens, set[int | None]]:
+    """The tokens, and the places of those that open a line."""
+    tokens: Tokens = []
+    after_break: set[int | None] = set()
+    broken = False
+    for token in stream:
+        if token.type != "NEWLINE":
+            tokens.append(token)
+            if broken:
+                after_break.add(token.start_pos)
+        broken = token.type == "NEWLINE"
+    return tokens, after_break
+
+
+def _sorted(token: Token, own: set[str]) -> Token:
+    text = re.sub("[\ufe0e\ufe0f]", "", token.lower())
+    if token.type != "WORD":
+        return token.update(value=_SIGNS.get(text, text))
+    if text.isdecimal():
+        if len(text) > _MOST_DIGITS:
+            raise RuleError(f"a number has at most {_MOST_DIGITS} digits", token.start_pos)
+        return token.update("NUMBER", text)
+    if text not in own:
+        text = SPELLINGS.get(text, text)
+        if card_named(text):
+            return token.update("CARD", text)
+    if not text.isidentifier():
+        raise RuleError(f"{quoted(token.value)} is not a number, a card or a name", token.start_pos)
+    return token.update({"is": "IS", "else": "_ELSE"}.get(text, "NAME"), text)
+
+
+def _phrases(tokens: Tokens) -> Iterator[Token]:
+    taken = 0
+    while taken < len(tokens):
+        token, words = tokens[taken], tokens[taken : taken + _LONGEST_PHRASE]
+        phrase = _PHRASE.match(" ".join(words) + " ")
+        if phrase and not (phrase.lastgroup == "CARD" and not card_named(phrase[0])):
+            taken += phrase[0].count(" ")
+            yield token.update(phrase.lastgroup, phrase[0].strip())
+        else:
+            taken += 1
+            yield token
+
+
+def _punctuated(tokens: Tokens, after_break: set[int | None]) -> Iterator[Token]:
+    """Mark where sentences start, and tell a tally's window from `card.rank in last 3`."""
+    tallies: list[bool] = []  # for each open bracket, whether it is a tally's
+    declaring = False
+    before = edge = Token("EDGE", "")
+    for token, after in zip(tokens, [*tokens[1:], edge], strict=False):
+        if token.type == "COMMA" and after.type in ("_THEN", "_ELSE") and not tallies:
+            continue
+        line_ends = declaring and not tallies and token.start_pos in after_break
+        starts = token.type in ("IF", *_DECLARATIONS) or (line_ends and token.type in STARTS)
+        if starts and before.type in ENDS:
+            yield (before := token.update("SEMICOLON", ";"))
+        if before.type in ("EDGE", "SEMICOLON") and not tallies:
+            declaring = token.type in _DECLARATIONS
+        if token.type in OPENERS:
+            tallies.append(token.type == "LPAR" and before in TALLIES)
+        elif token.type in CLOSERS:
+            del tallies[-1:]
+        elif token.type == "WINDOW":
+            if not (tallies[-1:] == [True] and after.type == "RPAR" and before.type != "NOT"):
+                token = token.update("AMONG")
+        yield (before := token)

@@ -1,0 +1,87 @@
+"""A layout is the evidence: an ordered log of what happened on the table."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from .cards import Card
+from .errors import LayoutError
+from .events import ACCEPTED, REFUSED, Accepted, Event
+from .notation import read_events, write_events
+
+LONGEST_LAYOUT = 1_000_000
+
+
+class Layout:
+    """Immutable and hashable. `len` counts events; `str` gives the notation that `parse` reads.
+
+    Each layout is one event on top of its parent, so that `play` takes constant time.
+    """
+
+    __slots__ = ("_hash", "_length", "_link")
+
+    _link: "tuple[Layout, Event] | None"
+
+    def __init__(self) -> None:
+        self._link, self._length, self._hash = None, 0, 0
+
+    @staticmethod
+    def parse(text: str) -> "Layout":
+        """Read `5H 6C [KD JH] 9S`, or a UMBC board such as `[('5H', []), ('6C', ['KD'])]`."""
+        return Layout.of(read_events(text))
+
+    @staticmethod
+    def of(events: Iterable[Event]) -> "Layout":
+        layout = Layout()
+        for event in events:
+            layout = layout.add(event)
+        return layout
+
+    def play(self, card: Card, accepted: bool) -> "Layout":
+        """A new layout, with the card on the main line or on the side line."""
+        return self.add((ACCEPTED if accepted else REFUSED)[card.index])
+
+    def add(self, event: Event) -> "Layout":
+        if self._length >= LONGEST_LAYOUT:
+            raise LayoutError(f"a layout holds at most {LONGEST_LAYOUT:,} plays")
+        layout = Layout.__new__(Layout)
+        layout._link, layout._length = (self, event), self._length + 1
+        layout._hash = hash((self._hash, event))
+        return layout
+
+    @property
+    def events(self) -> tuple[Event, ...]:
+        events, link = [], self._link
+        while link:
+            events.append(link[1])
+            link = link[0]._link
+        return tuple(reversed(events))
+
+    @property
+    def line(self) -> tuple[Card, ...]:
+        """The main line, from the starter on."""
+        return tuple(event.card for event in self.events if isinstance(event, Accepted))
+
+    def __len__(self) -> int:
+        return self._length
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Layout):
+            return NotImplemented
+        return self is other or (self._hash == other._hash and self.events == other.events)
+
+    def __reduce__(self) -> tuple[Callable[..., "Layout"], tuple[Any, ...]]:
+        return Layout.parse, (str(self),)
+
+    def __str__(self) -> str:
+        return write_events(self.events)
+
+    def __repr__(self) -> str:
+        return f"Layout.parse('{self}')"
+
+
+def last_step(layout: Layout) -> tuple[Layout, Event] | None:
+    """The layout before the latest event, and that event."""
+    return layout._link

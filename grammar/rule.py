@@ -1,0 +1,76 @@
+"""A rule: its wording, its header and its compiled meaning."""
+
+from collections.abc import Callable
+from typing import Any
+
+from .cards import Card, Mask, cards_in
+from .constraints import Constraint, constraints
+from .core.machine import Machine
+from .errors import RuleError
+from .language.compiler import compile_tree
+from .language.header import Header, split_header
+from .language.parser import parse, shallow
+from .language.printer import show
+from .language.syntax import Node
+from .language.umbc import looks_like_umbc, parse_umbc
+from .layout import Layout
+
+
+class Rule:
+    """Made by `parse_rule` or `load_rule`. `str(rule)` is one line that parses back to it.
+
+    Rules are `==` when they are worded alike; `compare` says whether they mean the same.
+    """
+
+    def __init__(self, tree: Node, header: Header | None = None) -> None:
+        self.tree, self.header = tree, header or Header()
+        self.compiled = compile_tree(tree)
+        self.machine = Machine(self.compiled.verdict)
+
+    def accepts(self, card: Card, layout: Layout) -> bool:
+        """Whether the card may come next. On the empty layout: whether it may be the starter."""
+        return bool(self.mask(layout) >> card.index & 1)
+
+    def playable(self, layout: Layout) -> list[Card]:
+        """All the cards that may come next."""
+        return cards_in(self.mask(layout))
+
+    def mask(self, layout: Layout) -> Mask:
+        return self.machine.mask(self.machine.state(layout))
+
+    def contradictions(self, layout: Layout) -> list[Constraint]:
+        """The verdicts in the layout that this rule would not have given."""
+        return [
+            constraint
+            for constraint in constraints(layout)
+            if all(self.accepts(card, at) for at, card in constraint.trials) != constraint.accepted
+        ]
+
+    def file_text(self) -> str:
+        """The rule with its header, as a .rule file holds it."""
+        return f"{self.header}\n{self}\n"
+
+    def __str__(self) -> str:
+        return show(self.tree)
+
+    def __repr__(self) -> str:
+        return f"parse_rule({str(self)!r})"
+
+    def __eq__(self, other: object) -> bool:
+        return self.tree == other.tree if isinstance(other, Rule) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self.tree)
+
+    def __reduce__(self) -> tuple[Callable[..., "Rule"], tuple[Any, ...]]:
+        return parse_rule, (self.file_text(),)
+
+
+def parse_rule(text: str) -> Rule:
+    """Read a rule in our language or the UMBC notation, with or without a header."""
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    try:
+        header, body = split_header(text)
+        return Rule(shallow(parse_umbc(body)) if looks_like_umbc(body) else parse(body), header)
+    except RuleError as error:
+        raise error.locate(text) from None

@@ -1,0 +1,1 @@
+"""Learners, which hold beliefs about the rule, and players, which act on them."""
