@@ -10,7 +10,7 @@ from .errors import LayoutError, quoted
 Mask: TypeAlias = int
 
 SUITS = ("clubs", "diamonds", "hearts", "spades")
-SYMBOLS = dict(zip(SUITS, "♣♦♥♠", strict=True))
+SYMBOLS: dict[str, str] = dict(zip(SUITS, "♣♦♥♠", strict=True))
 RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
 RANK_WORDS = {"ace": 1, "jack": 11, "queen": 12, "king": 13}
 
@@ -56,6 +56,11 @@ class Card:
     @property
     def parity(self) -> str:
         return "odd" if self.rank % 2 else "even"
+
+    @property
+    def label(self) -> str:
+        """As printed on the card: `10♥`."""
+        return RANKS[self.rank - 1] + SYMBOLS[self.suit]
 
     def __str__(self) -> str:
         return RANKS[self.rank - 1] + self.suit[0].upper()

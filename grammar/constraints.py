@@ -1,5 +1,6 @@
 """What a layout says about the rule. Judging and every learner start from here."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from .cards import Card
@@ -17,7 +18,7 @@ class Trial(NamedTuple):
 class Constraint(NamedTuple):
     """The rule accepts all of the trials, or not all of them. Only a string has several."""
 
-    trials: tuple[Trial, ...]
+    trials: Sequence[Trial]
     accepted: bool
     event: Event
     number: int  # which event of the layout it comes from, counting from 1

@@ -43,9 +43,9 @@ class RuleError(EleusisError):
         return "\n".join(filter(None, [heading, self.excerpt, self.advice]))
 
 
-def did_you_mean(word: str, known: Iterable[str]) -> str:
+def did_you_mean(word: str, known: Iterable[str], likeness: float = 0.65) -> str:
     """A question that offers the nearest known word, or nothing if none is near."""
-    nearest = get_close_matches(word.lower(), list(known), n=1, cutoff=0.65)
+    nearest = get_close_matches(word.lower(), list(known), n=1, cutoff=likeness)
     return f"did you mean {nearest[0]}?" if nearest else ""
 
 

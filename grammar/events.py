@@ -1,7 +1,8 @@
 """The things that can happen on the table."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from .cards import DECK, Card, spell
 
@@ -40,3 +41,22 @@ Event: TypeAlias = Accepted | Refused | NoPlay
 
 ACCEPTED = tuple(Accepted(card) for card in DECK)
 REFUSED = tuple(Refused((card,)) for card in DECK)
+
+
+class Column(NamedTuple):
+    """A card of the main line with the side line under it. Only the first may lack its card."""
+
+    card: Card | None
+    side: list[Refused | NoPlay]
+
+
+def columns(events: Iterable[Event]) -> list[Column]:
+    found: list[Column] = []
+    for event in events:
+        if isinstance(event, Accepted):
+            found.append(Column(event.card, []))
+        elif found:
+            found[-1].side.append(event)
+        else:
+            found.append(Column(None, [event]))
+    return found

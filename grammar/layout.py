@@ -7,6 +7,7 @@ from .cards import Card
 from .errors import LayoutError
 from .events import ACCEPTED, REFUSED, Accepted, Event
 from .notation import read_events, write_events
+from .picture import draw
 
 LONGEST_LAYOUT = 1_000_000
 
@@ -74,6 +75,10 @@ class Layout:
 
     def __reduce__(self) -> tuple[Callable[..., "Layout"], tuple[Any, ...]]:
         return Layout.parse, (str(self),)
+
+    def _repr_svg_(self) -> str:
+        """Jupyter shows the cards as they lie on the table."""
+        return draw(self.events)
 
     def __str__(self) -> str:
         return write_events(self.events)

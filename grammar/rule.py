@@ -7,6 +7,7 @@ from .cards import Card, Mask, cards_in
 from .constraints import Constraint, constraints
 from .core.machine import Machine
 from .errors import RuleError
+from .events import REFUSED
 from .language.compiler import compile_tree
 from .language.header import Header, split_header
 from .language.parser import parse, shallow
@@ -38,6 +39,10 @@ class Rule:
     def mask(self, layout: Layout) -> Mask:
         return self.machine.mask(self.machine.state(layout))
 
+    def is_dead_end(self, layout: Layout) -> bool:
+        """No card fits now, and none would after a refusal."""
+        return not self.mask(layout) and not self.mask(layout.add(REFUSED[0]))
+
     def contradictions(self, layout: Layout) -> list[Constraint]:
         """The verdicts in the layout that this rule would not have given."""
         return [
@@ -49,6 +54,12 @@ class Rule:
     def file_text(self) -> str:
         """The rule with its header, as a .rule file holds it."""
         return f"{self.header}\n{self}\n"
+
+    def _repr_png_(self) -> bytes:
+        """Jupyter shows which card may follow which."""
+        from .analysis.plot import plot
+
+        return plot(self, "png")
 
     def __str__(self) -> str:
         return show(self.tree)

@@ -1,7 +1,8 @@
 """A compiled rule: a start state, `step` and `mask`."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
@@ -11,7 +12,7 @@ from ..events import Event
 from ..layout import Layout, last_step
 from .caps import caps
 from .operators import Array
-from .registers import MISSING, Counter, Look, Register, Source
+from .registers import MISSING, Counter, Look, Previous, Register, Source
 from .terms import MOST_TERMS, Read, Term, evaluate, ordered
 
 State: TypeAlias = tuple[Hashable, ...]
@@ -29,12 +30,14 @@ class Machine:
         sources = [term.source for term in self._order if isinstance(term, Read)]
         registers = [source for source in sources if isinstance(source, Register)]
         cap = caps(self._order, verdicts)
-        self.registers = [
+        self.registers: list[Register] = [
             replace(r, cap=cap.get(r)) if isinstance(r, Counter) else r for r in registers
         ]
         self._slots: dict[Source, int] = {register: i for i, register in enumerate(registers)}
         self.start: State = tuple(register.start() for register in self.registers)
+        self.sees_refusals = Previous() in registers
         self._masks: dict[State, Mask] = {}
+        self._rows: list[dict[Hashable, list[Hashable]]] = [{} for _ in registers]
         # By identity, as equality takes a walk. Holding the layout keeps its id from being reused.
         self._recent: dict[int, tuple[Layout, State]] = {}
 
@@ -44,6 +47,24 @@ class Machine:
 
     def step(self, state: State, event: Event) -> State:
         return tuple([r.step(held, event) for r, held in zip(self.registers, state, strict=True)])
+
+    @cached_property
+    def classes(self) -> list[Mask]:
+        """The sets of cards that no register tells apart."""
+        alike: dict[Hashable, Mask] = {}
+        for card in range(MISSING):
+            seen = tuple(register.sees(card) for register in self.registers)
+            alike[seen] = alike.get(seen, 0) | 1 << card
+        return list(alike.values())
+
+    def successors(self, state: State) -> Iterable[State]:
+        """The state after accepting a card of each class."""
+        rows = []
+        for register, held, known in zip(self.registers, state, self._rows, strict=True):
+            if held not in known:
+                known[held] = [register.accept(held, c.bit_length() - 1) for c in self.classes]
+            rows.append(known[held])
+        return zip(*rows, strict=True) if rows else [state]
 
     def mask(self, state: State) -> Mask:
         """The cards that the first verdict accepts next."""

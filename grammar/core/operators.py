@@ -84,7 +84,11 @@ def _hull(*bounds: Bounds) -> Bounds:
 
 
 def _corners(combine: Callable[[int, int], int]) -> Callable[[Bounds, Bounds], Bounds]:
-    return lambda a, b: _hull(*((combine(x, y),) * 2 for x in a for y in b))
+    def bounds(a: Bounds, b: Bounds) -> Bounds:
+        corners = [combine(x, y) for x in a for y in b]
+        return min(corners), max(corners)
+
+    return bounds
 
 
 def size(bounds: Bounds) -> int:

@@ -1,6 +1,7 @@
 """The core on many plays at once, which is how learners use it."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
+from functools import cache, partial
 from math import inf
 
 import numpy as np
@@ -12,6 +13,8 @@ from .operators import Array
 from .registers import Look, Register, Source
 from .terms import Term, evaluate, ordered
 
+BLOCK = 512
+
 
 class Battery:
     """Many terms, evaluated together so that they share their common parts."""
@@ -21,23 +24,33 @@ class Battery:
 
     def values(self, trials: Sequence[Trial]) -> Array:
         """A row for each term and a column for each trial. NaN is unknown."""
+        return np.hstack([block for _, block in self.blocks(trials)])
+
+    def blocks(self, trials: Sequence[Trial]) -> Iterator[tuple[slice, Array]]:
+        """The same, a few columns at a time, so that a long layout needs no more memory."""
         steps, stops = _steps([trial.layout for trial in trials])
         cards = [trial.card.index for trial in trials]
 
-        def reading(source: Source) -> Array:
-            if isinstance(source, Register):
-                held: list[Hashable] = [source.start()]
-                for before, event in steps:
-                    held.append(source.step(held[before], event))
-                return np.array([source.read(held[stop]) for stop in stops], float)
-            assert isinstance(source, Look)
-            return np.array(source.table, float)[cards]
+        @cache
+        def readings(register: Register) -> Array:
+            held: list[Hashable] = [register.start()]
+            for before, event in steps:
+                held.append(register.step(held[before], event))
+            return np.array([register.read(held[stop]) for stop in stops], float)
 
-        values = evaluate(self._order, reading)
-        rows = np.empty((len(self._terms), len(trials)))
-        for row, term in zip(rows, self._terms, strict=True):
-            row[:] = values[term]
-        return rows
+        def reading(source: Source, columns: slice) -> Array:
+            if isinstance(source, Register):
+                return readings(source)[columns]
+            assert isinstance(source, Look)
+            return np.array(source.table, float)[cards[columns]]
+
+        for first in range(0, len(trials) or 1, BLOCK):
+            columns = slice(first, first + BLOCK)
+            values = evaluate(self._order, partial(reading, columns=columns))
+            rows = np.empty((len(self._terms), len(cards[columns])))
+            for row, term in zip(rows, self._terms, strict=True):
+                row[:] = values[term]
+            yield columns, rows
 
 
 def _steps(layouts: Sequence[Layout]) -> tuple[list[tuple[int, Event]], list[int]]:

@@ -7,7 +7,6 @@ work out at once whatever depends on a single card. That is what keeps registers
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, reduce
-from typing import TypeVar
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -45,11 +44,10 @@ class Apply(Term):
     arguments: tuple[Term, ...]
 
 
-_T = TypeVar("_T", bound=Term)
 _shared: WeakValueDictionary[Hashable, Term] = WeakValueDictionary()
 
 
-def _share(key: Hashable, term: _T) -> Term:
+def _share(key: Hashable, term: Term) -> Term:
     if size(term.bounds) >= LARGEST:
         raise RuleError("the numbers here could grow too large to be exact")
     return _shared.setdefault(key, term)

@@ -19,7 +19,7 @@ _CHARACTERS = {
 }
 _COMPARING = "Compare with == != < <= > >=, as in card.rank > last.rank or card.suit == last.suit"
 _COMPARATIVES = ("higher", "lower", "greater", "less", "above", "below", "than", "same", "equal")
-_COMPARATIVES += ("equals", "different", "between", "bigger", "smaller")
+_COMPARATIVES += ("equals", "different", "between", "bigger", "smaller", "alternates", "changes")
 
 
 def explain(error: UnexpectedInput, text: str, lex: Callable[[], list[Token]]) -> RuleError:

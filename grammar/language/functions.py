@@ -18,7 +18,7 @@ _OF_TESTS |= {"run": Kind.NUMBER, "latest": Kind.CARD}
 def call(node: Call, arguments: Sequence[Value], qualities: Qualities) -> Value:
     name = node.name
     if name not in FUNCTIONS:
-        advice = did_you_mean(name, FUNCTIONS) or f"The functions are {', '.join(FUNCTIONS)}."
+        advice = did_you_mean(name, FUNCTIONS, 0.8) or f"The functions: {', '.join(FUNCTIONS)}."
         raise RuleError(f"there is no function called {quoted(name)}", node.at, advice)
     most = {"abs": 1, "next": 2, "run": 1, "latest": 1}.get(name, len(arguments))
     if len(arguments) > (1 if node.window else most):

@@ -6,7 +6,7 @@ from enum import Enum
 from ..cards import DECK, SUITS
 from ..core.terms import UNKNOWN, Term
 from ..errors import RuleError
-from .printer import show
+from .printer import SUM, show
 from .syntax import Node, Word
 from .words import COLORS, FEATURES, PARITIES, VERDICTS
 
@@ -103,5 +103,5 @@ def closed(value: Value) -> Value:
     if isinstance(node, Word) and node.text in FEATURES:
         advice = f"Write card.{node.text} or last.{node.text}."
         raise RuleError(f"which card's {node.text}?", node.at, advice)
-    advice = f"Say which card: card is {show(node)}, or card is (… or {show(node)})."
+    advice = f"Say which card: card is {show(node, SUM)}, or card is (… or {show(node, SUM)})."
     raise RuleError(f"{show(node)} is not a test by itself", node.at, advice)

@@ -40,7 +40,7 @@ def shallow(tree: Node) -> Node:
 
 
 def build_parser(strict: bool = False) -> Lark:
-    grammar = files(__package__).joinpath("rule.lark").read_text(encoding="utf-8")
+    grammar = files(__name__.rpartition(".")[0]).joinpath("rule.lark").read_text(encoding="utf-8")
     return Lark(
         grammar,
         parser="lalr",

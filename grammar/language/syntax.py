@@ -182,3 +182,11 @@ def too_deep(tree: Node) -> Node | None:
         if not level:
             return None
     return level[0]
+
+
+def size(tree: Node) -> int:
+    return sum(1 for _ in walk(tree))
+
+
+def is_sentence(statement: Node) -> bool:
+    return not isinstance(statement, Let | Starter | AcesHigh)

@@ -107,6 +107,6 @@ def _punctuated(tokens: Tokens, after_break: set[int | None]) -> Iterator[Token]
         elif token.type in CLOSERS:
             del tallies[-1:]
         elif token.type == "WINDOW":
-            if not (tallies[-1:] == [True] and after.type == "RPAR" and before.type != "NOT"):
-                token = token.update("AMONG")
+            ends_tally = tallies[-1:] == [True] and after.type == "RPAR" and before.type != "NOT"
+            token = token if ends_tally else token.update("AMONG")
         yield (before := token)

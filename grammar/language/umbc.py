@@ -10,7 +10,7 @@ from .kinds import Kind
 from .syntax import Attribute, Binary, Node, Number, Unary, Word
 from .words import RANK_NAMES
 
-_ARITY = dict.fromkeys(("suit", "color", "value", "is_royal", "even", "odd"), 1)
+_ARITY: dict[str, int] = dict.fromkeys(("suit", "color", "value", "is_royal", "even", "odd"), 1)
 _ARITY |= {"plus1": 1, "minus1": 1, "not": 1, "equal": 2, "less": 2, "greater": 2}
 _ARITY |= {"and": 2, "or": 2, "if": 3}
 _SPELLINGS = {"equals": "equal", "andf": "and", "orf": "or", "notf": "not", "iff": "if"}

@@ -1,0 +1,60 @@
+"""All that an author wants to know about a rule."""
+
+from dataclasses import dataclass
+from random import Random
+
+from ..cards import DECK
+from ..language.english import english
+from ..language.printer import show
+from ..layout import Layout
+from ..rule import Rule
+from .cases import OpenCase, open_case
+from .explore import BUDGET, Budget
+from .prune import cuts, rewrite
+from .reads import depends_on
+from .simplify import simplify
+from .survey import Survey, survey
+
+SAMPLE_PLAYS = 16
+
+
+@dataclass(frozen=True)
+class Report:
+    english: str
+    survey: Survey
+    open_case: OpenCase | None
+    idle: list[str]  # parts that can all be left out together
+    depends_on: list[str]
+    shorter: Rule | None
+    sample: Layout
+    exact: bool  # whether the survey, the open case and the idle parts are all proved
+
+
+def check(rule: Rule, seed: int = 0, budget: int = BUDGET) -> Report:
+    found = survey(rule, budget)
+    # What could not be explored once will not be explored many times over.
+    each = budget if found.exact else budget // 10
+    case, case_is_exact = open_case(rule, Budget(each))
+    pruned = rewrite(rule, cuts, Budget(3 * each))
+    shorter = simplify(pruned.rule, budget=each)
+    return Report(
+        english=english(rule.tree),
+        survey=found,
+        open_case=case,
+        idle=[show(part) for edit in pruned.edits for part in edit.dropped],
+        depends_on=depends_on(shorter),
+        shorter=shorter if len(str(shorter)) < len(str(rule)) else None,
+        sample=sample_layout(rule, Random(seed)),
+        exact=found.exact and case_is_exact and pruned.exact,
+    )
+
+
+def sample_layout(rule: Rule, rng: Random) -> Layout:
+    """Plays of which about two in three fit, however tight or loose the rule is."""
+    layout = Layout()
+    while len(layout) < SAMPLE_PLAYS and not rule.is_dead_end(layout):
+        fitting = rule.playable(layout)
+        others = [card for card in DECK if card not in fitting] if layout else []
+        accepted = not others or (bool(fitting) and rng.random() < 2 / 3)
+        layout = layout.play(rng.choice(fitting if accepted else others), accepted)
+    return layout

@@ -1,0 +1,90 @@
+"""Visits every state that a rule can reach, nearest first."""
+
+from array import array
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ..cards import ALL, DECK, Mask
+from ..core.machine import Machine, State
+from ..events import REFUSED
+from ..layout import Layout
+
+BUDGET = 3_000_000
+
+
+@dataclass
+class Budget:
+    """Work that is left. It counts steps and not seconds, so that an answer never varies."""
+
+    left: int = BUDGET
+
+    def spend(self, work: int) -> bool:
+        self.left -= work
+        return self.left >= 0
+
+
+class Exploration:
+    """Iterate to get each state's number and masks. The first verdict decides what is played.
+
+    State 0 is `after`. A refusal is that of a single card, so it needs a card that does not fit.
+    """
+
+    def __init__(self, machine: Machine, after: Layout, budget: Budget) -> None:
+        self.machine, self.after, self.budget = machine, after, budget
+        self.states: list[State] = [machine.state(after)]
+        self.complete = False
+        self.depth = -1  # all layouts with up to this many more plays have been visited
+        # Each move between states: from, to, and the cards that make it (negated, if refused).
+        self.origins, self.targets, self.cards = array("q"), array("q"), array("q")
+        self._first_move = [-1]
+        # The empty layout is like no other, even if the registers cannot tell.
+        self._numbers = {self.states[0]: 0} if after.line else {}
+
+    def __iter__(self) -> Iterator[tuple[int, tuple[Mask, ...]]]:
+        machine, states = self.machine, self.states
+        registers = len(machine.registers)
+        cost = 4 + registers + machine.size // 3 + len(machine.classes) * (12 + registers) // 25
+        batch = max(1, min(1024, 50_000 // machine.size))
+        visited = 0
+        while visited < len(states):
+            level_end = len(states)
+            while visited < level_end:
+                some = states[visited : min(visited + batch, level_end)]
+                if not self.budget.spend(len(some) * cost + machine.size * 8) and visited:
+                    return
+                for masks in machine.masks(some):
+                    yield visited, masks
+                    self._expand(visited, masks[0])
+                    visited += 1
+            self.depth += 1
+        self.complete = True
+
+    def _expand(self, number: int, mask: Mask) -> None:
+        machine, state = self.machine, self.states[number]
+        for alike, successor in zip(machine.classes, machine.successors(state), strict=True):
+            if alike & mask:
+                self._move(number, successor, alike & mask)
+        if mask != ALL and machine.sees_refusals and (number or self._numbers.get(state) == 0):
+            self._move(number, machine.step(state, REFUSED[0]), -(ALL & ~mask))
+
+    def _move(self, origin: int, state: State, cards: int) -> None:
+        target = self._numbers.get(state)
+        if target is None:
+            target = self._numbers[state] = len(self.states)
+            self.states.append(state)
+            self._first_move.append(len(self.origins))
+        self.origins.append(origin)
+        self.targets.append(target)
+        self.cards.append(cards)
+
+    def layout_to(self, number: int) -> Layout:
+        """A shortest layout that ends in that state."""
+        plays = []
+        while number:
+            move = self._first_move[number]
+            plays.append(self.cards[move])
+            number = self.origins[move]
+        layout = self.after
+        for cards in reversed(plays):
+            layout = layout.play(DECK[(cards & -cards).bit_length() - 1], cards > 0)
+        return layout

@@ -1,0 +1,56 @@
+"""What a rule depends on, read off its registers."""
+
+from collections.abc import Sequence
+
+from ..cards import DECK
+from ..core import registers as r
+from ..core.terms import Read, ordered
+from ..language.english import card_at, listed
+from ..rule import Rule
+
+# From the coarsest view of a card to the finest.
+_VIEWS = [("color",), ("parity",), ("suit",), ("color", "parity"), ("rank",), ("suit", "parity")]
+_VIEWS += [("rank", "color"), ("rank", "suit")]
+
+
+def depends_on(rule: Rule) -> list[str]:
+    tables: dict[tuple[int, str], list[r.Table]] = {}
+    for term in ordered([rule.compiled.verdict]):
+        if isinstance(term, Read):
+            source = term.source
+            seen = [getattr(source, name) for name in ("table", "test") if hasattr(source, name)]
+            tables.setdefault(_subject(source), []).extend(seen)
+    found = []
+    for (order, subject), seen in sorted(tables.items()):
+        features = _features(seen)
+        if features:
+            found.append(f"the {features} of {subject}")
+        elif order != 1:  # a starter: line asks if there is a last card
+            found.append("the position" if seen else subject)
+    return list(dict.fromkeys(found))
+
+
+def _subject(source: r.Source) -> tuple[int, str]:
+    match source:
+        case r.Candidate():
+            return 0, "the card"
+        case r.Back():
+            return source.depth, card_at(-source.depth)
+        case r.Nth():
+            return 200 + source.position, card_at(source.position)
+        case r.Previous():
+            return 10**17, "whether the previous play was accepted"
+        case r.Counter(resets=True):
+            return 10**16, "the cards of the current run"
+        case r.Counter(table) if len(set(table)) == 1:
+            return 10**16, "the position"
+        case _:
+            return 10**16, "the cards in the line"
+
+
+def _features(tables: Sequence[r.Table]) -> str:
+    for view in [(), *_VIEWS]:
+        seen = [tuple(getattr(card, feature) for feature in view) for card in DECK]
+        if all(len(set(zip(seen, table, strict=False))) == len(set(seen)) for table in tables):
+            return listed([feature.replace("color", "colour") for feature in view])
+    raise AssertionError("rank and suit tell all cards apart")

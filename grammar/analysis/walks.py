@@ -1,0 +1,31 @@
+"""Layouts made by playing at random."""
+
+from collections.abc import Iterator
+from random import Random
+
+from ..cards import DECK
+from ..layout import Layout
+from ..rule import Rule
+
+
+def random_turns(rule: Rule, rng: Random, turns: int) -> Iterator[Layout]:
+    """The layout before each turn and after the last, when every turn tries any of the 52 cards."""
+    starters = rule.playable(Layout())
+    if not starters:
+        return
+    layout = Layout().play(rng.choice(starters), True)
+    for _ in range(turns):
+        yield layout
+        card = rng.choice(DECK)
+        layout = layout.play(card, rule.accepts(card, layout))
+    yield layout
+
+
+def random_line(rule: Rule, rng: Random, cards: int) -> Iterator[Layout]:
+    """Longer and longer main lines that the rule allows, until one has no card to follow it."""
+    layout = Layout()
+    for _ in range(cards):
+        playable = rule.playable(layout)
+        if not playable:
+            return
+        yield (layout := layout.play(rng.choice(playable), True))

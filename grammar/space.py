@@ -1,0 +1,120 @@
+"""The one weighted grammar of rules. It enumerates, samples and scores syntax trees."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import cache
+from importlib.resources import files
+from itertools import product
+from math import inf, log2, prod
+from random import Random
+from typing import NamedTuple
+
+from .language import syntax as s
+from .language.parser import parse
+from .language.syntax import Node, Word
+
+ROOT = "a_rule"
+_HOLE = re.compile(r"(an?_[a-z_]+?)(_\d+)?")
+
+
+class Production(NamedTuple):
+    probability: float
+    template: Node
+    holes: dict[str, str]  # each hole's name and its symbol, in reading order
+
+    def filled(self, fillings: Mapping[str, Node]) -> Node:
+        def fill(node: Node) -> Node:
+            if isinstance(node, Word):
+                return fillings.get(node.text, node)
+            if isinstance(node, s.Attribute) and isinstance(name := fillings.get(node.name), Word):
+                node = replace(node, name=name.text)
+            return s.rebuild(node, fill)
+
+        return fill(self.template)
+
+    def fillings(self, tree: Node) -> dict[str, Node] | None:
+        """What the holes must hold for the template to be that tree."""
+        found: dict[str, Node] = {}
+
+        def fits(part: Node, node: Node) -> bool:
+            if isinstance(part, Word) and part.text in self.holes:
+                return found.setdefault(part.text, node) == node
+            if type(part) is not type(node):
+                return False
+            if isinstance(part, s.Attribute) and isinstance(node, s.Attribute):
+                return fits(Word(part.name), Word(node.name)) and fits(part.subject, node.subject)
+            return _outline(part) == _outline(node) and all(
+                map(fits, s.children(part), s.children(node))
+            )
+
+        return found if fits(self.template, tree) else None
+
+
+def _outline(node: Node) -> list[object]:
+    """A node's own fields, without what is in its children."""
+    return [
+        len(value) if type(value) is tuple else isinstance(value, Node) or value
+        for name, value in vars(node).items()
+        if name != "at"
+    ]
+
+
+class Space:
+    """Read from text: `symbol:` on a line, and under it lines of `weight template | template`."""
+
+    def __init__(self, text: str) -> None:
+        weighted: dict[str, list[tuple[float, Node]]] = {}
+        options: list[tuple[float, Node]] = []
+        for row in filter(None, (line.partition("#")[0].strip() for line in text.splitlines())):
+            if row.endswith(":"):
+                options = weighted[row[:-1]] = []
+            else:
+                weight, templates = row.split(maxsplit=1)
+                options += [(float(weight), parse(template)) for template in templates.split("|")]
+        self.productions = {
+            symbol: [
+                Production(weight / sum(w for w, _ in options), template, _holes(template))
+                for weight, template in options
+            ]
+            for symbol, options in weighted.items()
+        }
+
+    def trees(self, symbol: str) -> Iterator[tuple[Node, float]]:
+        """Every derivation from the symbol, with its probability."""
+        for production in self.productions[symbol]:
+            for choice in product(*map(self.trees, production.holes.values())):
+                fillings = dict(zip(production.holes, (tree for tree, _ in choice), strict=True))
+                chance = production.probability * prod(p for _, p in choice)
+                yield production.filled(fillings), chance
+
+    def sample(self, rng: Random, symbol: str = ROOT) -> Node:
+        options = self.productions[symbol]
+        (production,) = rng.choices(options, [option.probability for option in options])
+        holes = production.holes.items()
+        return production.filled({name: self.sample(rng, inner) for name, inner in holes})
+
+    def probability(self, tree: Node, symbol: str = ROOT) -> float:
+        """The chance that `sample` gives this tree, by any derivation."""
+        total = 0.0
+        for production in self.productions[symbol]:
+            if (fillings := production.fillings(tree)) is not None:
+                holes = production.holes.items()
+                chances = (self.probability(fillings[name], inner) for name, inner in holes)
+                total += production.probability * prod(chances)
+        return total
+
+    def bits(self, tree: Node) -> float:
+        """The rule's length: the fewer bits, the simpler."""
+        probability = self.probability(tree)
+        return -log2(probability) if probability else inf
+
+
+def _holes(template: Node) -> dict[str, str]:
+    names = (getattr(n, "text", None) or getattr(n, "name", "") for n in s.walk(template))
+    return {hole[0]: hole[1] for hole in map(_HOLE.fullmatch, names) if hole}
+
+
+@cache
+def rule_space() -> Space:
+    return Space(files(__name__.rpartition(".")[0]).joinpath("space.txt").read_text("utf-8"))
