@@ -1,0 +1,80 @@
+"""The one way to run a round, and a match made of rounds."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from random import Random
+from typing import TypeAlias
+
+from ..grammar.errors import EleusisError
+from ..grammar.rule import Rule
+from ..inducer.learner import Learner
+from ..inducer.learners import make_learner
+from ..inducer.players import LearnerPlayer, Player
+from ..oracle.game import derived_seed
+from ..oracle.games import deal_round, game_named
+from ..oracle.moves import Move
+from ..oracle.records import Record, record_of
+from ..oracle.views import View
+
+# A player, a learner, or the name of one of our learners.
+Entrant: TypeAlias = Player | Learner | str
+# Told each seat's move and what everyone knows after it.
+Watcher: TypeAlias = Callable[[int, Move, View], None]
+
+
+def play_round(
+    game: str,
+    rule: Rule,
+    players: Sequence[Entrant],
+    *,
+    seed: int = 0,
+    options: Mapping[str, bool] | None = None,
+) -> Record:
+    """Play one round of `eleusis` or `delfy`, with the players in order from the dealer's left."""
+    names = distinct([p if isinstance(p, str) else type(p).__name__ for p in players])
+    return run_round(game, rule, "dealer", dict(zip(names, players, strict=True)), seed, options)
+
+
+def run_round(
+    game: str,
+    secret: Rule,
+    dealer: str,
+    table: Mapping[str, Entrant],
+    seed: int,
+    options: Mapping[str, bool] | None = None,
+    watch: Watcher | None = None,
+) -> Record:
+    players = [_seated(who, derived_seed(seed, "seat", n)) for n, who in enumerate(table.values())]
+    played = deal_round(game, secret, len(players), seed, options or {})
+    while waiting := played.to_move():
+        seat = waiting[0]
+        move = players[seat].move(played.view(seat), played.legal(seat))
+        played.apply(seat, move)
+        if watch:
+            watch(seat, move, played.view(None))
+    return record_of(played, secret, dealer, list(table))
+
+
+def match_seatings(game: str, people: Sequence[str], seed: int) -> Iterator[tuple[str, list[str]]]:
+    """For each round, the dealer and the players from the dealer's left. The first is by lot."""
+    try:
+        game_named(game).pack(len(people) - 1)
+    except EleusisError as error:
+        raise EleusisError(f"{error}; in a match, one of those listed deals") from None
+    first = Random(derived_seed(seed, "first dealer")).randrange(len(people))
+    for turn in range(first, first + len(people)):
+        dealer, *players = (people[(turn + step) % len(people)] for step in range(len(people)))
+        yield dealer, players
+
+
+def distinct(names: Sequence[str]) -> list[str]:
+    """Names that repeat get numbers."""
+    return [
+        f"{name} {names[: place + 1].count(name)}" if names.count(name) > 1 else name
+        for place, name in enumerate(names)
+    ]
+
+
+def _seated(entrant: Entrant, seed: int) -> Player:
+    if isinstance(entrant, str):
+        entrant = make_learner(entrant, seed)
+    return LearnerPlayer(entrant) if isinstance(entrant, Learner) else entrant

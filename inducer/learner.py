@@ -1,0 +1,62 @@
+"""A learner holds beliefs about the rule."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import lgamma, log, log2
+
+from ..grammar.cards import Card
+from ..grammar.constraints import Constraint, constraints
+from ..grammar.layout import Layout
+from ..grammar.rule import Rule
+
+OTHER_RULE = 0.03  # the prior chance that the rule is none that the learner can name
+
+
+@dataclass(frozen=True)
+class Hypothesis:
+    rule: Rule
+    probability: float
+
+
+class Learner:
+    """Override `hypotheses`, `predict` or both. Every method has a default.
+
+    Answers depend on the seed and the layout alone, never on earlier calls. The starter need not
+    obey the rule.
+    """
+
+    seed = 0
+
+    def __init__(self, seed: int = 0) -> None:
+        self.seed = seed
+
+    def hypotheses(self, layout: Layout, count: int = 5) -> list[Hypothesis]:
+        """Up to `count` rules, best first. What is missing from 1 means "some other rule"."""
+        return []
+
+    def predict(self, layout: Layout, cards: Sequence[Card]) -> list[float]:
+        """For each card, the probability that it is accepted next."""
+        return vote(self.hypotheses(layout, 20), layout, cards)
+
+    def choose(self, layout: Layout, hand: Sequence[Card]) -> Card:
+        """The card that teaches most: the one whose verdict is least sure."""
+        chances = zip(hand, self.predict(layout, hand), strict=True)
+        return min(chances, key=lambda pair: abs(pair[1] - 0.5))[0]
+
+
+def vote(hypotheses: Sequence[Hypothesis], layout: Layout, cards: Sequence[Card]) -> list[float]:
+    """Each rule votes with its probability, and "some other rule" with the rate of acceptance."""
+    evidence = constraints(layout)
+    rate = (sum(constraint.accepted for constraint in evidence) + 1) / (len(evidence) + 2)
+    other = max(0.0, 1 - sum(hypothesis.probability for hypothesis in hypotheses)) * rate
+    return [
+        min(1.0, other + sum(h.probability for h in hypotheses if h.rule.accepts(card, layout)))
+        for card in cards
+    ]
+
+
+def other_rule_bits(evidence: Sequence[Constraint]) -> float:
+    """The length of "some other rule": it spells out the verdicts as tosses of a bent coin."""
+    accepted = sum(constraint.accepted for constraint in evidence)
+    tosses = lgamma(accepted + 1) + lgamma(len(evidence) - accepted + 1) - lgamma(len(evidence) + 2)
+    return -log2(OTHER_RULE) - tosses / log(2)

@@ -1,0 +1,56 @@
+"""What a seat can do. Every move has a JSON form."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from ..grammar.cards import Card
+from ..grammar.errors import EleusisError
+
+
+@dataclass(frozen=True)
+class Move:
+    """The base of all moves."""
+
+    def to_json(self) -> dict[str, Any]:
+        fields = {key: str(v) if isinstance(v, Card) else v for key, v in vars(self).items()}
+        return {"move": type(self).__name__.lower(), **fields}
+
+    @staticmethod
+    def from_json(data: object) -> "Move":
+        match data:
+            case {"move": "play", "card": str(card)}:
+                return Play(Card.parse(card))
+            case {"move": "call", "accepted": bool(accepted)}:
+                return Call(accepted)
+            case {"move": "guess", "rule": str(rule)}:
+                return Guess(rule)
+            case {"move": "pass"}:
+                return Pass()
+            case _:
+                raise EleusisError(f"{str(data)[:60]} is not a move")
+
+
+@dataclass(frozen=True)
+class Play(Move):
+    """Put a card to the dealer."""
+
+    card: Card
+
+
+@dataclass(frozen=True)
+class Call(Move):
+    """Say whether the card on show will be accepted."""
+
+    accepted: bool
+
+
+@dataclass(frozen=True)
+class Guess(Move):
+    """Name the rule, as text. It is never in the list of legal moves: see `View.may_guess`."""
+
+    rule: str
+
+
+@dataclass(frozen=True)
+class Pass(Move):
+    """Make no guess."""

@@ -1,0 +1,51 @@
+"""What a seat may know. A view never holds the secret, the pack's order or another's hand."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from ..grammar.cards import Card
+from ..grammar.layout import Layout
+
+
+@dataclass(frozen=True, kw_only=True)
+class View:
+    """Seats count from 0, on the dealer's left. With `seat` None, it is what everyone knows."""
+
+    game: str
+    seat: int | None
+    to_move: tuple[int, ...]  # empty once the round is over
+    may_guess: bool = False
+
+    def to_json(self) -> dict[str, Any]:
+        return {name: _plain(value) for name, value in vars(self).items()}
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, tuple):
+        return [_plain(item) for item in value]
+    return str(value) if isinstance(value, Card | Layout) else value
+
+
+@dataclass(frozen=True, kw_only=True)
+class CardView(View):
+    """What the views of all games with a secret rule share."""
+
+    layout: Layout
+    hint: str  # empty unless the dealer gives it
+
+
+@dataclass(frozen=True, kw_only=True)
+class EleusisView(CardView):
+    stage: Literal["hands", "piles", "over"]
+    hand: tuple[Card, ...]
+    hand_sizes: tuple[int, ...]
+    piles: tuple[tuple[Card, ...], ...]  # the mistake piles lie face up
+
+
+@dataclass(frozen=True, kw_only=True)
+class DelfyView(CardView):
+    card: Card | None  # the card to call
+    cards_left: int  # that card included
+    tokens: tuple[int, ...]
+    last_calls: tuple[bool, ...]  # on the card before; those on this card stay hidden
+    ledger: bool
