@@ -1,5 +1,44 @@
+"""Eleusis Lab: rule induction with cards. Only what `__all__` lists is public."""
+
+from .experiments.rounds import play_round
+from .grammar.analysis.compare import Comparison, compare
+from .grammar.analysis.generate import generate_rules
+from .grammar.analysis.simplify import simplify
 from .grammar.cards import Card
-from .grammar.errors import RuleError
+from .grammar.errors import EleusisError, RuleError
 from .grammar.layout import Layout
 from .grammar.library import list_rules, load_rule
-from .grammar.rule import parse_rule
+from .grammar.rule import Rule, parse_rule
+from .inducer.learner import Hypothesis, Learner
+from .inducer.learners import make_learner
+from .inducer.players import Player
+from .oracle.moves import Call, Guess, Move, Pass, Play
+from .oracle.views import DelfyView, EleusisView, View
+
+__all__ = [
+    "Call",
+    "Card",
+    "Comparison",
+    "DelfyView",
+    "EleusisError",
+    "EleusisView",
+    "Guess",
+    "Hypothesis",
+    "Layout",
+    "Learner",
+    "Move",
+    "Pass",
+    "Play",
+    "Player",
+    "Rule",
+    "RuleError",
+    "View",
+    "compare",
+    "generate_rules",
+    "list_rules",
+    "load_rule",
+    "make_learner",
+    "parse_rule",
+    "play_round",
+    "simplify",
+]

@@ -1,0 +1,5 @@
+"""`python -m eleusis`."""
+
+from .cli.app import main
+
+main()

@@ -1,0 +1,205 @@
+"""`check` and `compare`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from ..grammar.analysis import check as checking
+from ..grammar.analysis import compare as comparing
+from ..grammar.analysis.card_sets import quality_of
+from ..grammar.analysis.explore import BUDGET
+from ..grammar.analysis.survey import FAIR, Survey
+from ..grammar.cards import ALL, Mask, cards_in
+from ..grammar.errors import EleusisError, RuleError
+from ..grammar.files import write_file
+from ..grammar.language.english import listed, quality
+from ..grammar.layout import Layout
+from ..grammar.library import find_rule
+from ..grammar.rule import Rule
+from .arguments import Json, RuleArgument, Seed, Work, check_folder_of, find_layout
+from .output import plural, say, say_json, say_rows, working
+from .table import draw_layout
+
+
+def check(
+    rule: RuleArgument,
+    plot: Annotated[
+        Path | None, Option(help="Draw which card may follow which, as .png, .svg or .pdf.")
+    ] = None,
+    seed: Seed = 0,
+    budget: Work = BUDGET,
+    as_json: Json = False,
+) -> None:
+    """Say what a rule means, and whether it is fair and sound.
+
+    Example: eleusis check 'if last is red then card.rank > last.rank' --plot rule.png
+    """
+    checked = find_rule(rule)
+    if plot:
+        _plot(checked, plot)
+    with working("Exploring the rule"):
+        report = checking.check(checked, seed, budget)
+    if as_json:
+        say_json(_report_json(checked, report))
+        return
+    say(checked, "bold")
+    say()
+    say_rows(row for row in _report_rows(report) if row[1])
+    if report.sample:
+        say()
+        say("A sample layout:")
+        draw_layout(report.sample)
+    if plot:
+        say()
+        say(f"The plot is in {plot}.")
+
+
+def _plot(rule: Rule, path: Path) -> None:
+    from ..grammar.analysis.plot import FORMATS, plot
+
+    file_format = path.suffix.lower().removeprefix(".")
+    if file_format not in FORMATS:
+        raise EleusisError(f"--plot takes a file name that ends in {listed(FORMATS, 'or')}")
+    check_folder_of(path)
+    with working("Drawing"):
+        write_file(path, plot(rule, file_format))
+
+
+def _which(cards: Mask) -> str:
+    return "any card" if cards == ALL else f"a card that is {quality(quality_of(cards))}"
+
+
+def _report_rows(report: checking.Report) -> list[tuple[str, str]]:
+    found = report.survey
+    if not found.starters:
+        return [("In English", report.english), ("Starter", "none: the rule cannot be dealt")]
+    none = "none" if report.exact else "none found"
+    return [
+        ("In English", report.english),
+        ("Shorter", str(report.shorter or "")),
+        ("Depends on", "; ".join(report.depends_on) or "nothing"),
+        ("Starter", _which(found.starters)),
+        ("Playable", f"fewest {found.fewest}, mean {found.mean:.1f}, most {found.most}, of 52"),
+        ("Fair", _fairness(found)),
+        ("Dead ends", _dead_end(found)),
+        ("Never playable", _never(found)),
+        ("Left open", _open_case(report)),
+        ("Never matters", "\n".join(report.idle) or none),
+        ("Exact", _exactness(report)),
+    ]
+
+
+def _fairness(found: Survey) -> str:
+    if found.fewest == len(cards_in(ALL)):
+        return "yes, but no card was refused, so there is nothing to discover"
+    if found.fair:
+        return f"yes{'' if found.exact else ', as far as explored'}: always {FAIR} or more playable"
+    return f"no: {found.fewest} playable after {found.tightest}, and {FAIR} are needed"
+
+
+def _dead_end(found: Survey) -> str:
+    if found.dead_end is None:
+        return "none" if found.exact else "none found"
+    note = "" if found.dead_end_is_shortest else " (there may be a shorter line)"
+    return f"nothing can follow {found.dead_end}{note}"
+
+
+def _never(found: Survey) -> str:
+    if not found.never:
+        return "none"
+    return _which(found.never) + ("" if found.exact else ", as far as explored")
+
+
+def _open_case(report: checking.Report) -> str:
+    case = report.open_case
+    if case is None:
+        return ""
+    if case.last_cards:
+        return f"no if applies after {_which(case.last_cards)}"
+    if case.cards:
+        return f"no if applies to {_which(case.cards)}"
+    return f"no if applies to {case.card} after {case.layout}, for one"
+
+
+def _exactness(report: checking.Report) -> str:
+    found = report.survey
+    if report.exact:
+        return f"yes: all {plural(found.states, 'state')} were explored"
+    if found.exact:
+        return "the counts and dead ends are; the budget ran out in the search for idle parts"
+    return (
+        f"no: the budget covered every layout of up to {plural(found.depth, 'play')}, "
+        "and some longer ones at random"
+    )
+
+
+def _names(cards: Mask) -> list[str]:
+    return [str(card) for card in cards_in(cards)]
+
+
+def _report_json(rule: Rule, report: checking.Report) -> dict[str, Any]:
+    found, case = report.survey, report.open_case
+    return {
+        "rule": str(rule),
+        "english": report.english,
+        "shorter": report.shorter and str(report.shorter),
+        "depends_on": report.depends_on,
+        "starters": _names(found.starters),
+        "fewest": found.fewest,
+        "mean": round(found.mean, 4),
+        "most": found.most,
+        "fair": found.fair,
+        "tightest": str(found.tightest),
+        "dead_end": found.dead_end and str(found.dead_end),
+        "never_playable": _names(found.never),
+        "left_open": case and {"layout": str(case.layout), "card": str(case.card)},
+        "never_matters": report.idle,
+        "sample": str(report.sample),
+        "exact": report.exact,
+        "states": found.states,
+        "depth": None if found.exact else found.depth,
+    }
+
+
+def compare(
+    first: RuleArgument,
+    second: Annotated[str, Argument(metavar="RULE", help="The rule to compare it with.")],
+    after: Annotated[str | None, Option(help="Compare only what can follow this layout.")] = None,
+    budget: Work = BUDGET,
+    as_json: Json = False,
+) -> None:
+    """Prove two rules equal, or show where they first differ.
+
+    Example: eleusis compare classic/alternate_colors 'card is red xor last is red'
+    """
+    a, b = _named_rule(first, "the first rule"), _named_rule(second, "the second rule")
+    start = None if after is None else find_layout(after)
+    with working("Comparing"):
+        result = comparing.compare(a, b, start, budget=budget)
+    layout, card = result.layout or Layout(), result.card
+    scope = "every continuation of that layout" if start else "every layout that can arise"
+    if as_json:
+        case = {"layout": str(layout) if card else None, "card": card and str(card)}
+        say_json({"verdict": result.verdict, **case, "depth": result.depth})
+    elif card:
+        verdicts = ["accepts" if rule.accepts(card, layout) else "refuses" for rule in (a, b)]
+        where = f"After {layout}," if layout else "As the starter,"
+        say("different", "bold")
+        say(f"{where} the first rule {verdicts[0]} {card} and the second {verdicts[1]} it.")
+    elif result.verdict == "equal":
+        proof = f"all {plural(result.states, 'state')} were explored"
+        say("equal", "bold")
+        say(f"They agree on {scope}: {proof if result.states else 'both compile to one form'}.")
+    else:
+        say("undecided", "bold")
+        plays = plural(result.depth or 0, "more play" if start else "play")
+        say(f"They agree for up to {plays}; then the budget ran out. --budget allows more work.")
+
+
+def _named_rule(given: str, name: str) -> Rule:
+    try:
+        return find_rule(given)
+    except RuleError as error:
+        error.file = error.file or name
+        raise

@@ -1,0 +1,57 @@
+"""Arguments that several commands take, and reading them."""
+
+import re
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ..grammar.errors import EleusisError, quoted
+from ..grammar.files import decode, is_file, read_text
+from ..grammar.layout import Layout
+
+RuleArgument = Annotated[
+    str, Argument(metavar="RULE", help="A library name, a rule file or the rule's text.")
+]
+LayoutArgument = Annotated[
+    str, Argument(metavar="LAYOUT", help="A file, - for standard input, or e.g. '5H 6C [KD] 9S'.")
+]
+GameArgument = Annotated[str, Argument(metavar="GAME", help="eleusis or delfy.")]
+Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
+Seed = Annotated[int, Option(help="The same seed gives the same result.")]
+Level = Annotated[str | None, Option(help="Only easy, medium or hard rules.")]
+Ledger = Annotated[bool, Option("--ledger", help="Delfy: a wrong call costs one token, not all.")]
+Work = Annotated[int, Option("--budget", min=1, help="The work allowed; a million is about 1 s.")]
+
+
+def read_input(given: str) -> str:
+    return decode(sys.stdin.buffer.read(), "the input") if given == "-" else read_text(given)
+
+
+def find_layout(given: str) -> Layout:
+    """A layout from its file, standard input or its notation."""
+    names_file = re.search(r"[/\\]|\.\w+$", given) and not re.search(r"[#\n]", given)
+    return Layout.parse(
+        read_input(given) if given == "-" or names_file or is_file(given) else given
+    )
+
+
+def words(given: str) -> list[str]:
+    return re.findall(r"[^\s,;]+", given)
+
+
+def numbers(given: str, option: str) -> list[int]:
+    found = words(given.replace("−", "-"))
+    for word in found:
+        if not re.fullmatch(r"[-+]?\d{1,9}", word):
+            raise EleusisError(f"{option} takes whole numbers, as in 7,4,3, not {quoted(word)}")
+    return [int(word) for word in found]
+
+
+def check_folder_of(path: Path) -> None:
+    """Fail before the work, not after it."""
+    if not path.expanduser().parent.is_dir():
+        raise EleusisError(f"cannot write {path}: there is no folder {path.parent}")
+    if path.expanduser().is_dir():
+        raise EleusisError(f"cannot write {path}: it is a folder")

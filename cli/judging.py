@@ -1,0 +1,182 @@
+"""`judge` and `induce`."""
+
+from typing import Annotated, Any
+
+from typer import Exit, Option
+
+from ..grammar.analysis.why import why
+from ..grammar.cards import DECK, SUITS, Card, spell
+from ..grammar.constraints import Constraint, Trial, constraints
+from ..grammar.errors import EleusisError
+from ..grammar.events import NoPlay
+from ..grammar.layout import Layout
+from ..grammar.library import find_rule
+from ..grammar.rule import Rule
+from ..inducer.learner import Hypothesis, Learner
+from ..inducer.learners import DEFAULT_LEARNER, LEARNERS, make_learner
+from .arguments import Json, LayoutArgument, RuleArgument, Seed, find_layout
+from .beliefs import percent
+from .output import plural, say, say_json, say_rows, working
+from .table import cards_text, draw_layout
+
+MOST_SHOWN = 20
+LONGEST_DRAWN = 300
+
+
+def judge(
+    rule: RuleArgument,
+    layout: LayoutArgument,
+    playable: Annotated[bool, Option("--next", help="List the cards playable now.")] = False,
+    card: Annotated[str | None, Option(help="Ask about this card, played next.")] = None,
+    explain: Annotated[
+        bool, Option("--why", help="Explain --card, or each contradiction, or the last play.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
+    """Check a layout against a rule. Exits with 1 if the rule contradicts it.
+
+    Example: eleusis judge 'card.color != last.color' '5H 6C [KS] 9D' --next --why
+    """
+    judged, evidence = find_rule(rule), find_layout(layout)
+    asked = None if card is None else Trial(evidence, Card.parse(card))
+    faults = judged.contradictions(evidence)
+    about = faults[:MOST_SHOWN] or constraints(evidence)[-1:]
+    trials = [asked] if asked else [_telling(judged, constraint) for constraint in about]
+    if explain and not trials and evidence.line:
+        trials = [Trial(Layout(), evidence.line[0])]
+    explained = trials if explain else []
+    if as_json:
+        report: dict[str, Any] = {"layout": str(evidence), "contradictions": _faults_json(faults)}
+        if playable:
+            report["next"] = [str(fitting) for fitting in judged.playable(evidence)]
+        if asked:
+            report["accepted"] = judged.accepts(asked.card, evidence)
+        if explain:
+            report["why"] = [_why_json(judged, trial) for trial in explained]
+        say_json(report)
+    else:
+        _draw(evidence)
+        plays = plural(len(constraints(evidence)), "verdict")
+        say(f"The rule contradicts {len(faults)} of {plays}:" if faults else f"It fits: {plays}.")
+        _say_faults(faults)
+        for trial in explained or ([asked] if asked else []):
+            _say_verdict(judged, trial, explain)
+        if playable:
+            _say_playable(judged.playable(evidence))
+    raise Exit(1 if faults else 0)
+
+
+def induce(
+    layout: LayoutArgument,
+    learner: Annotated[str, Option(help=f"One of {', '.join(LEARNERS)}.")] = DEFAULT_LEARNER,
+    top: Annotated[int, Option(min=1, help="How many hypotheses to show.")] = 5,
+    seed: Seed = 0,
+    as_json: Json = False,
+) -> None:
+    """Find the rule behind a layout.
+
+    Example: eleusis induce '5H 6C [KS 2C] 9D [4H] 8S 2H [7D] JC'
+    """
+    evidence, chosen = find_layout(layout), make_learner(learner, seed)
+    if not constraints(evidence):
+        raise EleusisError("the layout needs at least one play after the starter")
+    with working("Searching"):
+        found = [(h, h.rule.contradictions(evidence)) for h in chosen.hypotheses(evidence, top)]
+    fitting = [hypothesis for hypothesis, faults in found if not faults]
+    if as_json:
+        rows = [
+            {"rule": str(h.rule), "probability": h.probability, "contradictions": _faults_json(f)}
+            for h, f in found
+        ]
+        say_json({"hypotheses": rows, "fits": bool(fitting)})
+        return
+    _draw(evidence)
+    if fitting:
+        _say_hypotheses(fitting)
+    elif found:
+        nearest, faults = found[0]
+        say(f"No rule that {learner} knows fits this layout. The nearest is:")
+        say(f"  {nearest.rule}", "bold")
+        say(f"It is contradicted by {plural(len(faults), 'play')}:")
+        _say_faults(faults)
+    else:
+        _say_predictions(learner, chosen, evidence)
+
+
+def _draw(layout: Layout) -> None:
+    if 0 < len(layout) <= LONGEST_DRAWN:
+        draw_layout(layout)
+        say()
+
+
+def _telling(rule: Rule, constraint: Constraint) -> Trial:
+    """Of a string, the card that fails, or else the last."""
+    refused = (trial for trial in constraint.trials if not rule.accepts(trial.card, trial.layout))
+    return next(refused, constraint.trials[-1])
+
+
+def _faults_json(faults: list[Constraint]) -> list[dict[str, Any]]:
+    return [
+        {"play": f.number, "card": spell(t.card for t in f.trials), "accepted": f.accepted}
+        for f in faults
+    ]
+
+
+def _why_json(rule: Rule, trial: Trial) -> dict[str, Any]:
+    return {
+        "play": len(trial.layout) + 1,
+        "card": str(trial.card),
+        "accepts": rule.accepts(trial.card, trial.layout),
+        "parts": [part._asdict() for part in why(rule, trial)],
+    }
+
+
+def _after(layout: Layout) -> str:
+    return f"after {layout.line[-1]}" if layout.line else "as the starter"
+
+
+def _say_faults(faults: list[Constraint]) -> None:
+    for fault in faults[:MOST_SHOWN]:
+        cards = spell(trial.card for trial in fault.trials)
+        what = f"the string {cards}" if len(fault.trials) > 1 else cards
+        was, would = ("accepted", "refuses") if fault.accepted else ("refused", "accepts")
+        was = "in a no-play" if isinstance(fault.event, NoPlay) else was
+        after = _after(fault.trials[0].layout)
+        say(f"  play {fault.number}: {what} {after} was {was}, but the rule {would} it")
+    if faults[MOST_SHOWN:]:
+        say(f"  and {len(faults) - MOST_SHOWN} more, which --json lists")
+
+
+def _say_verdict(rule: Rule, trial: Trial, explain: bool) -> None:
+    verdict = "accepts" if rule.accepts(trial.card, trial.layout) else "refuses"
+    say()
+    say(f"The rule {verdict} {trial.card} {_after(trial.layout)}{':' if explain else '.'}", "bold")
+    parts = why(rule, trial) if explain else []
+    say_rows((f"  {part.value}", "  " * part.depth + part.text) for part in parts)
+    if verdict == "accepts" and any(p.value == "unknown" for p in parts if not p.depth):
+        say("A rule that comes out unknown, as when it asks about a missing card, accepts.")
+
+
+def _say_playable(cards: list[Card]) -> None:
+    say()
+    say(f"Playable now: {len(cards)} of {len(DECK)}")
+    for suit in SUITS:
+        if in_suit := [card for card in cards if card.suit == suit]:
+            say(cards_text(in_suit))
+
+
+def _say_hypotheses(fitting: list[Hypothesis]) -> None:
+    other = max(0.0, 1 - sum(hypothesis.probability for hypothesis in fitting))
+    rows = [(percent(hypothesis.probability), hypothesis.rule) for hypothesis in fitting]
+    say_rows([*rows, (percent(other or 1e-9), "(some other rule)")], ("belief", "rule"), [0])
+    if fitting[0].probability < 0.05:
+        say("These fit, but none stands out: more plays are needed, or the rule is beyond it.")
+
+
+def _say_predictions(name: str, learner: Learner, layout: Layout) -> None:
+    chances = zip(DECK, learner.predict(layout, DECK), strict=True)
+    likely = [card for card, chance in chances if chance > 0.5]
+    say(f"The learner {name} names no rule for this layout.")
+    if likely:
+        say("It expects these cards to be accepted next:")
+        say(cards_text(likely))

@@ -1,0 +1,109 @@
+"""`rules`, `rules show` and `rules generate`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Context, Option, Typer
+
+from ..grammar.analysis.generate import generate_rules
+from ..grammar.analysis.survey import QUICK_BUDGET, survey
+from ..grammar.errors import EleusisError
+from ..grammar.files import is_file, read_text, write_file
+from ..grammar.library import find_rule, library_text, list_rules, load_rule
+from ..grammar.rule import Rule
+from ..oracle.dealer import library_names
+from .arguments import Json, Level, RuleArgument, Seed
+from .output import plural, progress, say, say_json, say_rows
+
+app = Typer()
+
+
+@app.callback(invoke_without_command=True)
+def rules(
+    context: Context,
+    pattern: Annotated[str, Option("--rules", help="Only these, as in 'classic/*'.")] = "*",
+    level: Level = None,
+    fair: Annotated[bool, Option("--fair", help="Only fair rules.")] = False,
+    as_json: Json = False,
+) -> None:
+    """List the library's rules, show one, or generate new ones.
+
+    Example: eleusis rules --level easy --fair
+    """
+    if context.invoked_subcommand:
+        return
+    names = library_names(pattern, level)
+    shown = progress(names, "Checking fairness", len(names))
+    entries = [{"name": name} | _entry(load_rule(name)) for name in shown]
+    entries = [entry for entry in entries if entry["fair"] or not fair]
+    if as_json:
+        say_json(entries)
+        return
+    rows = [(entry["name"], entry["level"], entry["warning"], entry["title"]) for entry in entries]
+    say_rows(rows, ("name", "level", "warning", "title"))
+    say()
+    say(f"{plural(len(rows), 'rule')}. To read one: eleusis rules show NAME")
+
+
+def _entry(rule: Rule) -> dict[str, Any]:
+    found = survey(rule, QUICK_BUDGET)
+    marks = {"fair": found.fair, "dead_ends": bool(found.dead_end), "warning": found.mark}
+    return {"rule": str(rule), **vars(rule.header), **marks}
+
+
+@app.command()
+def show(rule: RuleArgument, as_json: Json = False) -> None:
+    """Print a rule as a file, which can be saved and edited.
+
+    Example: eleusis rules show classic/suit_cycle
+    """
+    found = find_rule(rule)
+    entry = _entry(found)
+    if as_json:
+        say_json(entry)
+        return
+    say((library_text(rule) if rule in list_rules() else found.file_text()).rstrip())
+    if entry["warning"]:
+        say(f"# Warning: {entry['warning']}. eleusis check says more.")
+
+
+@app.command()
+def generate(
+    count: Annotated[int, Option(min=1, help="How many rules.")] = 10,
+    level: Annotated[str, Option(help="easy, medium or hard.")] = "medium",
+    split: Annotated[
+        str | None, Option(help="train or test. The two share no rule, whatever the seeds.")
+    ] = None,
+    out: Annotated[Path | None, Option(help="Write .rule files into this folder.")] = None,
+    seed: Seed = 0,
+    as_json: Json = False,
+) -> None:
+    """Make new fair rules that differ in meaning from each other and from the library's.
+
+    Example: eleusis rules generate --level hard --count 5 --seed 1
+    """
+    known = map(load_rule, list_rules())
+    source = generate_rules(count, level, seed=seed, split=split, unlike=known)
+    made = list(progress(source, "Generating", count))
+    if out:
+        stem = "_".join(filter(None, [level, split, str(seed)]))
+        _write({out / f"{stem}_{n:04}.rule": rule.file_text() for n, rule in enumerate(made, 1)})
+    if as_json:
+        say_json([_entry(rule) for rule in made])
+    elif out:
+        say(f"Wrote {plural(len(made), 'rule')} to {out}.")
+    else:
+        for rule in made:
+            say(rule)
+
+
+def _write(files: dict[Path, str]) -> None:
+    for path, content in files.items():
+        if is_file(path) and read_text(path) != content:
+            raise EleusisError(f"{path} exists and holds something else; choose another folder")
+    for path, content in files.items():
+        try:
+            path.expanduser().parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise EleusisError(f"cannot make the folder {path.parent}: {error.strerror}") from None
+        write_file(path, content)

@@ -1,0 +1,108 @@
+"""Printing that survives any terminal, and leaves users' text as text."""
+
+import codecs
+import json
+import re
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from io import TextIOWrapper
+from typing import TypeVar
+
+from rich.console import Console
+from rich.progress import track
+from rich.table import Table
+from rich.text import Text
+
+_PLAIN = {"♣": "C", "♦": "D", "♥": "H", "♠": "S", "−": "-", "×": "x", "…": "...", "≠": "!="}
+_PLAIN |= {"≤": "<=", "≥": ">=", "\ufe0e": "", "\ufe0f": ""}
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_PIPED_WIDTH = 100
+
+_T = TypeVar("_T")
+
+
+def _plainly(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    letters = error.object[error.start : error.end]
+    return "".join(_PLAIN.get(letter, "?") for letter in letters), error.end
+
+
+def spell_out_symbols() -> None:
+    """Where the output cannot hold ♥, as in a Windows pipe, write H."""
+    codecs.register_error("plainly", _plainly)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, TextIOWrapper):
+            stream.reconfigure(errors="plainly")
+
+
+@cache
+def console(errors: bool = False) -> Console:
+    made = Console(stderr=errors, markup=False, highlight=False, emoji=False)
+    if not made.is_terminal and made.width == 80:
+        made.width = _PIPED_WIDTH
+    return made
+
+
+def text(content: object, style: str = "") -> Text:
+    return content if isinstance(content, Text) else Text(_CONTROL.sub(" ", str(content)), style)
+
+
+def say(content: object = "", style: str = "") -> None:
+    """A line that the terminal wraps, so that a rule or a layout can be copied whole."""
+    console().print(text(content, style), soft_wrap=True)
+
+
+def warn(content: object) -> None:
+    console(errors=True).print(text(content), soft_wrap=True)
+
+
+def heading(title: str) -> None:
+    say()
+    say(title, "bold underline")
+
+
+def say_json(data: object) -> None:
+    print(json.dumps(data))
+
+
+def say_rows(
+    rows: Iterable[Sequence[object]], titles: Sequence[str] = (), numbers: Sequence[int] = ()
+) -> None:
+    """Aligned columns, of which the last wraps first. `numbers` are the right-aligned ones."""
+    cells = [[text(cell) for cell in row] for row in rows]
+    table = Table(box=None, show_header=bool(titles), pad_edge=False, header_style="bold")
+    count = len(cells[0]) if cells else 0
+    for number in range(count):
+        widest = max(len(cell) for cell in (*(row[number] for row in cells), *titles[number:][:1]))
+        table.add_column(
+            text(titles[number] if titles else ""),
+            justify="right" if number in numbers else "left",
+            width=min(widest, console().width // 3 + 8) if number < count - 1 else None,
+            overflow="fold",
+        )
+    for row in cells:
+        table.add_row(*row)
+    for line in console().render_lines(table, pad=False):
+        joined = Text.assemble(*((segment.text, segment.style or "") for segment in line))
+        joined.rstrip()
+        say(joined)
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+@contextmanager
+def working(doing: str) -> Iterator[None]:
+    if console(errors=True).is_terminal:
+        with console(errors=True).status(doing, spinner="line"):
+            yield
+    else:
+        yield
+
+
+def progress(items: Iterable[_T], doing: str, total: int) -> Iterable[_T]:
+    shown = console(errors=True)
+    return track(items, doing, total, console=shown, transient=True, disable=not shown.is_terminal)

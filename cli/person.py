@@ -1,0 +1,96 @@
+"""A person at the terminal, as player or as dealer."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from rich.text import Text
+
+from ..grammar.cards import Card
+from ..grammar.errors import EleusisError
+from ..grammar.library import find_rule
+from ..grammar.rule import Rule, parse_rule
+from ..inducer.players import Player
+from ..oracle.dealer import warning_for
+from ..oracle.moves import Call, Guess, Move, Pass, Play
+from ..oracle.views import CardView, DelfyView, EleusisView, View
+from .output import console, plural, say
+from .table import card_text, cards_text, draw_table
+
+_CALLS: dict[str, bool] = dict.fromkeys(("m", "main", "main line", "y", "yes"), True)
+_CALLS |= dict.fromkeys(("s", "side", "side line", "n", "no"), False)
+
+_T = TypeVar("_T")
+
+
+class Left(Exception):
+    """The person has left the table."""
+
+
+def ask(prompt: str, read: Callable[[str], _T]) -> _T:
+    """Ask until the answer can be read."""
+    while True:
+        try:
+            answer = input(f"{prompt} > ").strip()
+        except EOFError:
+            raise Left from None
+        if not console().is_terminal:
+            say()
+        if answer.lower() in ("quit", "exit"):
+            raise Left
+        try:
+            return read(answer)
+        except (EleusisError, UnicodeError) as error:
+            say(error)
+
+
+def ask_for_secret() -> Rule:
+    def read(answer: str) -> Rule:
+        secret = find_rule(answer)
+        if warning := warning_for(secret):
+            say(warning)
+        return secret
+
+    say("You deal. Give your secret: a library name, a file, or e.g. card.color != last.color")
+    return ask("Rule", read)
+
+
+class Person(Player):
+    def __init__(self, names: Sequence[str]) -> None:
+        self.names = names
+
+    def move(self, view: View, legal: Sequence[Move]) -> Move:
+        assert isinstance(view, CardView)
+        say()
+        draw_table(view, self.names)
+        say()
+        if view.hint:
+            say(f"Hint: {view.hint}")
+        if view.may_guess:
+            say("The round is over. Can you name the rule? Write it like: card.rank > last.rank")
+            return ask("Your guess, or Enter for none", _guess)
+        if isinstance(view, DelfyView) and view.card:
+            left = plural(view.cards_left - 1, "more card")
+            say(Text.assemble("To call: ", card_text(view.card), f"  ({left} after it)"))
+            return ask("Main line or side line? (m/s)", _call)
+        assert isinstance(view, EleusisView) and view.seat is not None
+        source = "hand" if view.stage == "hands" else "mistake pile"
+        cards = view.hand if view.stage == "hands" else view.piles[view.seat]
+        say(Text.assemble(f"Your {source}: ", cards_text(cards)))
+
+        def play(answer: str) -> Move:
+            move = Play(Card.parse(answer))
+            if move not in legal:
+                raise EleusisError(f"{move.card} is not in your {source}")
+            return move
+
+        return ask(f"Play a card, such as {cards[0]}", play)
+
+
+def _call(answer: str) -> Move:
+    if answer.lower() not in _CALLS:
+        raise EleusisError("type m for the main line, s for the side line, or quit")
+    return Call(_CALLS[answer.lower()])
+
+
+def _guess(answer: str) -> Move:
+    return Guess(str(parse_rule(answer))) if answer else Pass()
