@@ -67,7 +67,7 @@ def _plot(rule: Rule, path: Path) -> None:
 
 
 def _which(cards: Mask) -> str:
-    return "any card" if cards == ALL else f"a card that is {quality(quality_of(cards))}"
+    return "any card" if cards == ALL else f"any card that is {quality(quality_of(cards))}"
 
 
 def _report_rows(report: checking.Report) -> list[tuple[str, str]]:
@@ -125,7 +125,7 @@ def _open_case(report: checking.Report) -> str:
 def _exactness(report: checking.Report) -> str:
     found = report.survey
     if report.exact:
-        return f"yes: all {plural(found.states, 'state')} were explored"
+        return f"yes: every state was explored ({found.states:,})"
     if found.exact:
         return "the counts and dead ends are; the budget ran out in the search for idle parts"
     return (
@@ -188,7 +188,7 @@ def compare(
         say("different", "bold")
         say(f"{where} the first rule {verdicts[0]} {card} and the second {verdicts[1]} it.")
     elif result.verdict == "equal":
-        proof = f"all {plural(result.states, 'state')} were explored"
+        proof = f"every state was explored ({result.states:,})"
         say("equal", "bold")
         say(f"They agree on {scope}: {proof if result.states else 'both compile to one form'}.")
     else:

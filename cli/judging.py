@@ -154,12 +154,16 @@ def _say_verdict(rule: Rule, trial: Trial, explain: bool) -> None:
     parts = why(rule, trial) if explain else []
     say_rows((f"  {part.value}", "  " * part.depth + part.text) for part in parts)
     if verdict == "accepts" and any(p.value == "unknown" for p in parts if not p.depth):
-        say("A rule that comes out unknown, as when it asks about a missing card, accepts.")
+        say("What comes out unknown, as when it asks about a missing card, refuses nothing.")
 
 
 def _say_playable(cards: list[Card]) -> None:
     say()
     say(f"Playable now: {len(cards)} of {len(DECK)}")
+    _say_by_suit(cards)
+
+
+def _say_by_suit(cards: list[Card]) -> None:
     for suit in SUITS:
         if in_suit := [card for card in cards if card.suit == suit]:
             say(cards_text(in_suit))
@@ -179,4 +183,4 @@ def _say_predictions(name: str, learner: Learner, layout: Layout) -> None:
     say(f"The learner {name} names no rule for this layout.")
     if likely:
         say("It expects these cards to be accepted next:")
-        say(cards_text(likely))
+        _say_by_suit(likely)

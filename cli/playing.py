@@ -45,7 +45,7 @@ Hint = Annotated[bool, Option("--hint", help="Give the rule's hint before play."
 Save = Annotated[Path | None, Option(help="Write the record here, for eleusis replay.")]
 
 
-def demo(seed: Seed = 1) -> None:
+def demo(seed: Seed = 0) -> None:
     """Watch learners play a round of Eleusis and one of Delfy.
 
     Example: eleusis demo --seed 7

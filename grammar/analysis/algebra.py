@@ -81,7 +81,9 @@ def logic(node: Node, meaning: Callable[[Node], tuple[Hashable, Hashable]]) -> I
     if len(symbols.nodes) > MOST_ATOMS:
         return
     yield shortest(whole)
-    for symbol, atom in symbols.nodes.items():
+    # A case reads best when its condition is about the line.
+    on_line = {k: atom for k, atom in symbols.nodes.items() if s.Word("card") not in s.walk(atom)}
+    for symbol, atom in (on_line or symbols.nodes).items():
         yes, no = whole.subs(symbol, True), whole.subs(symbol, False)
         then, otherwise = shortest(yes), shortest(no)
         if shortest(yes ^ no) == s.TRUE:

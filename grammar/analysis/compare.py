@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from ..cards import Card, cards_in
+from ..cards import Card, mask_of
 from ..core.machine import Machine
 from ..layout import Layout
 from ..rule import Rule
-from .explore import BUDGET, Budget, Exploration
+from .explore import BUDGET, Budget, Exploration, unused
 
 
 @dataclass(frozen=True)
@@ -35,8 +35,9 @@ def compare_within(a: Rule, b: Rule, budget: Budget, after: Layout | None = None
     search = Exploration(Machine(a.compiled.verdict, b.compiled.verdict), after or Layout(), budget)
     for number, (one, other) in search:
         if one != other:
-            card = cards_in(one ^ other)[0]
-            return Comparison("different", search.layout_to(number), card, None, len(search.states))
+            layout = search.layout_to(number)
+            card = unused(one ^ other, mask_of(layout.line))
+            return Comparison("different", layout, card, states=len(search.states))
     if search.complete:
         return Comparison("equal", states=len(search.states))
     return Comparison("undecided", depth=search.depth, states=len(search.states))

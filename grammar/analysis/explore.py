@@ -4,7 +4,7 @@ from array import array
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ..cards import ALL, DECK, Mask
+from ..cards import ALL, DECK, Card, Mask, mask_of
 from ..core.machine import Machine, State
 from ..events import REFUSED
 from ..layout import Layout
@@ -84,7 +84,14 @@ class Exploration:
             move = self._first_move[number]
             plays.append(self.cards[move])
             number = self.origins[move]
-        layout = self.after
+        layout, used = self.after, mask_of(self.after.line)
         for cards in reversed(plays):
-            layout = layout.play(DECK[(cards & -cards).bit_length() - 1], cards > 0)
+            card = unused(abs(cards), used)
+            layout, used = layout.play(card, cards > 0), used | 1 << card.index
         return layout
+
+
+def unused(cards: Mask, used: Mask) -> Card:
+    """The first of the cards, and if possible a new one, so that an example suits a real pack."""
+    cards = cards & ~used or cards
+    return DECK[(cards & -cards).bit_length() - 1]

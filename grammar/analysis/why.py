@@ -20,8 +20,11 @@ class Part(NamedTuple):
 
 
 def why(rule: Rule, trial: Trial) -> list[Part]:
-    """Each part that can vary, under the part that it belongs to."""
-    found = list(_parts(rule, rule.tree, 0, started=bool(trial.layout.line)))
+    """Each part that can vary, once, under the part that it belongs to."""
+    parts = s.statements(rule.tree)
+    parts = [part for part in parts if not (isinstance(part, s.Starter) and trial.layout.line)]
+    shown: set[s.Node] = {s.Word("card")}
+    found = [found for part in parts for found in _parts(rule, part, 0, shown)]
     readings = readings_of(Battery([value.term for _, _, value in found]).values([trial]))
     return [
         Part(depth, text, name_of(value.kind, reading))
@@ -29,15 +32,17 @@ def why(rule: Rule, trial: Trial) -> list[Part]:
     ]
 
 
-def _parts(rule: Rule, node: s.Node, depth: int, started: bool) -> Iterator[tuple[int, str, Value]]:
-    if isinstance(node, s.Starter) and started:
-        return
+def _parts(
+    rule: Rule, node: s.Node, depth: int, shown: set[s.Node]
+) -> Iterator[tuple[int, str, Value]]:
     value = rule.compiled.values.get(id(node))
     if value and value.kind in SINGLE and not value.about_it:
-        if not (isinstance(value.term, Const) and (depth or not s.children(node))):
-            yield depth, show(node), value
-            depth += 1
-        if isinstance(node, s.Attribute) and node.subject == s.Word("card"):
+        if depth and (node in shown or isinstance(value.term, Const)):
             return
+        shown.add(node)
+        yield depth, show(node), value
+        depth += 1
+    elif not isinstance(node, s.Starter):
+        depth = depth or 1  # only sentences stand at the margin
     for child in s.children(node):
-        yield from _parts(rule, child, depth, started)
+        yield from _parts(rule, child, depth, shown)

@@ -8,7 +8,7 @@ from typing import TypeAlias
 import numpy as np
 
 from ..cards import Mask
-from ..events import Event
+from ..events import Accepted, Event
 from ..layout import Layout, last_step
 from .caps import caps
 from .operators import Array
@@ -18,7 +18,7 @@ from .terms import MOST_TERMS, Read, Term, evaluate, ordered
 State: TypeAlias = tuple[Hashable, ...]
 
 _BITS = 1 << np.arange(MISSING, dtype=np.int64)
-_MOST_MASKS, _MOST_LAYOUTS = 50_000, 512
+_MOST_REMEMBERED, _MOST_LAYOUTS = 20_000, 512
 
 
 class Machine:
@@ -37,6 +37,7 @@ class Machine:
         self.start: State = tuple(register.start() for register in self.registers)
         self.sees_refusals = Previous() in registers
         self._masks: dict[State, Mask] = {}
+        self._steps: dict[Hashable, State] = {}
         self._rows: list[dict[Hashable, list[Hashable]]] = [{} for _ in registers]
         # By identity, as equality takes a walk. Holding the layout keeps its id from being reused.
         self._recent: dict[int, tuple[Layout, State]] = {}
@@ -46,7 +47,14 @@ class Machine:
         return len(self._order)
 
     def step(self, state: State, event: Event) -> State:
-        return tuple([r.step(held, event) for r, held in zip(self.registers, state, strict=True)])
+        key = state, event.card.index if isinstance(event, Accepted) else type(event)
+        after = self._steps.get(key)
+        if after is None:
+            if len(self._steps) >= _MOST_REMEMBERED:
+                self._steps.clear()
+            pairs = zip(self.registers, state, strict=True)
+            after = self._steps[key] = tuple([r.step(held, event) for r, held in pairs])
+        return after
 
     @cached_property
     def classes(self) -> list[Mask]:
@@ -70,7 +78,7 @@ class Machine:
         """The cards that the first verdict accepts next."""
         mask = self._masks.get(state)
         if mask is None:
-            if len(self._masks) >= _MOST_MASKS:
+            if len(self._masks) >= _MOST_REMEMBERED:
                 self._masks.clear()
             mask = self._masks[state] = self.masks([state])[0][0]
         return mask
@@ -93,6 +101,8 @@ class Machine:
     def state(self, layout: Layout) -> State:
         """The state after a layout: one step, if the layout before it was asked about lately."""
         recent = self._recent
+        if known := recent.get(id(layout)):
+            return known[1]
         pending: list[tuple[Layout, Event]] = []
         earlier = layout
         while (known := recent.get(id(earlier))) is None and (link := last_step(earlier)):

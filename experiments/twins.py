@@ -1,0 +1,31 @@
+"""Each benchmark rule in other words, for testing and timing proofs of equality."""
+
+TWINS = {
+    "alternating_colors": "if last is red then card is black else card is red",
+    "alternating_face_number": "(card.rank > 10) != (last.rank > 10)",
+    "alternating_groups": "(card.suit >= hearts) == (last.suit <= diamonds)",
+    "black_face_cards": "card in {JC, QC, KC, JS, QS, KS}",
+    "cyclic_suit_order": "line repeats [hearts, spades, clubs, diamonds]",
+    "different_suit": "card.suit not in last 1",
+    "different_suit_same_color": "card is {clubs: S, spades: C, hearts: D, diamonds: H}[last]",
+    "even_ranks_only": "(card.rank + 1) mod 2 == 1",
+    "face_card_imposes_suit": "card.suit != last.suit xor last.rank >= J",
+    "face_cards_only": "card is jack or queen or king",
+    "face_cards_red_number_cards_black": "card is red xor card.rank <= 10",
+    "no_spades": "card is red or clubs",
+    "only_aces": "card.rank < 2",
+    "only_red_cards": "card is neither clubs nor spades",
+    "opposite_parity": "card.rank + last.rank is odd",
+    "paired_ranks_distinct": "card.rank == last.rank xor position mod 2 == 1",
+    "paired_suits_alternating": "(card.suit == last.suit) == (run(suit) is odd) or position == 1",
+    "prime_ranks_only": "card.rank in {2, 3, 5, 7, J, K}",
+    "rank_non_decreasing_start_ace": "starter: ace; card.rank >= highest(rank)",
+    "ranks_five_to_nine": "abs(card.rank - 7) <= 2",
+    "ranks_one_to_seven": "card.rank div 8 == 0",
+    "red_rank_up_to_seven": "not (card is black or card.rank > 7)",
+    "red_up_black_down": "starter: abs(rank - 7) < 3; "
+    "card.rank == last.rank or (card.rank > last.rank xor last is black)",
+    "share_color_or_parity": "card.color == last.color unless card.rank - last.rank is even",
+    "spades_and_diamonds_only": "card is not hearts or clubs",
+    "spades_only": "card is black and card.suit != clubs",
+}
