@@ -168,7 +168,12 @@ class _Compiler:
         subject, name = self.single(node.subject), node.name
         own = self.own.get(name)
         if own and own.kind is Kind.TABLE:
-            return self.qualities.entry(own, subject, node)
+            entry = self.qualities.entry(own, subject, node)
+            if not entry.about_it or entry.kind is Kind.TRUTH or subject.kind is not Kind.CARD:
+                return entry
+            own = self.qualities.single(
+                own
+            )  # its values speak of the card too: {A: 11, else: rank}
         if own and own.about_it:
             card = expect(subject, Kind.CARD).term
             return made(own.kind, node, fill(own.term, card), subject)

@@ -1,0 +1,69 @@
+"""Runs the manual's examples."""
+
+import re
+import shlex
+
+import pytest
+import reference
+from conftest import ROOT
+
+from eleusis import Card, Layout, parse_rule
+from eleusis.grammar.language import syntax, words
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+TEXT = "\n".join(page.read_text(encoding="utf-8") for page in PAGES)
+CELL = r"(?: `([^`]*)`)? \|"
+ROWS = re.findall(rf"^\|{CELL * 4}$", TEXT, re.MULTILINE)
+
+
+def blocks(language):
+    return re.findall(rf"```{language}\n(.*?)```", TEXT, re.DOTALL)
+
+
+def test_no_example_is_overlooked():
+    tables = re.findall(r"\| Rule \| After \| Yes \| No \|\n.*\n((?:\|.*\n)+)", TEXT)
+    assert len(ROWS) == sum(table.count("\n") for table in tables)
+
+
+@pytest.mark.parametrize(("text", "after", "yes", "no"), ROWS)
+def test_language_example(text, after, yes, no):
+    rule, layout = parse_rule(text), Layout.parse(after.strip("-"))
+    for cards, verdict in ((yes, True), (no, False)):
+        for card in map(Card.parse, cards.split()):
+            assert rule.accepts(card, layout) == reference.accepts(rule, card, layout) == verdict
+
+
+def test_every_construct_has_an_example():
+    nodes = [node for text, *_ in ROWS for node in syntax.walk(parse_rule(text).tree)]
+    assert {type(node) for node in nodes} == set(syntax.Node.__subclasses__())
+    used = set(re.findall(r"\w+", " ".join(text for text, *_ in ROWS)))
+    assert used >= {*words.FUNCTIONS, *words.KEYWORDS} - {"min"}
+
+
+@pytest.mark.parametrize("text", blocks("rule"))
+def test_rule_file_example(text):
+    assert all(vars(parse_rule(text).header).values())
+
+
+@pytest.mark.parametrize("code", blocks("python"), ids=lambda code: code.split("\n")[0])
+def test_python_example(code):
+    assert "assert " in code
+    exec(code, {})
+
+
+@pytest.mark.parametrize(
+    "example",
+    [example for block in blocks("console") for example in block.split("$ ")[1:]],
+    ids=lambda example: example.split("\n")[0],
+)
+def test_command_example(eleusis, example):
+    command, shown = example.split("\n", 1)
+    ran = eleusis(*shlex.split(command)[1:])
+    pattern = "(?s:.*)".join(map(re.escape, shown.split("...\n")))
+    assert re.fullmatch(pattern, ran.out + ran.err), ran.out + ran.err
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links(page):
+    for target in re.findall(r"\]\(([^)#]+)", page.read_text(encoding="utf-8")):
+        assert (page.parent / target).exists()

@@ -1,0 +1,142 @@
+from collections import Counter
+from itertools import islice, product
+from random import Random
+
+import pytest
+
+from eleusis import Card, Layout, Learner, compare, make_learner, parse_rule, play_round
+from eleusis.grammar.analysis.walks import random_turns
+from eleusis.grammar.cards import DECK
+from eleusis.grammar.constraints import constraints
+from eleusis.grammar.rule import Rule
+from eleusis.grammar.space import Space, rule_space
+from eleusis.inducer import enumeration, trees
+from eleusis.inducer.learners import LEARNERS
+from eleusis.inducer.shapes import search
+
+LAYOUTS = ["", "5H", "[5H 6C]", "5H 6C 7D", "5H [6C] 6C", "5S 6H [2S (3H 4C) {9C KS}] 7D [8S] 9H"]
+HAND = [Card.parse(name) for name in ("AS", "7H", "QD")]
+
+
+def evidence_for(text, plays=60, seed=0):
+    *_, layout = random_turns(parse_rule(text), Random(seed), plays)
+    return layout
+
+
+def means(rule, text, layout):
+    return compare(rule, parse_rule(text), Layout.parse(str(layout.line[0]))).verdict == "equal"
+
+
+@pytest.mark.parametrize("name", LEARNERS)
+@pytest.mark.parametrize("text", LAYOUTS)
+def test_the_contract(name, text):
+    def answers(learner):
+        layout = Layout.parse(text)
+        found = learner.hypotheses(layout, 3)
+        return learner.predict(layout, HAND), learner.choose(layout, HAND), found
+
+    chances, chosen, hypotheses = answers(make_learner(name, 5))
+    assert len(chances) == 3 and all(0 <= chance <= 1 for chance in chances)
+    assert chosen in HAND and len(hypotheses) <= 3
+    beliefs = [hypothesis.probability for hypothesis in hypotheses]
+    assert beliefs == sorted(beliefs, reverse=True) and sum(beliefs) <= 1 + 1e-9
+    for hypothesis in hypotheses:
+        assert parse_rule(str(hypothesis.rule)) == hypothesis.rule
+        assert not (hypothesis.probability and hypothesis.rule.contradictions(Layout.parse(text)))
+    for cached in (enumeration._shortest, enumeration._merged, trees._fit):
+        cached.cache_clear()
+    used = make_learner(name, 5)
+    used.predict(Layout.parse("2C 3C [4D]"), HAND)
+    assert answers(used) == (chances, chosen, hypotheses)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        *product(["enumerate", "tree"], ["card.color != last.color", "card is red or face"]),
+        *product(["enumerate", "tree"], ["if last is even then card is red else card is black"]),
+        ("enumerate", "if previous is accepted then card is red else card is black"),
+    ],
+)
+def test_simple_rules_are_found(name, text):
+    layout = evidence_for(text)
+    assert means(make_learner(name).hypotheses(layout, 1)[0].rule, text, layout)
+
+
+@pytest.mark.parametrize("name", ["enumerate", "tree", "forest"])
+def test_learners_predict_cards_that_they_have_not_seen(name):
+    rule, layout = (
+        parse_rule("card.parity != last.parity"),
+        evidence_for("card.parity != last.parity"),
+    )
+    chances = make_learner(name).predict(layout, DECK)
+    assert [chance > 0.5 for chance in chances] == [rule.accepts(card, layout) for card in DECK]
+
+
+def test_a_starter_that_breaks_the_rule_is_no_evidence():
+    layout = Layout.parse("5S 6H [2S KC] 7D [8S] 9H QD [3C] 2D [AS] KH")
+    assert str(make_learner("enumerate").hypotheses(layout, 1)[0].rule) == "card is red"
+
+
+def test_enumerate_learns_from_strings_and_no_plays():
+    for refusals in ("[{2S 7C KS 4C}]", "[(2H 2S) (7C 7D) (KD KS) (4C 9H)]"):
+        layout = Layout.parse(f"5H 6D {refusals} 9H QH 3D")
+        (best,) = make_learner("enumerate").hypotheses(layout, 1)
+        assert means(best.rule, "card is red", layout)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_search_counts_contradictions_as_judging_does_and_misses_no_better_rule(seed):
+    rng, space = Random(seed), rule_space()
+    layout = Layout()
+    for _ in range(25):
+        layout = layout.play(rng.choice(DECK), not layout or rng.random() < 0.6)
+    found = list(islice(search(constraints(layout))[0], 150))
+    assert [c.cost for c in found] == sorted(c.cost for c in found)
+    for candidate in found:
+        assert len(Rule(candidate.tree).contradictions(layout)) == candidate.contradictions
+    rivals = (Rule(space.sample(rng)) for _ in range(150))
+    assert min(len(rule.contradictions(layout)) for rule in rivals) >= found[0].contradictions
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_search_finds_a_rule_no_longer_than_the_secret(seed):
+    space, rng = rule_space(), Random(seed)
+    while not (secret := Rule(space.sample(rng))).mask(Layout()):
+        pass
+    candidates, mass = search(constraints(evidence_for(str(secret), 40, seed)))
+    best = next(candidates)
+    assert best.contradictions == 0 and 2**-best.bits <= mass * (1 + 1e-9) <= 1 + 1e-6
+    assert best.bits <= space.bits(secret.tree) + 2  # the secret may have other derivations
+
+
+def test_one_grammar_enumerates_samples_and_scores():
+    space = Space(
+        "a_rule:\n 3 card.a_feature == last.a_feature\n 1 card is (a_color or a_color_2)\n"
+        "a_feature:\n 2 suit\n 1 rank\n a_color:\n 1 red | black"
+    )
+    listed = {str(Rule(tree)): chance for tree, chance in space.trees("a_rule")}
+    assert listed["card.suit == last.suit"] == pytest.approx(3 / 4 * 2 / 3)
+    assert listed["card is (red or black)"] == pytest.approx(1 / 16) and len(listed) == 6
+    rng = Random(0)
+    drawn = Counter(space.sample(rng) for _ in range(4000))
+    for text, chance in listed.items():
+        tree = parse_rule(text).tree
+        assert space.probability(tree) == pytest.approx(chance)
+        assert drawn[tree] / 4000 == pytest.approx(chance, abs=0.025)
+    assert space.probability(parse_rule("card.color == last.color").tree) == 0
+
+
+class Told(Learner):
+    def predict(self, layout, cards):
+        return [float(card.color == "red") for card in cards]
+
+
+def test_players_act_on_their_learner():
+    secret = parse_rule("card is red")
+    assert (
+        play_round("delfy", secret, [Told(), "random"]).scores.players_working[0][:9] == "tokens 51"
+    )
+    moves = play_round("eleusis", secret, [Told(), "random"]).moves
+    colors = [move.card.color for seat, move in moves[:50] if seat == 0]
+    assert colors == sorted(colors, reverse=True)

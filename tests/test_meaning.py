@@ -1,0 +1,80 @@
+"""The compiled core against the slow reference."""
+
+import pickle
+from random import Random
+
+import numpy as np
+import pytest
+import reference
+from random_rules import random_layouts, random_rule
+
+from eleusis import Card, Layout, list_rules, load_rule, parse_rule
+from eleusis.grammar.cards import DECK
+from eleusis.grammar.constraints import Trial
+from eleusis.grammar.core.plays import Battery
+from eleusis.grammar.language.english import english
+
+
+def assert_agrees(rule, rng, plays):
+    trials = [Trial(at, c) for at in random_layouts(rng, plays) for c in rng.sample(DECK, 4)]
+    expected = [reference.accepts(rule, card, layout) for layout, card in trials]
+    for (layout, card), verdict in zip(trials, expected, strict=True):
+        assert rule.accepts(card, layout) == verdict, f"{rule}: {card} after {layout}"
+    assert np.array_equal(Battery([rule.compiled.verdict]).values(trials)[0] != 0, expected)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_random_rules_mean_what_the_reference_says(seed):
+    rng = Random(seed)
+    for _ in range(20):
+        assert_agrees(random_rule(rng), rng, plays=25)
+
+
+@pytest.mark.parametrize("name", list_rules())
+def test_library_rules_mean_what_the_reference_says(name):
+    assert_agrees(load_rule(name), Random(name), plays=20)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_random_rules_print_and_parse_back(seed):
+    rng = Random(seed)
+    for _ in range(40):
+        rule = random_rule(rng)
+        assert parse_rule(str(rule)) == rule == pickle.loads(pickle.dumps(rule))
+        assert not set(english(rule.tree)) & set("=<>[]{}"), "the English holds no code"
+
+
+def test_a_register_holds_only_what_the_rule_reads():
+    machine = parse_rule("if last is queen then position mod 3 == 0").machine
+    layouts = random_layouts(Random(1), 500)
+    assert len({machine.state(layout) for layout in layouts if layout.line}) <= 2 * 3
+
+
+def test_many_plays_at_once_cross_the_block_boundary():
+    rule, layouts = parse_rule("card.rank > count(red) mod 7"), random_layouts(Random(2), 1100)
+    trials = [Trial(layout, Card.parse("4S")) for layout in layouts]
+    expected = [rule.accepts(card, layout) for layout, card in trials]
+    assert Battery([rule.compiled.verdict]).values(trials)[0].tolist() == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "accepted"),
+    [
+        ("-7 mod 3 == 2", True),
+        ("7 mod -3 == 1", True),
+        ("2 + 3 * 4 == 14", True),
+        ("2 + 7 mod 4 == 5", True),
+        ("10 - 3 - 2 == 5", True),
+        ("not false and false", False),
+        ("true xor true and false", True),
+        ("true or true xor true", True),
+        ("not 1 in {1}", False),
+        ("if false then false else if true then false else true", False),
+        ("false and last is red", False),
+        ("not (true or last is red)", False),
+        ("not (last is red)", True),
+        ("if last is red then false else false", True),
+    ],
+)
+def test_precedence_and_unknown(text, accepted):
+    assert parse_rule(text).accepts(Card.parse("5H"), Layout()) == accepted

@@ -1,0 +1,173 @@
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from random_rules import WHOLE_LANGUAGE, random_text
+
+from eleusis import Card, Layout, RuleError, compare, parse_rule
+from eleusis.grammar.language.parser import build_parser
+
+
+def test_the_grammar_has_no_conflicts():
+    assert build_parser(strict=True).parse("card is red") == parse_rule("card is red").tree
+
+
+@pytest.mark.parametrize(
+    ("phrased", "plain"),
+    [
+        ("CARD.Colour ≠ Last.COLOUR", "card.color != last.color"),
+        ("card.rank\u00a0≥ last.rank − 2 # note", "card.rank >= last.rank - 2"),
+        ("card is ♥️ or a spade", "card is (hearts or spades)"),
+        ("card is 10♥", "card is 10H"),
+        ("count(kings) < 2", "count(king) < 2"),
+        ("last is red and card is H or S", "last is red and card is (hearts or spades)"),
+        ("card is red or 7 < card.rank", "(card is red) or (7 < card.rank)"),
+        ("card is red or last is red", "(card is red) or (last is red)"),
+        ("card is not red and not even", "card is ((not red) and (not even))"),
+        ("card is a black face card", "card is (black and face)"),
+        ("card.rank is in {1, 2}", "card.rank in {1, 2}"),
+        ("if last is red, then true, otherwise false", "if last is red then true else false"),
+        (
+            "if last is red then card is odd\nif last is king then card is face",
+            "(if last is red then card is odd); (if last is king then card is face)",
+        ),
+        ("let n = 3\n  + 4\ncard.rank > n", "let n = 3 + 4; card.rank > n"),
+        ("card is red\r\n  and last is odd;", "card is red and last is odd"),
+    ],
+)
+def test_phrasing(phrased, plain):
+    assert parse_rule(phrased) == parse_rule(plain)
+
+
+@pytest.mark.parametrize(
+    ("own", "built_in"),
+    [
+        ("let face = {A, J..K}; card is face", "card.rank in {1, 11, 12, 13}"),
+        ("let color = last.color; card.color != color", "card.color != last.color"),
+        ("let d = card.rank - last.rank; d > 0", "card.rank > last.rank"),
+        ("let count = 3; card.rank > count", "card.rank > 3"),
+        ("let even = last is red; card is odd or even", "(card is odd) or (last is red)"),
+    ],
+)
+def test_own_names_shadow_built_in_ones(own, built_in):
+    rule = parse_rule(own)
+    assert compare(rule, parse_rule(built_in)).verdict == "equal"
+    assert parse_rule(str(rule)) == rule
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "column", "says"),
+    [
+        ("card.suite == hearts", 1, 6, "did you mean suit?"),
+        ("card is red and\n  lsat is odd", 2, 3, "did you mean last?"),
+        ("card.suit > 7", 1, 11, "is a suit and 7 is a number"),
+        ("card > last", 1, 1, "card.rank"),
+        ("card.rank mod 0 == 1", 1, 15, "mod 0"),
+        ("card.rank = 3", 1, 11, "Write =="),
+        ("card.rank % 2 == 0", 1, 11, "Write mod"),
+        ("if last is red then if last is odd then true", 1, 21, "needs brackets"),
+        ("card is red and if last is odd then true", 1, 17, "needs brackets"),
+        ("if last is red card is black", 1, 16, "needs its then"),
+        ("if last is red then true else false unless card is 8", 1, 37, "brackets"),
+        ("card is red\ncard is odd", 2, 1, "Put ; between"),
+        ("(card is red", 1, 1, "never closed"),
+        ("3 < card.rank < 7", 1, 15, "use a range"),
+        ("card.rank == 3 or 5", 1, 19, "Say which card"),
+        ("if last is red then black", 1, 21, "card is black"),
+        ("rank > 3", 1, 1, "card.rank or last.rank"),
+        ("count(card is red) > 1", 1, 12, "each card"),
+        ("previous is red", 1, 13, "called last"),
+        ("card.rank in {K..2}", 1, 15, "runs backwards"),
+        ("line[0] is red", 1, 6, "line[1] is the starter"),
+        ("let king = 3; true", 1, 5, "rank or a suit"),
+        ("let x = 1; let x = 2; true", 1, 16, "already defined"),
+        ("titel: Mine\ntrue", 1, 1, "did you mean title?"),
+        ("format: 2\ntrue", 1, 9, "newer"),
+        ("title: Mine\n\ncard is rde", 3, 9, "did you mean red?"),
+        ("equal(color(current), X)", 1, 23, "UMBC"),
+        ("and(odd(current))", 1, 1, "takes 2"),
+    ],
+)
+def test_errors_say_where_and_why(text, line, column, says):
+    with pytest.raises(RuleError) as caught:
+        parse_rule(text)
+    assert (caught.value.line, caught.value.column) == (line, column)
+    assert says in str(caught.value)
+    assert f"\n    {' ' * (column - 1)}^" in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("text", "says"),
+    [
+        ("", "empty"),
+        ("let x = 1", "no sentence"),
+        ("not " * 5000 + "true", "nests"),
+        ("not(" * 5000 + "True" + ")" * 5000, "nests"),
+        ("true;" * 20_000, "characters"),
+        ("card.rank > " + "9" * 5000, "digits"),
+        ("position * position * position > 3", "too large"),
+        ("line[-101] is red", "100 cards back"),
+        ("any(red in last 61)", "window"),
+        ("count(rank > position) > 1", "depends on too much"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_limits(text, says):
+    with pytest.raises(RuleError, match=says):
+        parse_rule(text)
+
+
+@settings(max_examples=300, derandomize=True, database=None, deadline=None)
+@given(st.text(max_size=30))
+def test_any_text_is_a_rule_or_a_rule_error(text):
+    try:
+        rule = parse_rule(text)
+    except RuleError as error:
+        assert error.reason
+    else:
+        assert parse_rule(str(rule)) == rule
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_rule_with_a_slip_is_a_rule_or_a_rule_error(seed):
+    rng = Random(seed)
+    for _ in range(400):
+        words = random_text(rng, WHOLE_LANGUAGE, depth=2).replace("(", " ( ").split()
+        others = random_text(rng, WHOLE_LANGUAGE, depth=2).split()
+        words[rng.randrange(len(words))] = rng.choice(["", rng.choice(others)])
+        try:
+            rule = parse_rule(" ".join(words))
+        except RuleError as error:
+            assert error.reason
+        else:
+            assert parse_rule(str(rule)) == rule
+
+
+@pytest.mark.parametrize(
+    ("umbc", "ours"),
+    [
+        ("not(is_royal(current))", "card is not face"),
+        ("EQUALS(Color(current), 'B')", "card is black"),
+        ('andf(even(current), orf(equal(suit(current), "S"), False))', "card is even and spades"),
+        ("iff(odd(prev), odd(current),)", "if last is odd then card is odd else false"),
+        ("equal(color(current), plus1(color(previous)))", "card.color != last.color"),
+        ("equal(value(current), minus1(value(previous)))", "card.rank == last.rank - 1"),
+        ("equal(current, plus1(10H))", "card is JH"),
+        ("less(current, 3D)", "card is clubs or AD or 2D"),
+        ("greater(color(current), black)", "card is red"),
+        ("less(plus1(suit(current)), S)", "card is clubs or diamonds"),
+        ("greater(plus1(value(current)), 12)", "card is queen"),
+        ("equal(minus1(plus1(value(current))), value(current))", "card is not king"),
+        ("equal(suit(previous2), suit(current))", "card.suit == line[-2].suit"),
+    ],
+)
+def test_umbc_rules(umbc, ours):
+    assert compare(parse_rule(umbc), parse_rule(ours)).verdict == "equal"
+
+
+def test_a_header_is_kept_apart_from_the_rule():
+    rule = parse_rule("# mine\nTitle: Red #1\nlevel: Easy\nstarter: ace\ncard is red")
+    assert (rule.header.title, rule.header.level) == ("Red #1", "easy")
+    assert rule.playable(Layout()) == [Card.parse("AD"), Card.parse("AH")]
+    assert parse_rule(rule.file_text()).header == rule.header
