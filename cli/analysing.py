@@ -8,6 +8,7 @@ from typer import Argument, Option
 from ..grammar.analysis import check as checking
 from ..grammar.analysis import compare as comparing
 from ..grammar.analysis.card_sets import quality_of
+from ..grammar.analysis.cases import OpenCase
 from ..grammar.analysis.explore import BUDGET
 from ..grammar.analysis.survey import FAIR, Survey
 from ..grammar.cards import ALL, Mask, cards_in
@@ -67,13 +68,16 @@ def _plot(rule: Rule, path: Path) -> None:
 
 
 def _which(cards: Mask) -> str:
+    if cards.bit_count() <= 3:
+        return listed(_names(cards), "or")
     return "any card" if cards == ALL else f"any card that is {quality(quality_of(cards))}"
 
 
 def _report_rows(report: checking.Report) -> list[tuple[str, str]]:
     found = report.survey
     if not found.starters:
-        return [("In English", report.english), ("Starter", "none: the rule cannot be dealt")]
+        starter = ("Starter", "none: the rule cannot be dealt")
+        return [("In English", report.english), starter, ("Caution", "\n".join(report.cautions))]
     none = "none" if report.exact else "none found"
     return [
         ("In English", report.english),
@@ -84,7 +88,8 @@ def _report_rows(report: checking.Report) -> list[tuple[str, str]]:
         ("Fair", _fairness(found)),
         ("Dead ends", _dead_end(found)),
         ("Never playable", _never(found)),
-        ("Left open", _open_case(report)),
+        ("Left open", "\n".join(map(_open_case, report.open_cases))),
+        ("Caution", "\n".join(report.cautions)),
         ("Never matters", "\n".join(report.idle) or none),
         ("Exact", _exactness(report)),
     ]
@@ -111,15 +116,13 @@ def _never(found: Survey) -> str:
     return _which(found.never) + ("" if found.exact else ", as far as explored")
 
 
-def _open_case(report: checking.Report) -> str:
-    case = report.open_case
-    if case is None:
-        return ""
+def _open_case(case: OpenCase) -> str:
+    gap = f"{case.lookup} has no entry" if case.lookup else "no if applies"
     if case.last_cards:
-        return f"no if applies after {_which(case.last_cards)}"
+        return f"{gap} after {_which(case.last_cards)}"
     if case.cards:
-        return f"no if applies to {_which(case.cards)}"
-    return f"no if applies to {case.card} after {case.layout}, for one"
+        return f"{gap} for {_which(case.cards)}"
+    return f"{gap} for {case.card} after {case.layout}, among others"
 
 
 def _exactness(report: checking.Report) -> str:
@@ -139,7 +142,7 @@ def _names(cards: Mask) -> list[str]:
 
 
 def _report_json(rule: Rule, report: checking.Report) -> dict[str, Any]:
-    found, case = report.survey, report.open_case
+    found = report.survey
     return {
         "rule": str(rule),
         "english": report.english,
@@ -153,7 +156,11 @@ def _report_json(rule: Rule, report: checking.Report) -> dict[str, Any]:
         "tightest": str(found.tightest),
         "dead_end": found.dead_end and str(found.dead_end),
         "never_playable": _names(found.never),
-        "left_open": case and {"layout": str(case.layout), "card": str(case.card)},
+        "left_open": [
+            {"layout": str(case.layout), "card": str(case.card), "lookup": case.lookup or None}
+            for case in report.open_cases
+        ],
+        "cautions": report.cautions,
         "never_matters": report.idle,
         "sample": str(report.sample),
         "exact": report.exact,
@@ -187,10 +194,14 @@ def compare(
         where = f"After {layout}," if layout else "As the starter,"
         say("different", "bold")
         say(f"{where} the first rule {verdicts[0]} {card} and the second {verdicts[1]} it.")
+        if result.depth is not None:
+            say(f"A shorter case may exist, though not within {plural(result.depth, 'play')}.")
     elif result.verdict == "equal":
         proof = f"every state was explored ({result.states:,})"
         say("equal", "bold")
-        say(f"They agree on {scope}: {proof if result.states else 'both compile to one form'}.")
+        say(
+            f"They agree on {scope}: {proof if result.states else 'they match whatever they read'}."
+        )
     else:
         say("undecided", "bold")
         plays = plural(result.depth or 0, "more play" if start else "play")

@@ -42,7 +42,7 @@ def words(given: str) -> list[str]:
 
 
 def numbers(given: str, option: str) -> list[int]:
-    found = words(given.replace("−", "-"))
+    found = re.split(r"\s*[,;]\s*|\s+", given.replace("−", "-").strip(" ,;"))
     for word in found:
         if not re.fullmatch(r"[-+]?\d{1,9}", word):
             raise EleusisError(f"{option} takes whole numbers, as in 7,4,3, not {quoted(word)}")

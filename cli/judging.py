@@ -38,6 +38,8 @@ def judge(
     Example: eleusis judge 'card.color != last.color' '5H 6C [KS] 9D' --next --why
     """
     judged, evidence = find_rule(rule), find_layout(layout)
+    if layout and not (evidence or playable or card):
+        raise EleusisError(f"the layout in {layout} holds no cards")
     asked = None if card is None else Trial(evidence, Card.parse(card))
     faults = judged.contradictions(evidence)
     about = faults[:MOST_SHOWN] or constraints(evidence)[-1:]

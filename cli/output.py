@@ -50,8 +50,8 @@ def text(content: object, style: str = "") -> Text:
 
 
 def say(content: object = "", style: str = "") -> None:
-    """A line that the terminal wraps, so that a rule or a layout can be copied whole."""
-    console().print(text(content, style), soft_wrap=True)
+    """Wrapped between words on a terminal, and left whole in a pipe."""
+    console().print(text(content, style), soft_wrap=not console().is_terminal)
 
 
 def warn(content: object) -> None:

@@ -1,6 +1,8 @@
 """A person at the terminal, as player or as dealer."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from importlib import import_module
 from typing import TypeVar
 
 from rich.text import Text
@@ -8,7 +10,7 @@ from rich.text import Text
 from ..grammar.cards import Card
 from ..grammar.errors import EleusisError
 from ..grammar.library import find_rule
-from ..grammar.rule import Rule, parse_rule
+from ..grammar.rule import Rule
 from ..inducer.players import Player
 from ..oracle.dealer import warning_for
 from ..oracle.moves import Call, Guess, Move, Pass, Play
@@ -28,6 +30,8 @@ class Left(Exception):
 
 def ask(prompt: str, read: Callable[[str], _T]) -> _T:
     """Ask until the answer can be read."""
+    with suppress(ImportError):
+        import_module("readline")  # lets the arrow keys edit an answer, where it exists
     while True:
         try:
             answer = input(f"{prompt} > ").strip()
@@ -66,12 +70,14 @@ class Person(Player):
         if view.hint:
             say(f"Hint: {view.hint}")
         if view.may_guess:
-            say("The round is over. Can you name the rule? Write it like: card.rank > last.rank")
-            return ask("Your guess, or Enter for none", _guess)
+            say("Can you name the rule? Write it like: card.rank > last.rank")
+            with suppress(Left):  # the round is played, so it is still scored and saved
+                return ask("Your guess, or Enter for none", _guess)
+            return Pass()
         if isinstance(view, DelfyView) and view.card:
             left = plural(view.cards_left - 1, "more card")
             say(Text.assemble("To call: ", card_text(view.card), f"  ({left} after it)"))
-            return ask("Main line or side line? (m/s)", _call)
+            return ask("Main line or side line? (m, s or quit)", _call)
         assert isinstance(view, EleusisView) and view.seat is not None
         source = "hand" if view.stage == "hands" else "mistake pile"
         cards = view.hand if view.stage == "hands" else view.piles[view.seat]
@@ -83,7 +89,7 @@ class Person(Player):
                 raise EleusisError(f"{move.card} is not in your {source}")
             return move
 
-        return ask(f"Play a card, such as {cards[0]}", play)
+        return ask(f"Play a card, such as {cards[0]}, or quit", play)
 
 
 def _call(answer: str) -> Move:
@@ -93,4 +99,4 @@ def _call(answer: str) -> Move:
 
 
 def _guess(answer: str) -> Move:
-    return Guess(str(parse_rule(answer))) if answer else Pass()
+    return Pass() if answer.lower() in ("", "no", "none", "pass") else Guess(str(find_rule(answer)))

@@ -11,7 +11,7 @@ from typer import Option
 from ..experiments.rounds import Entrant, Watcher, distinct, match_seatings, run_round
 from ..grammar.errors import EleusisError, unknown
 from ..grammar.events import Accepted
-from ..grammar.files import is_file, read_text, write_file
+from ..grammar.files import is_file, write_file
 from ..grammar.library import find_rule
 from ..grammar.rule import Rule
 from ..inducer.learner import Learner
@@ -20,7 +20,7 @@ from ..oracle.dealer import draw_secrets, warning_for
 from ..oracle.game import derived_seed
 from ..oracle.games import game_named
 from ..oracle.moves import Call, Move, Play
-from ..oracle.records import KIND, Record, totals, write_records
+from ..oracle.records import Record, records_json, totals, write_records
 from ..oracle.views import CardView, DelfyView, View
 from .arguments import GameArgument, Json, Ledger, Level, Seed, check_folder_of, words
 from .beliefs import say_history
@@ -33,7 +33,9 @@ _HOW = {
     "eleusis": "Play cards that fit the secret rule. Refused cards go on your mistake pile, and "
     "when the hands are empty, the first to play out their pile scores.",
     "delfy": "Call each card: main line or side line. A right call earns a token, and a wrong "
-    "call loses them all (with --ledger, one).",
+    "call loses them all.",
+    "ledger": "Call each card: main line or side line. A right call earns a token, and a wrong "
+    "call costs one.",
 }
 
 HiddenSeed = Annotated[
@@ -55,7 +57,8 @@ def demo(seed: Seed = 0) -> None:
         heading(f"{game.capitalize()}: the learners enumerate, tree and random")
         say(_HOW[game])
         say()
-        _round(game, next(rules), "dealer", ["enumerate", "tree", "random"], seed, {})
+        learners = ["enumerate", "tree", "random"]
+        _round(game, next(rules), "dealer", learners, derived_seed(seed, game), {})
     say()
     say("Next: eleusis play eleusis, eleusis rules, or eleusis --help")
 
@@ -92,7 +95,7 @@ def play(
     else:
         drawn = draw_secrets(seed, rules, level, unfair)
         secret = ask_for_secret() if role == "dealer" else next(drawn)
-    say(_HOW[game])
+    say(_HOW["ledger" if ledger else game])
     record = _round(game, secret, YOU if role == "dealer" else "dealer", players, seed, options)
     _close([record], seed, save)
 
@@ -121,6 +124,8 @@ def match(
     seed = secrets.randbits(48) if seed is None else seed
     drawn = draw_secrets(seed, rules, level, unfair)
     records: list[Record] = []
+    if YOU in people:
+        say(_HOW["ledger" if ledger else game])
     for number, (dealer, seated) in enumerate(match_seatings(game, people, seed), 1):
         title = f"Round {number} of {len(people)}, dealt by {dealer}"
         secret = None if dealer == YOU else next(drawn)
@@ -137,8 +142,7 @@ def match(
             write_file(save, write_records(records))
     scores = [totals(records)[name] for name in people]
     if as_json:
-        rounds = [record.to_json() for record in records]
-        say_json({"totals": scores, "people": people, "seed": seed, "rounds": rounds})
+        say_json({"totals": scores, "people": people, "seed": seed, **records_json(records)})
     else:
         say_totals(dict(zip(people, scores, strict=True)))
         _close(records, seed, save)
@@ -178,8 +182,8 @@ def _given_secret(given: str, to_dealer: bool) -> Rule:
 def _check_save(path: Path | None) -> None:
     if path:
         check_folder_of(path)
-        if is_file(path) and (old := read_text(path)) and KIND not in old:
-            raise EleusisError(f"{path} exists and is not a record; choose another name")
+        if is_file(path):
+            raise EleusisError(f"{path} already exists; choose another name, or remove it")
 
 
 def _table(names: Sequence[str], seed: int) -> dict[str, Entrant]:
@@ -202,6 +206,8 @@ def _round(
 ) -> Record:
     table, options = _table(players, seed), {**options, "guesses": True}
     if YOU in players:
+        if options.get("hint") and not secret.header.hint:
+            say("This rule has no hint.")
         record = run_round(game, secret, dealer, table, seed, options, commentary(players))
     else:
         with working("The learners are playing"):

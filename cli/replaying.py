@@ -5,7 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ..oracle.records import Record, read_records, totals
+from ..experiments.rounds import Watcher
+from ..oracle.records import Record, read_records, records_json, totals
 from ..oracle.views import CardView
 from .arguments import Json, read_input
 from .output import heading, say, say_json
@@ -26,27 +27,29 @@ def replay(
     Example: eleusis replay match.json --moves
     """
     records = read_records(read_input(record))
+    if as_json and until is not None:
+        say_json({"views": [_view_after(one, until, None).to_json() for one in records]})
+        return
     if as_json:
         scores = totals(records)
-        rounds = [one.to_json() for one in records]
-        say_json({"totals": list(scores.values()), "people": list(scores), "rounds": rounds})
+        say_json({"totals": [*scores.values()], "people": [*scores], **records_json(records)})
         return
     for number, one in enumerate(records, 1):
         heading(f"{one.game.capitalize()}, round {number} of {len(records)}, dealt by {one.dealer}")
-        _show(one, moves, until)
+        view = _view_after(one, until, commentary(one.players) if moves else None)
+        say()
+        draw_table(view, one.players)
+        if until is None:
+            say_ending(one)
     if len(records) > 1 and until is None:
         say_totals(totals(records))
 
 
-def _show(record: Record, moves: bool, until: int | None) -> None:
-    tell, view = commentary(record.players), None
+def _view_after(record: Record, until: int | None, tell: Watcher | None) -> CardView:
+    view = None
     for played in islice(record.replay(), None if until is None else until + 1):
         view = played.view(None)
-        if moves and played.moves:
+        if tell and played.moves:
             tell(*played.moves[-1], view)
     assert isinstance(view, CardView)
-    if moves:
-        say()
-    draw_table(view, record.players)
-    if until is None:
-        say_ending(record)
+    return view

@@ -7,7 +7,7 @@ from typer import Option, Typer
 from ..oracle.game import Scores
 from ..oracle.scoring import delfy_scores, eleusis_scores
 from .arguments import Json, Ledger, numbers
-from .output import say_json
+from .output import say_json, warn
 from .table import say_scores
 
 app = Typer(
@@ -26,10 +26,14 @@ def eleusis(
 
     Example: eleusis score eleusis --mistakes 7,4,3,8,2,10 --left 3,0,1,4,2,6
     """
-    scores = eleusis_scores(numbers(mistakes, "--mistakes"), numbers(left, "--left"))
+    piles, rest = numbers(mistakes, "--mistakes"), numbers(left, "--left")
+    scores = eleusis_scores(piles, rest)
+    if piles != rest and (0 in piles or rest.count(0) > 1):
+        warn("Check these piles: a round ends as soon as one player has no mistakes left.")
     _report(scores, "dealer", "player", as_json)
 
 
+@app.command("delphi", hidden=True)
 @app.command()
 def delfy(
     tokens: Annotated[str, Option(help="Each follower's tokens at the end.")],

@@ -63,10 +63,21 @@ def draw_table(view: CardView, names: Sequence[str]) -> None:
     if isinstance(view, EleusisView):
         piles = (cards_text(pile, main=False) if pile else "none" for pile in view.piles)
         say_rows(zip(names, view.hand_sizes, piles, strict=True), ("", "in hand", "mistakes"), [1])
+        if view.stage != "hands":
+            say(_stage(view, names))
     elif isinstance(view, DelfyView):
         calls = [("main" if call else "side") + " line" for call in view.last_calls]
         rows = zip_longest(names, view.tokens, calls, fillvalue="")
         say_rows(rows, ("", "tokens", "last call"), [1])
+
+
+def _stage(view: EleusisView, names: Sequence[str]) -> str:
+    if view.stage == "piles":
+        return "The hands are empty, so everyone now plays from their own mistake pile."
+    out = [name for name, pile in zip(names, view.piles, strict=True) if not pile]
+    if out:
+        return f"The round is over: no mistakes are left for {', '.join(out)}."
+    return "The round is over: the table is blocked, as no card fits or none has for too long."
 
 
 def say_scores(scores: Scores, dealer: str, players: Sequence[str]) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from random import Random
 from typing import TypeAlias
 
-from ..grammar.errors import EleusisError
+from ..grammar.errors import EleusisError, require
 from ..grammar.rule import Rule
 from ..inducer.learner import Learner
 from ..inducer.learners import make_learner
@@ -31,7 +31,9 @@ def play_round(
 ) -> Record:
     """Play one round of `eleusis` or `delfy`, with the players in order from the dealer's left."""
     names = distinct([p if isinstance(p, str) else type(p).__name__ for p in players])
-    return run_round(game, rule, "dealer", dict(zip(names, players, strict=True)), seed, options)
+    return run_round(
+        game, require(rule, Rule), "dealer", dict(zip(names, players, strict=True)), seed, options
+    )
 
 
 def run_round(
@@ -77,4 +79,6 @@ def distinct(names: Sequence[str]) -> list[str]:
 def _seated(entrant: Entrant, seed: int) -> Player:
     if isinstance(entrant, str):
         entrant = make_learner(entrant, seed)
-    return LearnerPlayer(entrant) if isinstance(entrant, Learner) else entrant
+    if isinstance(entrant, type):
+        raise TypeError(f"seat an instance, as in {entrant.__name__}(), not the class")
+    return LearnerPlayer(entrant, seed) if isinstance(entrant, Learner) else entrant

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from .cards import Card
+from .errors import require
 from .events import Accepted, Event, NoPlay, Refused
 from .layout import Layout
 
@@ -28,7 +29,7 @@ def constraints(layout: Layout) -> list[Constraint]:
     """All that a layout demands. The starter demands nothing: many dealers turn up any card."""
     found: list[Constraint] = []
     before, started = Layout(), False
-    for number, event in enumerate(layout.events, 1):
+    for number, event in enumerate(require(layout, Layout).events, 1):
         match event:
             case Accepted(card):
                 if started:

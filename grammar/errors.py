@@ -2,8 +2,11 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from typing import TypeVar
 
 SHOWN_WIDTH = 70
+
+_T = TypeVar("_T")
 
 
 class EleusisError(ValueError):
@@ -59,3 +62,12 @@ def unknown(what: str, word: str, known: Iterable[str]) -> EleusisError:
 def quoted(text: str) -> str:
     """Someone's text inside a message: short, and with no control characters."""
     return repr(text if len(text) <= 40 else text[:37] + "...")
+
+
+def require(value: object, kind: type[_T]) -> _T:
+    """For public functions, where the text of a card, a layout or a rule is an easy slip."""
+    if not isinstance(value, kind):
+        maker = "parse_rule" if kind.__name__ == "Rule" else f"{kind.__name__}.parse"
+        given = type(value).__name__
+        raise TypeError(f"expected a {kind.__name__}, not {given}; {maker}(text) makes one")
+    return value

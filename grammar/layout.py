@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from .cards import Card
-from .errors import LayoutError
+from .errors import LayoutError, require
 from .events import ACCEPTED, REFUSED, Accepted, Event
 from .notation import read_events, write_events
 from .picture import draw
@@ -39,7 +39,7 @@ class Layout:
 
     def play(self, card: Card, accepted: bool) -> "Layout":
         """A new layout, with the card on the main line or on the side line."""
-        return self.add((ACCEPTED if accepted else REFUSED)[card.index])
+        return self.add((ACCEPTED if accepted else REFUSED)[require(card, Card).index])
 
     def add(self, event: Event) -> "Layout":
         if self._length >= LONGEST_LAYOUT:

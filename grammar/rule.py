@@ -6,7 +6,7 @@ from typing import Any
 from .cards import Card, Mask, cards_in
 from .constraints import Constraint, constraints
 from .core.machine import Machine
-from .errors import RuleError
+from .errors import RuleError, require
 from .events import REFUSED
 from .language.compiler import compile_tree
 from .language.header import Header, split_header
@@ -30,14 +30,14 @@ class Rule:
 
     def accepts(self, card: Card, layout: Layout) -> bool:
         """Whether the card may come next. On the empty layout: whether it may be the starter."""
-        return bool(self.mask(layout) >> card.index & 1)
+        return bool(self.mask(layout) >> require(card, Card).index & 1)
 
     def playable(self, layout: Layout) -> list[Card]:
         """All the cards that may come next."""
         return cards_in(self.mask(layout))
 
     def mask(self, layout: Layout) -> Mask:
-        return self.machine.mask(self.machine.state(layout))
+        return self.machine.mask(self.machine.state(require(layout, Layout)))
 
     def is_dead_end(self, layout: Layout) -> bool:
         """No card fits now, and none would after a refusal."""

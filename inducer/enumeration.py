@@ -16,6 +16,7 @@ from .shapes import CONTRADICTION, Candidate, search
 KEPT = 40
 MOST_TRIED = 1500  # on refused strings, which the search cannot take in
 _MERGING_BUDGET = 20_000
+_ROUNDING = 1 + 1e-6  # keeps the probabilities from adding up to a hair over 1
 
 
 class Enumerate(Learner):
@@ -62,7 +63,7 @@ def _shortest(layout: Layout) -> tuple[list[Hypothesis], float]:
     weights = [2**-candidate.bits for candidate in fitting]
     # The strings are taken to rule out as much of the rest as of what was tried.
     mass *= sum(weights) / sum(2**-c.bits for c in tried if strings or not c.contradictions)
-    total = mass + 2 ** -other_rule_bits(evidence)
+    total = mass * _ROUNDING + 2 ** -other_rule_bits(evidence)
     pairs = zip(fitting, weights, strict=True)
     return [Hypothesis(_rule(c.tree), weight / total) for c, weight in pairs], mass / total
 
@@ -70,9 +71,10 @@ def _shortest(layout: Layout) -> tuple[list[Hypothesis], float]:
 @lru_cache(maxsize=8)
 def _merged(layout: Layout) -> list[Hypothesis]:
     """Wordings that behave alike from this starter on are one hypothesis."""
+    shortest, _ = _shortest(layout)
     opening = Layout().play(layout.line[0], True) if layout.line else Layout()
     pooled: dict[Rule, float] = {}
-    for hypothesis in _shortest(layout)[0]:
+    for hypothesis in shortest:
         alike = (
             rule
             for rule in pooled
@@ -80,5 +82,5 @@ def _merged(layout: Layout) -> list[Hypothesis]:
             and compare(rule, hypothesis.rule, opening, budget=_MERGING_BUDGET).verdict == "equal"
         )
         first = next(alike, hypothesis.rule)
-        pooled[first] = min(pooled.get(first, 0.0) + hypothesis.probability, 1.0)
+        pooled[first] = pooled.get(first, 0.0) + hypothesis.probability
     return [Hypothesis(*pair) for pair in sorted(pooled.items(), key=lambda pair: -pair[1])]

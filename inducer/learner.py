@@ -6,6 +6,7 @@ from math import lgamma, log, log2
 
 from ..grammar.cards import Card
 from ..grammar.constraints import Constraint, constraints
+from ..grammar.errors import require
 from ..grammar.layout import Layout
 from ..grammar.rule import Rule
 
@@ -16,6 +17,9 @@ OTHER_RULE = 0.03  # the prior chance that the rule is none that the learner can
 class Hypothesis:
     rule: Rule
     probability: float
+
+    def __post_init__(self) -> None:
+        require(self.rule, Rule)
 
 
 class Learner:

@@ -5,7 +5,7 @@ from fnmatch import fnmatchcase
 from random import Random
 
 from ..grammar.analysis.survey import FAIR, QUICK_BUDGET, survey
-from ..grammar.errors import EleusisError, quoted, unknown
+from ..grammar.errors import EleusisError, did_you_mean, quoted, unknown
 from ..grammar.language.header import LEVELS
 from ..grammar.layout import Layout
 from ..grammar.library import list_rules, load_rule
@@ -20,7 +20,9 @@ def library_names(pattern: str = "*", level: str | None = None) -> list[str]:
     names = [n for n in list_rules() if fnmatchcase(n, pattern) or n.startswith(f"{pattern}/")]
     names = [name for name in names if not level or load_rule(name).header.level == level]
     if not names:
-        raise EleusisError(f"no {level or 'library'} rule matches {quoted(pattern)}")
+        advice = "" if level else did_you_mean(pattern, list_rules())
+        message = f"no {level or 'library'} rule matches {quoted(pattern)}"
+        raise EleusisError(f"{message}; {advice}" if advice else message)
     return names
 
 
@@ -36,7 +38,7 @@ def draw_secrets(
                 dealt = True
                 yield rule
         if not dealt:
-            raise EleusisError(f"no rule that matches {quoted(pattern)} is fair; allow unfair ones")
+            raise EleusisError(f"no rule that matches {quoted(pattern)} is fair; see --unfair")
 
 
 def warning_for(secret: Rule) -> str:
@@ -47,5 +49,5 @@ def warning_for(secret: Rule) -> str:
     if found.dead_end:
         return f"This rule has dead ends: nothing can follow {found.dead_end}."
     if not found.fair:
-        return f"This rule is unfair: it can leave {found.fewest} cards playable, under {FAIR}."
+        return f"This rule is unfair: at times only {found.fewest} of the 52 cards fit, not {FAIR}."
     return ""

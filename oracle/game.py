@@ -57,8 +57,11 @@ class Round(ABC):
     def apply(self, seat: int, move: Move) -> None:
         if seat not in self.to_move():
             raise IllegalMoveError(f"seat {seat} is not to move")
-        if not (self.view(seat).may_guess if isinstance(move, Guess) else move in self.legal(seat)):
-            raise IllegalMoveError(f"seat {seat} cannot make the move {move!r} now")
+        guesses = [move] if isinstance(move, Guess) and self.view(seat).may_guess else []
+        legal = [*guesses, *self.legal(seat)]
+        if move not in legal:
+            raise IllegalMoveError(f"seat {seat} cannot make the move {move} now")
+        move = legal[legal.index(move)]  # Call(1) is equal to Call(True), but would not replay
         self._apply(seat, move)
         self.moves.append((seat, move))
 

@@ -11,6 +11,9 @@ from ..grammar.errors import EleusisError
 class Move:
     """The base of all moves."""
 
+    def __str__(self) -> str:
+        return f"{type(self).__name__}({', '.join(map(str, vars(self).values()))})"
+
     def to_json(self) -> dict[str, Any]:
         fields = {key: str(v) if isinstance(v, Card) else v for key, v in vars(self).items()}
         return {"move": type(self).__name__.lower(), **fields}
@@ -49,6 +52,9 @@ class Guess(Move):
     """Name the rule, as text. It is never in the list of legal moves: see `View.may_guess`."""
 
     rule: str
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "rule", str(self.rule))  # a Rule will do
 
 
 @dataclass(frozen=True)

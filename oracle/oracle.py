@@ -33,6 +33,7 @@ class Oracle:
 
     def judge(self, guess: str, layout: Layout) -> Judgement:
         """A guess is right if it gives the secret's verdicts on every continuation."""
+        guessed = parse_rule(guess)
         if self._judged is not None:
             recorded = next(self._judged, None)
             if recorded is None:
@@ -40,5 +41,5 @@ class Oracle:
             return recorded
         if self._secret.is_dead_end(layout):  # or "nothing fits" would be a right guess
             layout = Layout().play(layout.line[0], True)
-        result = compare(self._secret, parse_rule(guess), layout)
-        return Judgement(result.verdict != "different", result.depth)
+        result = compare(self._secret, guessed, layout)
+        return Judgement(False) if result.verdict == "different" else Judgement(True, result.depth)

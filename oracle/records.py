@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -92,9 +93,12 @@ def totals(records: Sequence[Record]) -> dict[str, int]:
     return found
 
 
+def records_json(records: Sequence[Record]) -> dict[str, Any]:
+    return {"kind": KIND, "format": FORMAT, "rounds": [record.to_json() for record in records]}
+
+
 def write_records(records: Sequence[Record]) -> str:
-    rounds = [record.to_json() for record in records]
-    return json.dumps({"kind": KIND, "format": FORMAT, "rounds": rounds}, indent=1) + "\n"
+    return json.dumps(records_json(records), indent=1) + "\n"
 
 
 def read_records(text: str) -> list[Record]:
@@ -106,18 +110,29 @@ def read_records(text: str) -> list[Record]:
         raise EleusisError(f"cannot replay this: {cause}") from None
     if not isinstance(data, dict) or data.get("kind") != KIND:
         raise EleusisError("cannot replay this: it is not a record")
-    if data.get("format") != FORMAT:
+    with _at("the record is damaged"):
+        version = _field(data, "format", int)
+    if version != FORMAT:
         raise EleusisError(
-            f"this version reads records of format {FORMAT}, not {str(data.get('format'))[:20]}; "
+            f"this version reads records of format {FORMAT}, not {version}; "
             "a newer format needs a newer Eleusis Lab"
         )
-    try:
-        rounds = [_read_round(entry) for entry in _field(data, "rounds", list)]
-    except EleusisError as error:
-        raise EleusisError(f"the record is damaged: {error}") from None
+    rounds = []
+    with _at("the record is damaged"):
+        for number, entry in enumerate(_field(data, "rounds", list), 1):
+            with _at(f"round {number}"):
+                rounds.append(_read_round(entry))
     if not rounds:
         raise EleusisError("the record holds no round")
     return rounds
+
+
+@contextmanager
+def _at(place: str) -> Iterator[None]:
+    try:
+        yield
+    except EleusisError as error:
+        raise EleusisError(f"{place}: {error}") from None
 
 
 def _field(data: object, name: str, kind: type[_T]) -> _T:
@@ -129,7 +144,9 @@ def _field(data: object, name: str, kind: type[_T]) -> _T:
 
 def _read_round(data: object) -> Record:
     secret = parse_rule(_field(data, "rule", str))
-    players = [str(name) for name in _field(data, "players", list)]
+    dealer, players = _field(data, "dealer", str), _field(data, "players", list)
+    if len({name for name in (dealer, *players) if isinstance(name, str)}) <= len(players):
+        raise EleusisError("each person needs a name of their own")
     judged = [
         Judgement(_field(j, "right", bool), j.get("depth") and _field(j, "depth", int))
         for j in _field(data, "judgements", list)
@@ -137,9 +154,12 @@ def _read_round(data: object) -> Record:
     deal = [Card.parse(card) for card in _field(data, "deal", str).split()]
     game = game_named(_field(data, "game", str))
     played = game(Oracle(secret, judged), len(players), deal, _field(data, "options", dict))
-    for move in _field(data, "moves", list):
-        played.apply(_field(move, "seat", int), Move.from_json(move))
-    record = record_of(played, secret, _field(data, "dealer", str), players)
+    for number, move in enumerate(_field(data, "moves", list), 1):
+        with _at(f"move {number}"):
+            played.apply(_field(move, "seat", int), Move.from_json(move))
+    record = record_of(played, secret, dealer, players)
+    if len(judged) > len(record.judgements) or any((j.depth or 0) < 0 for j in judged):
+        raise EleusisError("its judgements do not match its guesses")
     for name, kind in (("layout", str), ("scores", dict)):
         if record.to_json()[name] != _field(data, name, kind):
             raise EleusisError(f"its moves do not lead to its {name}")

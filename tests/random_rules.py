@@ -32,6 +32,7 @@ WHOLE_LANGUAGE = {
             "(<test>) <joint> (<test>)",
             "card is <quality> <joint> (<test>)",
             "not (<test>)",
+            "not <number> > 2",
             "(if <test> then <test>)",
             "(if <test> then <test> else (<test>))",
             "((<test>); (<test>))",

@@ -1,18 +1,21 @@
 """`compare`, `check` and the simplifier, against brute force and known values."""
 
+from contextlib import suppress
 from itertools import combinations, islice
 from random import Random
 
 import pytest
 import reference
-from random_rules import FOUR_KINDS, SMALL_LANGUAGE, random_rule
+from random_rules import FOUR_KINDS, SMALL_LANGUAGE, WHOLE_LANGUAGE, random_layouts, random_rule
 
-from eleusis import Layout, compare, generate_rules, load_rule, parse_rule, simplify
+from eleusis import Layout, RuleError, compare, generate_rules, load_rule, parse_rule, simplify
 from eleusis.experiments.twins import TWINS
 from eleusis.grammar.analysis.card_sets import card_test
 from eleusis.grammar.analysis.check import check
+from eleusis.grammar.analysis.explore import Budget
 from eleusis.grammar.analysis.generate import fingerprint
 from eleusis.grammar.analysis.prune import cuts
+from eleusis.grammar.analysis.shortcut import equal_on_any_readings
 from eleusis.grammar.analysis.survey import survey
 from eleusis.grammar.analysis.walks import random_turns
 from eleusis.grammar.cards import ALL, DECK, cards_in, mask_of, spell
@@ -43,10 +46,10 @@ def first_difference(a, b, start=None):
 
 def near_miss(rule, rng):
     edits = list(cuts(rule))
-    if not edits:
-        return random_rule(rng, SMALL_LANGUAGE)
-    edit = rng.choice(edits)
-    return Rule(syntax.swap(rule.tree, edit.old, edit.new))
+    for edit in rng.sample(edits, len(edits)):
+        with suppress(RuleError):
+            return Rule(syntax.swap(rule.tree, edit.old, edit.new))
+    return random_rule(rng, SMALL_LANGUAGE)
 
 
 @pytest.mark.parametrize("seed", range(120))
@@ -171,6 +174,59 @@ def test_past_the_budget_is_undecided_with_its_depth():
     assert len(compare(a, b).layout) == 1008
 
 
+def test_past_the_budget_a_difference_may_still_be_found():
+    a, b = parse_rule("card != line[-4]"), parse_rule("card != line[-5]")
+    result = compare(a, b, budget=200_000)
+    assert result.verdict == "different" and result.depth == 2
+    assert a.accepts(result.card, result.layout) != b.accepts(result.card, result.layout)
+
+
+@pytest.mark.parametrize(
+    ("a", "b"),
+    [
+        ("card is red or position is prime", "position is prime unless card is not black"),
+        (
+            "card.suit == line[-5].suit or card.rank == line[-5].rank",
+            "if card.suit != line[-5].suit then card.rank == line[-5].rank",
+        ),
+    ],
+)
+def test_rewordings_are_proved_without_visiting_every_state(a, b):
+    assert compare(parse_rule(a), parse_rule(b), budget=100_000).verdict == "equal"
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_shortcut_proves_nothing_false(seed):
+    rng, proved = Random(seed), 0
+    for _ in range(60):
+        a = random_rule(rng, rng.choice([SMALL_LANGUAGE, WHOLE_LANGUAGE]))
+        b = near_miss(a, rng)
+        if equal_on_any_readings(a.compiled.verdict, b.compiled.verdict, Budget()):
+            proved += 1
+            assert all(a.mask(at) == b.mask(at) for at in random_layouts(rng, 40)), (a, b)
+    assert proved
+
+
+@pytest.mark.parametrize(
+    ("text", "says"),
+    [
+        ("if last is K then card is red if last is Q then card is odd else card is 5", "else if"),
+        ("card.rank == last.rank + 1 mod 13", "(last.rank + 1) mod 13"),
+        ("aces high; card.rank == 1 or card is red", "'card.rank == 1' is never true"),
+        ("starter is ace; card.rank > last.rank", "lets any card start"),
+    ],
+)
+def test_cautions(text, says):
+    (caution,) = check(parse_rule(text)).cautions
+    assert says in caution
+
+
+def test_a_lookup_with_no_entry_is_an_open_case():
+    (case,) = check(parse_rule("card is [C, D, H, S][last.rank mod 4]")).open_cases
+    assert {card.rank for card in cards_in(case.last_cards)} == {4, 8, 12}
+    assert not check(parse_rule("position < 3 and card.rank == [3, 1][position]")).open_cases
+
+
 def test_the_benchmark_rules_are_all_decided():
     rules = {name: load_rule(f"benchmark/{name}") for name in TWINS}
     assert {compare(a, b).verdict for a, b in combinations(rules.values(), 2)} == {"different"}
@@ -191,7 +247,7 @@ def test_check_finds_what_an_author_overlooks():
     report = check(parse_rule(text))
     assert str(report.survey.dead_end) == "KD"
     assert report.idle == ["card is not ace"]
-    assert cards_in(report.open_case.last_cards) == list(DECK[:13])
+    assert cards_in(report.open_cases[0].last_cards) == list(DECK[:13])
     assert spell(cards_in(check(parse_rule("card.rank > last.rank")).survey.never)) == "AC AD AH AS"
 
 

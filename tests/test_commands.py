@@ -41,6 +41,9 @@ def test_score(eleusis, command, expected):
     [
         (["judge", "card is", "5H"], "missing"),
         (["judge", "true", "5H 6X"], "'6X' is not a card"),
+        (["judge", "true", "-"], "holds no cards"),
+        (["rules", "show", "nope"], "no rule file or library rule"),
+        (["score", "delfy", "--tokens", "1,,2"], "whole numbers"),
         (["judge", "true", "gone.txt"], "cannot read gone.txt"),
         (["check", "classic/suit_cycel"], "did you mean classic/suit_cycle?"),
         (["check", "true", "--plot", "a.bmp"], "png, svg or pdf"),
@@ -119,14 +122,17 @@ def test_generate_overwrites_nothing(eleusis):
 @pytest.mark.parametrize("game", ["eleusis", "delfy"])
 def test_a_match_repeats_and_replays(eleusis, game):
     command = f"match {game} --players random,random,random --seed 4 --json --save m.json".split()
-    played = json.loads(eleusis(*command).out)
-    assert played == json.loads(eleusis(*command).out)
+    out = eleusis(*command).out
+    assert out == eleusis(*command[:-2]).out
+    assert eleusis("replay", "-", typed=out).code == 0
+    played = json.loads(out)
     assert sorted(entry["dealer"] for entry in played["rounds"]) == played["people"]
     replayed = json.loads(eleusis("replay", "m.json", "--json").out)
     assert replayed["rounds"] == played["rounds"]
     assert sorted(replayed["totals"]) == sorted(played["totals"])
     assert "The secret was" in eleusis("replay", "m.json", "--moves").out
     assert "The secret was" not in eleusis("replay", "m.json", "--until", 9).out
+    assert "rule" not in eleusis("replay", "m.json", "--until", 9, "--json").out
 
 
 def test_a_person_plays_delfy_and_sees_no_secret_until_the_end(eleusis):
@@ -182,7 +188,12 @@ def test_leaving_a_match_keeps_its_finished_rounds(eleusis):
     assert json.loads(eleusis("replay", "m.json", "--json").out)["rounds"]
 
 
-def test_saving_spares_a_file_that_is_no_record(eleusis):
+def test_leaving_at_the_guess_keeps_the_round(eleusis):
+    ran = eleusis("play", "delfy", "--against", "random", "--save", "r.json", typed="s\n" * 51)
+    assert ran.code == 0 and "The secret was" in ran.out and eleusis("replay", "r.json").code == 0
+
+
+def test_saving_overwrites_nothing(eleusis):
     Path("mine.rule").write_text("card is red", encoding="utf-8")
     assert eleusis("match", "delfy", "--save", "mine.rule").code == 2
     assert str(load_rule("mine.rule")) == "card is red"

@@ -184,6 +184,12 @@ def test_blocked_after_too_many_refusals_in_a_row():
     assert len(played.moves) == 51 + 3 * max(map(len, played.view(None).piles))
 
 
+def test_a_move_is_stored_in_its_plain_form():
+    played = Delfy(Oracle(parse_rule("true")), 1, DECK, {})
+    played.apply(0, Call(1))
+    assert played.moves[0][1].accepted is True
+
+
 def test_an_illegal_move_changes_nothing():
     played = Eleusis(Oracle(parse_rule("true")), 3, DECK, {})
     before = played.view(0)
@@ -207,17 +213,17 @@ def test_guesses_are_judged_by_meaning(secret, layout, guess, right):
 
 
 def test_an_undecided_guess_is_recorded_with_its_depth():
-    secret = parse_rule("card is red or position is prime")
+    secret = parse_rule("card is red or count(red) > count(black)")
     played = Delfy(Oracle(secret), 2, DECK, {"guesses": True})
     while not played.view(0).may_guess:
         played.apply(played.to_move()[0], Call(True))
     with pytest.raises(EleusisError):
         played.apply(0, Guess("card is"))
-    played.apply(0, Guess("position is prime or card is red"))
+    played.apply(0, Guess(parse_rule("card is red or 2 * count(red) >= position")))
     played.apply(1, Pass())
     (record,) = read_records(write_records([record_of(played, secret, "d", ["a", "b"])]))
     ((_, _, (right, depth)),) = record.guesses
-    assert right and depth > 100
+    assert right and depth > 50
 
 
 def test_a_computer_deals_fair_rules_unless_asked():

@@ -1,3 +1,4 @@
+import re
 from collections import Counter
 from itertools import islice, product
 from random import Random
@@ -39,7 +40,7 @@ def test_the_contract(name, text):
     assert len(chances) == 3 and all(0 <= chance <= 1 for chance in chances)
     assert chosen in HAND and len(hypotheses) <= 3
     beliefs = [hypothesis.probability for hypothesis in hypotheses]
-    assert beliefs == sorted(beliefs, reverse=True) and sum(beliefs) <= 1 + 1e-9
+    assert beliefs == sorted(beliefs, reverse=True) and sum(beliefs) <= 1
     for hypothesis in hypotheses:
         assert parse_rule(str(hypothesis.rule)) == hypothesis.rule
         assert not (hypothesis.probability and hypothesis.rule.contradictions(Layout.parse(text)))
@@ -140,3 +141,22 @@ def test_players_act_on_their_learner():
     moves = play_round("eleusis", secret, [Told(), "random"]).moves
     colors = [move.card.color for seat, move in moves[:50] if seat == 0]
     assert colors == sorted(colors, reverse=True)
+
+
+def test_the_grammar_asks_for_no_impossible_remainder():
+    texts = [
+        str(Rule(tree)) for s in ("a_test", "a_condition") for tree, _ in rule_space().trees(s)
+    ]
+    asked = re.findall(r"mod (\d) == (\d)", " ".join(texts))
+    assert asked and all(remainder < modulus for modulus, remainder in asked)
+
+
+def test_slips_in_python_are_named():
+    with pytest.raises(TypeError, match="parse_rule"):
+        play_round("delfy", "classic/suit_cycle", ["random"])
+    with pytest.raises(TypeError, match="instance"):
+        play_round("delfy", parse_rule("true"), [Told])
+    with pytest.raises(TypeError, match=r"Layout\.parse"):
+        make_learner("enumerate").hypotheses("5H 6C")
+    with pytest.raises(TypeError, match=r"Card\.parse"):
+        parse_rule("true").accepts("5H", Layout())

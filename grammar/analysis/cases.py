@@ -1,51 +1,88 @@
-"""The cases that a list of `if` sentences leaves open, where anything goes."""
+"""The cases that a list of `if` sentences or a table leaves open, where anything goes."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..cards import ALL, Card, Mask, cards_in
 from ..core.machine import Machine
 from ..core.registers import MISSING, Back, Candidate
-from ..core.terms import fold, look_of
+from ..core.terms import FALSE, Term, apply, fold, look_of
 from ..language import syntax as s
+from ..language.kinds import SINGLE, Kind
+from ..language.printer import show
 from ..layout import Layout
 from ..rule import Rule
 from .explore import Budget, Exploration
 
 
 class OpenCase(NamedTuple):
-    """A shortest layout and a card for which no `if` applies.
+    """A shortest layout and a card for which no `if` applies, or a lookup finds no entry.
 
-    Where the conditions ask only about the last card, or only about the card, all such cards too.
+    Where that turns only on the last card, or only on the card, all such cards too.
     """
 
     layout: Layout
     card: Card
-    last_cards: Mask = 0
-    cards: Mask = 0
+    lookup: str
+    last_cards: Mask
+    cards: Mask
 
 
-def open_case(rule: Rule, budget: Budget) -> tuple[OpenCase | None, bool]:
-    """The open case if there is one, and whether that answer is exact."""
-    conditions = [test for part in s.statements(rule.tree) for test in _conditions(part)]
-    if not conditions:
-        return None, True
-    covered = fold("or", (rule.compiled.values[id(test)].term for test in conditions))
-    search = Exploration(Machine(rule.compiled.verdict, covered), Layout(), budget)
-    for number, (_, applies) in search:
-        if number and applies != ALL:
-            case = OpenCase(search.layout_to(number), cards_in(ALL & ~applies)[0])
-            look = look_of(covered)
-            left = sum(1 << card for card in range(MISSING) if look and look.table[card] == 0)
-            if isinstance(look, Back) and look.depth == 1:
-                return case._replace(last_cards=left), True
-            return case._replace(cards=left if isinstance(look, Candidate) else 0), True
-    return None, search.complete
+def open_cases(rule: Rule, budget: Budget) -> tuple[list[OpenCase], bool]:
+    """The open cases, and whether there are proved to be no others."""
+    found, exact = [], True
+    for lookup, covered, matters in [*_ifs(rule), *_lookups(rule)]:
+        search = Exploration(Machine(rule.compiled.verdict, matters), Layout(), budget)
+        for number, (_, closed) in search:
+            if number and closed != ALL:
+                layout, card = search.layout_to(number), cards_in(ALL & ~closed)[0]
+                look = look_of(covered)
+                left = sum(1 << n for n in range(MISSING) if look and look.table[n] == 0)
+                last_cards = left if isinstance(look, Back) and look.depth == 1 else 0
+                cards = left if isinstance(look, Candidate) else 0
+                found.append(OpenCase(layout, card, lookup, last_cards, cards))
+                break
+        else:
+            exact &= search.complete
+    return found, exact
 
 
-def _conditions(sentence: s.Node | None) -> list[s.Node]:
+def open_conditions(sentence: s.Node | None) -> list[s.Node]:
     """The conditions of an `if` and its `else if`s, unless a last `else` takes the rest."""
     found = []
     while isinstance(sentence, s.If):
         found.append(sentence.condition)
         sentence = sentence.otherwise
     return found if sentence is None else []
+
+
+def _ifs(rule: Rule) -> Iterator[tuple[str, Term, Term]]:
+    cases = [open_conditions(part) for part in s.statements(rule.tree) if isinstance(part, s.If)]
+    if cases and all(cases):
+        covered = fold("or", (rule.compiled.values[id(t)].term for case in cases for t in case))
+        yield "", covered, covered
+
+
+def _lookups(rule: Rule) -> Iterator[tuple[str, Term, Term]]:
+    """A key that is known but has no entry; it matters if it leaves the whole rule unknown."""
+    values = rule.compiled.values
+    tables = {
+        part.name
+        for part in s.statements(rule.tree)
+        if isinstance(part, s.Let) and values[id(part.value)].kind is Kind.TABLE
+    }
+    for node in s.walk(rule.tree):
+        if isinstance(node, s.Index) and values[id(node.subject)].kind is not Kind.LINE:
+            key = values[id(node.key)]
+        elif isinstance(node, s.Attribute) and node.name in tables:
+            key = values[id(node.subject)]
+        else:
+            continue
+        entry = values[id(node)]
+        if key.kind in SINGLE and not entry.about_it:
+            covered = apply("or", apply("not", _known(key.term)), _known(entry.term))
+            yield show(node), covered, apply("or", covered, _known(rule.compiled.verdict))
+
+
+def _known(term: Term) -> Term:
+    return apply("known or", apply("==", term, term), FALSE)

@@ -8,7 +8,8 @@ from ..language.english import english
 from ..language.printer import show
 from ..layout import Layout
 from ..rule import Rule
-from .cases import OpenCase, open_case
+from .cases import OpenCase, open_cases
+from .cautions import cautions
 from .explore import BUDGET, Budget
 from .prune import cuts, rewrite
 from .reads import depends_on
@@ -22,30 +23,32 @@ SAMPLE_PLAYS = 16
 class Report:
     english: str
     survey: Survey
-    open_case: OpenCase | None
+    open_cases: list[OpenCase]
+    cautions: list[str]
     idle: list[str]  # parts that can all be left out together
     depends_on: list[str]
     shorter: Rule | None
     sample: Layout
-    exact: bool  # whether the survey, the open case and the idle parts are all proved
+    exact: bool  # whether the survey, the open cases and the idle parts are all proved
 
 
 def check(rule: Rule, seed: int = 0, budget: int = BUDGET) -> Report:
     found = survey(rule, budget)
     # What could not be explored once will not be explored many times over.
     each = budget if found.exact else budget // 10
-    case, case_is_exact = open_case(rule, Budget(each))
+    cases, cases_are_exact = open_cases(rule, Budget(each))
     pruned = rewrite(rule, cuts, Budget(3 * each))
     shorter = simplify(pruned.rule, budget=each)
     return Report(
         english=english(rule.tree),
         survey=found,
-        open_case=case,
+        open_cases=cases,
+        cautions=cautions(rule),
         idle=[show(part) for edit in pruned.edits for part in edit.dropped],
         depends_on=depends_on(shorter),
         shorter=shorter if len(str(shorter)) < len(str(rule)) else None,
         sample=sample_layout(rule, Random(seed)),
-        exact=found.exact and case_is_exact and pruned.exact,
+        exact=found.exact and cases_are_exact and pruned.exact,
     )
 
 

@@ -1,43 +1,72 @@
 """Whether two rules mean the same."""
 
 from dataclasses import dataclass
+from itertools import chain
+from random import Random
 from typing import Literal
 
 from ..cards import Card, mask_of
 from ..core.machine import Machine
+from ..errors import require
 from ..layout import Layout
 from ..rule import Rule
 from .explore import BUDGET, Budget, Exploration, unused
+from .shortcut import equal_on_any_readings
+from .walks import random_line, random_turns
+
+_STATES_BEFORE_SHORTCUT = 500
+_WALK_LENGTH, _WORK_FOR_A_WALK = 60, 100_000
 
 
 @dataclass(frozen=True)
 class Comparison:
     """`equal` is a proof. `different` comes with a shortest `layout` and a `card` to show it.
 
-    `undecided` means that the budget ran out, with no difference within `depth` more plays.
+    If the budget ran out, `depth` says for how many plays the rules are sure to agree. The verdict
+    is then `undecided`, or `different` with a layout found at random that may not be the shortest.
     """
 
     verdict: Literal["equal", "different", "undecided"]
     layout: Layout | None = None
     card: Card | None = None
     depth: int | None = None
-    states: int = 0  # how many were reached
+    states: int = 0  # how many were explored; 0 if the proof needed none
 
 
 def compare(a: Rule, b: Rule, after: Layout | None = None, *, budget: int = BUDGET) -> Comparison:
     """Compare two rules on every layout that can arise, or on every continuation of `after`."""
-    return compare_within(a, b, Budget(budget), after)
+    start = Layout() if after is None else require(after, Layout)
+    result = compare_within(require(a, Rule), require(b, Rule), Budget(budget), start)
+    if result.depth is None:
+        return result
+    rng = Random(0)
+    walks = (
+        walk(a, rng, _WALK_LENGTH, start)
+        for _ in range(min(budget // _WORK_FOR_A_WALK, 100))
+        for walk in (random_line, random_turns)
+    )
+    firsts = ([at for at in walk if a.mask(at) != b.mask(at)][:1] for walk in walks)
+    layout = min(chain.from_iterable(firsts), key=len, default=None)
+    if layout is None:
+        return result
+    card = unused(a.mask(layout) ^ b.mask(layout), mask_of(layout.line))
+    shortest = len(layout) - len(start) == result.depth + 1
+    return Comparison("different", layout, card, None if shortest else result.depth, result.states)
 
 
 def compare_within(a: Rule, b: Rule, budget: Budget, after: Layout | None = None) -> Comparison:
-    if a.compiled.verdict is b.compiled.verdict:  # the two wordings compiled to the same term
+    verdicts = a.compiled.verdict, b.compiled.verdict
+    if verdicts[0] is verdicts[1]:  # the two wordings compiled to the same term
         return Comparison("equal")
-    search = Exploration(Machine(a.compiled.verdict, b.compiled.verdict), after or Layout(), budget)
+    search = Exploration(Machine(*verdicts), after or Layout(), budget)
+    number = 0
     for number, (one, other) in search:
         if one != other:
             layout = search.layout_to(number)
             card = unused(one ^ other, mask_of(layout.line))
-            return Comparison("different", layout, card, states=len(search.states))
+            return Comparison("different", layout, card, states=number + 1)
+        if number == _STATES_BEFORE_SHORTCUT and equal_on_any_readings(*verdicts, budget):
+            return Comparison("equal")
     if search.complete:
-        return Comparison("equal", states=len(search.states))
-    return Comparison("undecided", depth=search.depth, states=len(search.states))
+        return Comparison("equal", states=number + 1)
+    return Comparison("undecided", depth=search.depth, states=number + 1)

@@ -10,6 +10,7 @@ from ..events import REFUSED
 from ..layout import Layout
 
 BUDGET = 3_000_000
+_NEW_STATE = 3
 
 
 @dataclass
@@ -43,20 +44,27 @@ class Exploration:
     def __iter__(self) -> Iterator[tuple[int, tuple[Mask, ...]]]:
         machine, states = self.machine, self.states
         registers = len(machine.registers)
-        cost = 4 + registers + machine.size // 3 + len(machine.classes) * (12 + registers) // 25
+        judging = 2 + registers + machine.size // 3
+        expanding = 2 + len(machine.classes) * (12 + registers) // 25
         batch = max(1, min(1024, 50_000 // machine.size))
-        visited = 0
-        while visited < len(states):
-            level_end = len(states)
-            while visited < level_end:
-                some = states[visited : min(visited + batch, level_end)]
-                if not self.budget.spend(len(some) * cost + machine.size * 8) and visited:
+        first = 0
+        while first < len(states):
+            # Judge a whole level before going beyond it, which costs more.
+            playable: list[Mask] = []
+            for start in range(first, len(states), batch):
+                some = states[start : start + batch]
+                if not self.budget.spend(len(some) * judging + machine.size * 8) and start:
                     return
-                for masks in machine.masks(some):
-                    yield visited, masks
-                    self._expand(visited, masks[0])
-                    visited += 1
+                for number, masks in enumerate(machine.masks(some), start):
+                    playable.append(masks[0])
+                    yield number, masks
             self.depth += 1
+            for number, mask in enumerate(playable, first):
+                before = len(states)
+                self._expand(number, mask)
+                if not self.budget.spend(expanding + _NEW_STATE * (len(states) - before)):
+                    return
+            first += len(playable)
         self.complete = True
 
     def _expand(self, number: int, mask: Mask) -> None:

@@ -11,9 +11,11 @@ from ..language.header import LEVELS, Header
 from ..layout import Layout
 from ..rule import Rule
 from ..space import rule_space
+from .cautions import cautions
 from .explore import Budget
 from .prune import cuts, rewrite
 from .reads import depends_on
+from .simplify import simplify
 from .survey import QUICK_BUDGET, survey
 from .walks import random_turns
 
@@ -58,6 +60,8 @@ def generate_rules(
         mark = fingerprint(rule)
         if mark in taken or split not in (None, SPLITS[mark[0] % 2]) or not _worth_dealing(rule):
             continue
+        if least and space.bits(simplify(rule).tree) <= least:  # an easier rule in disguise
+            continue
         taken.add(mark)
         made, misses = made + 1, 0
         yield Rule(tree, _header(rule, made, level, seed))
@@ -74,7 +78,7 @@ def _worth_dealing(rule: Rule) -> bool:
     found = survey(rule, QUICK_BUDGET)
     if not (found.exact and found.fair and found.mean <= LOOSEST_MEAN):
         return False
-    return not rewrite(rule, cuts, Budget()).edits
+    return not cautions(rule) and not rewrite(rule, cuts, Budget()).edits
 
 
 def _header(rule: Rule, number: int, level: str, seed: int) -> Header:

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterator
 from ..cards import ALL
 from ..core.registers import MISSING, Back, Candidate, Nth
 from ..core.terms import Const, apply, look_of
+from ..errors import require
 from ..language import syntax as s
 from ..language.kinds import Kind, Value
 from ..language.syntax import Binary, Node, Word
@@ -20,7 +21,7 @@ _PROPOSING = 20_000  # the work of one call to SymPy
 def simplify(rule: Rule, *, budget: int = BUDGET) -> Rule:
     """The shortest wording found that is proved equal to the rule; at worst, the rule itself."""
     work = Budget(budget)
-    return rewrite(rule, lambda current: _proposals(current, work), work).rule
+    return rewrite(require(rule, Rule), lambda current: _proposals(current, work), work).rule
 
 
 def _length(node: Node) -> tuple[int, int]:

@@ -7,13 +7,15 @@ from ..cards import DECK
 from ..layout import Layout
 from ..rule import Rule
 
+_EMPTY = Layout()
 
-def random_turns(rule: Rule, rng: Random, turns: int) -> Iterator[Layout]:
+
+def random_turns(rule: Rule, rng: Random, turns: int, layout: Layout = _EMPTY) -> Iterator[Layout]:
     """The layout before each turn and after the last, when every turn tries any of the 52 cards."""
-    starters = rule.playable(Layout())
-    if not starters:
-        return
-    layout = Layout().play(rng.choice(starters), True)
+    if not layout.line:
+        if not rule.mask(layout):
+            return
+        layout = layout.play(rng.choice(rule.playable(layout)), True)
     for _ in range(turns):
         yield layout
         card = rng.choice(DECK)
@@ -21,9 +23,8 @@ def random_turns(rule: Rule, rng: Random, turns: int) -> Iterator[Layout]:
     yield layout
 
 
-def random_line(rule: Rule, rng: Random, cards: int) -> Iterator[Layout]:
+def random_line(rule: Rule, rng: Random, cards: int, layout: Layout = _EMPTY) -> Iterator[Layout]:
     """Longer and longer main lines that the rule allows, until one has no card to follow it."""
-    layout = Layout()
     for _ in range(cards):
         playable = rule.playable(layout)
         if not playable:

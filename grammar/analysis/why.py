@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ..cards import ALL, DECK, mask_of, spell
 from ..constraints import Trial
 from ..core.plays import Battery
 from ..core.registers import readings_of
 from ..core.terms import Const
 from ..language import syntax as s
-from ..language.kinds import SINGLE, Value, name_of
-from ..language.printer import show
+from ..language.kinds import SINGLE, name_of
+from ..language.printer import show, show_window
 from ..rule import Rule
+from .card_sets import quality_of
 
 
 class Part(NamedTuple):
@@ -21,28 +23,42 @@ class Part(NamedTuple):
 
 def why(rule: Rule, trial: Trial) -> list[Part]:
     """Each part that can vary, once, under the part that it belongs to."""
-    parts = s.statements(rule.tree)
-    parts = [part for part in parts if not (isinstance(part, s.Starter) and trial.layout.line)]
-    shown: set[s.Node] = {s.Word("card")}
-    found = [found for part in parts for found in _parts(rule, part, 0, shown)]
-    readings = readings_of(Battery([value.term for _, _, value in found]).values([trial]))
-    return [
-        Part(depth, text, name_of(value.kind, reading))
-        for (depth, text, value), reading in zip(found, readings, strict=True)
-    ]
+    values = {
+        node: value
+        for node, value in rule.compiled.values.items()
+        if value.kind in SINGLE and not value.about_it
+    }
+    battery = Battery([value.term for value in values.values()])
+    by_card = battery.values([Trial(trial.layout, card) for card in DECK])
+    readings = dict(zip(values, map(readings_of, by_card), strict=True))
+    line, shown = trial.layout.line, set[s.Node]([s.Word("card")])
 
+    def parts(node: s.Node, depth: int) -> Iterator[Part]:
+        if value := values.get(id(node)):
+            if depth and (node in shown or isinstance(value.term, Const)):
+                return
+            shown.add(node)
+            yield Part(depth, show(node), name_of(value.kind, readings[id(node)][trial.card.index]))
+        if value or not isinstance(node, s.Starter):
+            depth = depth + 1 if value else depth or 1  # only sentences stand at the margin
+        inside = s.children(node)
+        match node:
+            case s.If(condition, then, otherwise) if id(condition) in values:
+                taken = {1: then, 0: otherwise, None: None}[
+                    readings[id(condition)][trial.card.index]
+                ]
+                inside = [condition, taken] if taken else [condition]
+            case s.Call(window=s.Window(end, size) as window):
+                cards = line[:size] if end == "first" else line[-size:]
+                yield Part(depth, f"the {show_window(window)}", spell(cards) or "no cards")
+            case s.Repeats():
+                fit = mask_of(c for c in DECK if readings[id(node)][c.index] != 0)
+                allowed = (
+                    show(quality_of(fit)) if 0 < fit < ALL else "anything" if fit else "nothing"
+                )
+                yield Part(depth, "what the pattern allows next", allowed)
+        for child in inside:
+            yield from parts(child, depth)
 
-def _parts(
-    rule: Rule, node: s.Node, depth: int, shown: set[s.Node]
-) -> Iterator[tuple[int, str, Value]]:
-    value = rule.compiled.values.get(id(node))
-    if value and value.kind in SINGLE and not value.about_it:
-        if depth and (node in shown or isinstance(value.term, Const)):
-            return
-        shown.add(node)
-        yield depth, show(node), value
-        depth += 1
-    elif not isinstance(node, s.Starter):
-        depth = depth or 1  # only sentences stand at the margin
-    for child in s.children(node):
-        yield from _parts(rule, child, depth, shown)
+    told = [part for part in s.statements(rule.tree) if not (isinstance(part, s.Starter) and line)]
+    return [part for statement in told for part in parts(statement, 0)]

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from lark import Token, UnexpectedInput, UnexpectedToken
 
 from ..errors import RuleError, did_you_mean, quoted
+from .chains import BETWEEN
 from .tokens import CLOSERS, ENDS, OPENERS, STARTS
 from .words import KEYWORDS
 
@@ -17,14 +18,17 @@ _CHARACTERS = {
     "^": "Write xor.",
     **dict.fromkeys("'\"‘’“”`", "Words need no quotes: card.suit == hearts"),
 }
+_CASE = "A case starts with its condition: if last is even then card is red"
 _COMPARING = "Compare with == != < <= > >=, as in card.rank > last.rank or card.suit == last.suit"
 _COMPARATIVES = ("higher", "lower", "greater", "less", "above", "below", "than", "same", "equal")
-_COMPARATIVES += ("equals", "different", "between", "bigger", "smaller", "alternates", "changes")
+_COMPARATIVES += ("equals", "different", "bigger", "smaller", "alternates", "changes")
 
 
 def explain(error: UnexpectedInput, text: str, lex: Callable[[], list[Token]]) -> RuleError:
     if not isinstance(error, UnexpectedToken):
         at = error.pos_in_stream or 0
+        if text[at - 1 : at + 2].lower() in ("n't", "n’t"):
+            return RuleError("write it out in full", at, "As in: card is not red")
         return RuleError(
             f"{quoted(text[at])} has no meaning in a rule", at, _CHARACTERS.get(text[at], "")
         )
@@ -39,7 +43,7 @@ def explain(error: UnexpectedInput, text: str, lex: Callable[[], list[Token]]) -
     if unclosed and (ended or token.type in CLOSERS) and tokens[-1].type in ENDS:
         return RuleError(f"this {unclosed} is never closed", unclosed.start_pos)
     if _awaits_then(tokens) and tokens[-1].type in ENDS and token.type != "EQUAL":
-        advice = _slip(token, tokens) or "A case reads: if last is even then card is red"
+        advice = _slip(token, tokens) or _CASE
         return RuleError("this if needs its then", at, advice)
     if new_sentence:
         after = f" after {quoted(tokens[-1].value)}" if tokens else ""
@@ -62,9 +66,18 @@ def _awaits_then(tokens: list[Token]) -> bool:
     return [t.type for t in tokens if t.type in ("IF", "_THEN")][-1:] == ["IF"]
 
 
+def phrasing_advice(word: str) -> str:
+    """For a word of everyday speech that the language lacks."""
+    if word == "between":
+        return BETWEEN
+    return _COMPARING if word in _COMPARATIVES else ""
+
+
 def _slip(token: Token, before: list[Token]) -> str:
-    if any(word in _COMPARATIVES for word in (token, *before[-3:])):
-        return _COMPARING
+    for advice in filter(None, map(phrasing_advice, [token.value, *before[-5:]])):
+        return advice
+    if (before[-1:], token) == (["ace"], "low"):
+        return "Aces are low unless the rule says: aces high"
     return did_you_mean(token.value, KEYWORDS) if token.type == "NAME" else ""
 
 
@@ -82,7 +95,7 @@ def _advice(token: Token, before: list[Token]) -> str:
     if token.type == "_ELSE":
         return "An else follows its if … then … in the same sentence, with no ; between."
     if token.type == "_THEN":
-        return "A case reads: if last is even then card is red"
+        return _CASE
     if token.type == "EQUAL":
         return "Write ==, <= or >= to compare, or let name = … to name something."
     if token.type in ("COMPARISON", "IS") and last.type in ENDS:

@@ -1,15 +1,32 @@
 """A dealer's shorthand after `is`: "a red king", "hearts or spades", "neither odd nor face".
 
-The qualities are put in brackets, so that they stay with their `is` whatever surrounds it.
+The qualities are put in brackets, so that they stay with their `is` whatever surrounds it. A chain
+that two readers could take in two ways is refused.
 """
+
+from itertools import pairwise
+from typing import NamedTuple
 
 from lark import Token
 
-from .words import QUALITIES
+from ..cards import SUITS
+from ..errors import RuleError
+from .words import COLORS, PARITIES, QUALITIES, RANK_NAMES
 
 # After one of these, a quality is the start of something longer: `… or 7 < card.rank`.
-_GOES_ON = ("COMPARISON", "IS", "IN", "PLUS", "MINUS", "TIMES", "MOD", "DIV", "DOT")
-_FILLERS = ("a", "an", "the", "either")
+_GOES_ON = ("COMPARISON", "IS", "IN", "NOT", "PLUS", "MINUS", "TIMES", "MOD", "DIV", "DOT")
+BETWEEN = "Write a range: card.rank in {5..9}"
+_ARTICLES = ("a", "an", "the", "either")
+_JOINTS = {"or": "or", "nor": "or", "and": "and", "xor": "xor"}
+# A card has only one quality of each sort.
+_SORTS = {"rank": RANK_NAMES, "suit": SUITS, "colour": COLORS, "parity": PARITIES}
+
+
+class _Item(NamedTuple):
+    joint: str  # what stands before it: nothing, a comma, and, or, xor
+    negated: bool
+    has_article: bool
+    words: list[Token]
 
 
 def bracket_qualities(tokens: list[Token], own: set[str]) -> list[Token]:
@@ -18,12 +35,65 @@ def bracket_qualities(tokens: list[Token], own: set[str]) -> list[Token]:
     while token := reader.peek():
         reader.at += 1
         reader.depth += (token in ("(", "[", "{")) - (token in (")", "]", "}"))
-        if token.type == "IS" and reader.after_not().type in ("IN", "WINDOW"):
+        if token.type == "IS" and reader.peek(reader.peek() == "not").type in ("IN", "WINDOW"):
             continue  # "is in" says no more than "in"
         done.append(token)
-        if token.type == "IS":
-            done += reader.chain(token)
+        if token.type == "IS" and (items := reader.items()):
+            done += _bracketed(items, _joint(items), token)
     return done
+
+
+def _sort(word: Token) -> str:
+    if word.type == "NAME":
+        return next((sort for sort, words in _SORTS.items() if word in words), "")
+    return "rank" if word.type == "NUMBER" else "card"
+
+
+def _joint(items: list[_Item]) -> str:
+    """The one word that joins the items. Commas stand for it."""
+    joints = {item.joint for item in items[1:]} - {","}
+    at = items[-1].words[0].start_pos
+    if items[0].words[0] == "between" and items[0].words[1:]:
+        raise RuleError("there is no between", items[0].words[0].start_pos, BETWEEN)
+    if len(joints) > 1:
+        advice = "Add brackets, as in: card is ((hearts or spades) and even)"
+        raise RuleError(f"these qualities mix {' with '.join(sorted(joints))}", at, advice)
+    if not joints and items[1:] and len({_sort(w) for item in items for w in item.words}) > 1:
+        raise RuleError("a list of qualities needs and or or before its last", at)
+    joint = joints.pop() if joints else "or"
+    for before, item in pairwise(items):
+        _refuse_if_unclear(before, joint, item)
+    return joint
+
+
+def _refuse_if_unclear(before: _Item, joint: str, item: _Item) -> None:
+    left, right = before.words[-1], item.words[0]
+    sorts = _sort(left), _sort(right)
+    if joint == "and" and sorts[0] == sorts[1] != "" and not item.negated:
+        raise RuleError(f"no card is both {left} and {right}", right.start_pos, "Write or.")
+    shares_adjective = before.words[1:] and not item.words[1:] and sorts[0] == sorts[1] != ""
+    shares_rank = " of " in left and sorts[1] == "suit"
+    shares_suit = " of " in right and sorts[0] == "rank"
+    if (shares_adjective or shares_rank or shares_suit) and not item.has_article:
+        raise RuleError(
+            "it is unclear whether these two share a word",
+            right.start_pos,
+            "Say each in full: a red king or a red queen; KS or QS; a king or the queen of spades",
+        )
+
+
+def _bracketed(items: list[_Item], joint: str, anchor: Token) -> list[Token]:
+    opening, closing = anchor.update("LPAR", "("), anchor.update("RPAR", ")")
+    negation, conjunction = anchor.update("NOT", "not"), anchor.update("AND", "and")
+    # "not a or b" is neither.
+    of_all = items[0].negated and not any(item.negated or joint == "and" for item in items[1:])
+    tokens = [negation, opening] if of_all else [opening]
+    for item in items:
+        tokens += [anchor.update(joint.upper(), joint)] if item.joint else []
+        tokens += [negation] if item.negated and not of_all else []
+        adjectives = [token for word in item.words for token in (conjunction, word)]
+        tokens += [opening, *adjectives[1:], closing]
+    return [*tokens, closing]
 
 
 class _Reader:
@@ -35,72 +105,44 @@ class _Reader:
         at = self.at + ahead
         return self.tokens[at] if at < len(self.tokens) else Token("EDGE", "")
 
-    def after_not(self) -> Token:
-        return self.peek(self.peek().type == "NOT")
+    def take(self, *words: str) -> str:
+        word = self.peek().value
+        if word not in words or word in self.own:
+            return ""
+        self.at += 1
+        return word
 
-    def take(self, *words: str) -> bool:
-        found = self.peek() in words and self.peek() not in self.own
-        self.at += found
+    def items(self) -> list[_Item]:
+        found: list[_Item] = []
+        while item := self.item(first=not found):
+            found.append(item)
         return found
 
-    def chain(self, anchor: Token) -> list[Token]:
-        def token(kind: str, text: str) -> Token:
-            return anchor.update(kind, text)
-
-        negated = [token("NOT", "not")] if self.take("not", "neither") else []
-        qualities = self.quality(first=True)
-        if not qualities:
-            return negated
-        links: list[list[Token]] = []
-        while link := self.link():
-            links.append(link)
-        opening, closing = token("LPAR", "("), token("RPAR", ")")
-        joints = [link[0].type for link in links if link[0].type != "COMMA"]
-        # Commas stand for the word that ends the list.
-        comma = token("AND", "and") if joints[-1:] == ["AND"] else token("OR", "or")
-        rest = [comma if t.type == "COMMA" else t for link in links for t in link]
-        if all(link[0].type != "AND" and link[1].type != "NOT" for link in links):
-            return [*negated, opening, *qualities, *rest, closing]  # "not a or b" is neither
-        return [opening, *negated, *qualities, *rest, closing]
-
-    def link(self) -> list[Token]:
-        """`or spades`, `and not a king` or `, clubs`; nothing if the chain ends here."""
-        began = self.at
-        joint = self.peek()
-        # Inside brackets, a comma may just as well part two arguments.
-        comma = self.depth == 0 and self.take(",")
-        word = self.peek()
-        if self.take("or", "nor", "and", "xor"):
-            joint = word.update("OR", "or") if word == "nor" else word
-        elif not comma:
-            return []
-        negation = [self.peek(-1)] if self.take("not") else []
-        qualities = self.quality(first=False)
-        if not qualities:
-            self.at = began
-        return [joint, *negation, *qualities] if qualities else []
-
-    def quality(self, first: bool) -> list[Token]:
-        """One or more adjectives, as in `a red face card`."""
-        began = self.at
-        while self.peek() in _FILLERS and self.peek() not in self.own and self.is_quality(1, first):
-            self.at += 1
+    def item(self, first: bool) -> _Item | None:
+        """`or spades`, `and not a red king` or `, clubs`; nothing if the chain ends here."""
+        began, joint = self.at, ""
+        if not first:
+            # Inside brackets, a comma may just as well part two arguments.
+            comma = self.take(",") if self.depth == 0 else ""
+            joint = _JOINTS.get(self.take(*_JOINTS), comma)
+        negated = bool(self.take("not", "neither" if first else "not"))
+        before_articles = self.at
+        while self.is_quality(1, first) and self.take(*_ARTICLES):
+            pass
+        has_article = self.at > before_articles
         words: list[Token] = []
-        while self.is_quality(0, first and not words) and self.on_same_line(words):
-            words += [self.peek().update("AND", "and"), self.peek()]
+        while self.is_quality(0, first and not words) and self.on_line_of(words):
+            words.append(self.peek())
             self.at += 1
-        if words and self.on_same_line(words) and self.peek(1).type not in _GOES_ON:
+        if self.on_line_of(words) and self.peek(1).type not in _GOES_ON:
             self.take("card")
-        follows = self.peek()
-        bracket = follows in ("(", "[") and self.on_same_line(words)
-        if not words or follows.type in _GOES_ON or bracket:
+        bracket = self.peek() in ("(", "[") and self.on_line_of(words)
+        if not words or not (first or joint) or self.peek().type in _GOES_ON or bracket:
             self.at = began
-            return []
-        if len(words) == 2:
-            return words[1:]
-        return [words[0].update("LPAR", "("), *words[1:], words[0].update("RPAR", ")")]
+            return None
+        return _Item(joint, negated, has_article, words)
 
-    def on_same_line(self, words: list[Token]) -> bool:
+    def on_line_of(self, words: list[Token]) -> bool:
         return not words or self.peek().line == words[-1].line
 
     def is_quality(self, ahead: int, any_name: bool) -> bool:
@@ -108,6 +150,6 @@ class _Reader:
         token = self.peek(ahead)
         if token.type != "NAME":
             return token.type in ("NUMBER", "CARD")
-        if ahead and token in _FILLERS[1:]:
+        if ahead and token in _ARTICLES:
             return True
         return any_name or (token in QUALITIES and token not in self.own)

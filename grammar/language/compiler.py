@@ -9,6 +9,7 @@ from ..core.terms import FALSE, TRUE, Const, Term, apply, branch, const, fill, f
 from ..errors import RuleError, did_you_mean, quoted
 from . import patterns
 from . import syntax as s
+from .advice import phrasing_advice
 from .functions import call
 from .kinds import FEATURE_KINDS, NAMES, SINGLE, Kind, Value, closed, expect, made, mismatch
 from .qualities import IT, Qualities
@@ -111,6 +112,11 @@ class _Compiler:
     def test(self, node: Node) -> Value:
         return self.qualities.test(self.value(node))
 
+    def quality(self, node: Node) -> Value:
+        if _is_hyphenated(node):
+            raise RuleError("this would subtract", node.at, "A range has two dots: {2..9}")
+        return self.value(node)
+
     def lower(self, node: Node) -> Value:
         match node:
             case s.Number(number):
@@ -141,10 +147,12 @@ class _Compiler:
                 return self.range(node)
             case s.Set(items) | s.List(items):
                 kind = Kind.SET if isinstance(node, s.Set) else Kind.LIST
-                return Value(kind, node, parts=tuple(map(self.value, items)))
+                return Value(kind, node, parts=tuple(map(self.quality, items)))
             case s.Table(keys, values, otherwise):
                 columns = keys, (*values, otherwise) if otherwise else values
-                parts = tuple(Value(Kind.LIST, node, parts=(*map(self.value, c),)) for c in columns)
+                parts = tuple(
+                    Value(Kind.LIST, node, parts=(*map(self.quality, c),)) for c in columns
+                )
                 return Value(Kind.TABLE, node, parts=parts)
             case s.Repeats(pattern, from_starter):
                 items = expect(self.value(pattern), Kind.LIST).parts
@@ -160,7 +168,10 @@ class _Compiler:
             return replace(value, node=node, about_it=node if value.about_it else None)
         if node.text in FUNCTIONS:
             raise RuleError(f"{node.text} needs its argument: {node.text}(…)", node.at)
-        advice = did_you_mean(_OTHER_WORDS.get(node.text, node.text), [*self.own, *self.built_in])
+        known = [*self.own, *self.built_in]
+        advice = phrasing_advice(node.text) or did_you_mean(
+            _OTHER_WORDS.get(node.text, node.text), known
+        )
         advice = advice or f"A name of your own is defined before its use: let {node.text} = …"
         raise RuleError(f"{quoted(node.text)} is not a word of the language", node.at, advice)
 
@@ -244,7 +255,15 @@ class _Compiler:
             if isinstance(quality, Unary) and quality.operator == "not":
                 test = self.matches(subject, quality.operand)
                 return made(Kind.TRUTH, quality, apply("not", test.term), test)
-        return self.qualities.matches(subject, self.value(quality), quality)
+        return self.qualities.matches(subject, self.quality(quality), quality)
+
+
+def _is_hyphenated(node: Node) -> bool:
+    """`2-9` or `J-K`, where a range is meant."""
+    ranks = (
+        isinstance(n, s.Number) or getattr(n, "text", "") in RANK_NAMES for n in s.children(node)
+    )
+    return isinstance(node, Binary) and node.operator == "-" and all(ranks)
 
 
 def _joined(node: Binary, left: Value, right: Value) -> Value:

@@ -1,5 +1,6 @@
 """A syntax tree in plain English. Like the printer, this only renders; it evaluates nothing."""
 
+import re
 from collections.abc import Sequence
 
 from ..cards import RANK_WORDS, SUITS
@@ -21,7 +22,7 @@ _SUMMARIES = {"sum": "total", "max": "highest", "min": "lowest", "majority": "co
 def english(tree: Node) -> str:
     speaker = _Speaker({part.name for part in s.statements(tree) if isinstance(part, s.Let)})
     said = [speaker.statement(part) for part in s.statements(tree)]
-    return " ".join(f"{text[0].upper()}{text[1:]}." for text in said)
+    return " ".join(re.sub(r"\w", lambda first: first[0].upper(), f"{t}.", count=1) for t in said)
 
 
 def listed(items: Sequence[str], joint: str = "and") -> str:
@@ -78,7 +79,7 @@ class _Speaker:
         match node:
             case Word(word) if word in TRUTHS and word not in self.own:
                 if must:
-                    return "any card may be played" if TRUTHS[word] else "no card may be played"
+                    return "the card is accepted" if TRUTHS[word] else "the card is refused"
                 return "anything holds" if TRUTHS[word] else "nothing holds"
             case s.If(condition, then, otherwise):
                 case = f"if {self.test(condition)}, {self.inner(then, must, s.If)}"
@@ -104,6 +105,8 @@ class _Speaker:
             case Binary(operator, left, right) if operator in s.MEMBERSHIP:
                 if "not" in operator:
                     be = "must not be" if must else "is not"
+                    if isinstance(right, Binary) and right.operator == "and":
+                        be += " at once"
                 counted = not (isinstance(left, Word | s.Index) and left != Word("position"))
                 return f"{self.noun(left)} {be} {self.quality(right, counted)}"
             case Binary(operator, left, right) if operator in s.COMPARISONS:
@@ -170,7 +173,9 @@ class _Speaker:
             case Binary("xor", left, right):
                 return f"{self.part(left, counted)} or {self.part(right, counted)} but not both"
             case Binary("and" | "or" as joint):
-                return listed([self.part(part, counted) for part in _chain(node, joint)], joint)
+                # A "not" that came first would seem to cover the rest.
+                parts = sorted(_chain(node, joint), key=lambda part: isinstance(part, Unary))
+                return listed([self.part(part, counted) for part in parts], joint)
             case s.If(condition, then, otherwise):
                 rest = self.quality(otherwise, counted) if otherwise else "anything"
                 return f"{self.quality(then, counted)} if {self.test(condition)}, otherwise {rest}"
@@ -184,6 +189,9 @@ class _Speaker:
     def part(self, node: Node, counted: bool = False) -> str:
         several = level(node) < NOT or (isinstance(node, s.Set) and len(node.items) > 1)
         return f"({self.quality(node, counted)})" if several else self.quality(node, counted)
+
+    def entry(self, node: Node) -> str:
+        return self.part(node, counted=node != Word("face"))
 
     def is_rank(self, node: Node) -> bool:
         return isinstance(node, s.Number) or (isinstance(node, Word) and node.text in RANK_NAMES)
@@ -219,7 +227,7 @@ class _Speaker:
                 return f"the entry for {self.operand(key)} in {self.noun(subject)}"
             case s.Table(keys, values, otherwise):
                 rows = zip(keys, values, strict=True)
-                said = [f"{self.quality(v, True)} for {self.part(k, True)}" for k, v in rows]
+                said = [f"{self.entry(v)} for {self.entry(k)}" for k, v in rows]
                 said += [f"otherwise {self.quality(otherwise, True)}"] if otherwise else []
                 return f"the table ({', '.join(said)})"
             case s.List(items):

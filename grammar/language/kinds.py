@@ -7,7 +7,7 @@ from ..cards import DECK, SUITS
 from ..core.terms import UNKNOWN, Term
 from ..errors import RuleError
 from .printer import SUM, show
-from .syntax import Node, Word
+from .syntax import Call, Node, Word
 from .words import COLORS, FEATURES, PARITIES, VERDICTS
 
 
@@ -77,6 +77,10 @@ def expect(value: Value, *kinds: Kind) -> Value:
 
 def mismatch(a: Value, b: Value, node: Node) -> RuleError:
     advice = hint(a) or hint(b)
+    if (a.kind, b.kind) == (Kind.CARD, Kind.TRUTH):
+        advice = "A property does not say which card it is about: let low = rank <= 7"
+    if b.kind is Kind.TRUTH and isinstance(b.node, Call) and b.node.name == "majority":
+        advice = "Name the feature alone: majority(color in last 3)"
     return RuleError(f"{described(a)} and {described(b)}: they do not compare", node.at, advice)
 
 
@@ -103,5 +107,5 @@ def closed(value: Value) -> Value:
     if isinstance(node, Word) and node.text in FEATURES:
         advice = f"Write card.{node.text} or last.{node.text}."
         raise RuleError(f"which card's {node.text}?", node.at, advice)
-    advice = f"Say which card: card is {show(node, SUM)}, or card is (… or {show(node, SUM)})."
+    advice = f"Say which card: card is {show(node, SUM)}. Brackets share one is: card is (2 or 3)"
     raise RuleError(f"{show(node)} is not a test by itself", node.at, advice)

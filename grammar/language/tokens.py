@@ -40,7 +40,7 @@ class PostLexer:
         tokens, after_break = _without_newlines(stream)
         own = {b.lower() for a, b in pairwise(tokens) if a.type == "LET"}
         tokens = [_sorted(token, own) for token in tokens]
-        tokens = bracket_qualities(list(_phrases(tokens)), own)
+        tokens = bracket_qualities(list(_phrases(list(_full_stops(tokens)))), own)
         return _punctuated(tokens, after_break)
 
 
@@ -62,17 +62,23 @@ def _sorted(token: Token, own: set[str]) -> Token:
     text = re.sub("[\ufe0e\ufe0f]", "", token.lower())
     if token.type != "WORD":
         return token.update(value=_SIGNS.get(text, text))
+    text = text if text in own else SPELLINGS.get(text, text)
     if text.isdecimal():
         if len(text) > _MOST_DIGITS:
             raise RuleError(f"a number has at most {_MOST_DIGITS} digits", token.start_pos)
         return token.update("NUMBER", text)
-    if text not in own:
-        text = SPELLINGS.get(text, text)
-        if card_named(text):
-            return token.update("CARD", text)
+    if text not in own and card_named(text):
+        return token.update("CARD", text)
     if not text.isidentifier():
         raise RuleError(f"{quoted(token.value)} is not a number, a card or a name", token.start_pos)
-    return token.update({"is": "IS", "else": "_ELSE"}.get(text, "NAME"), text)
+    return token.update({"is": "IS", "and": "AND", "else": "_ELSE"}.get(text, "NAME"), text)
+
+
+def _full_stops(tokens: Tokens) -> Iterator[Token]:
+    """A dot at the end of a line, or before a new sentence, is a full stop."""
+    for token, after in pairwise([*tokens, Token("EDGE", "", line=0)]):
+        ends = after.type in ("EDGE", "IF", "LET") or after.line != token.line
+        yield token.update("SEMICOLON", ";") if token.type == "DOT" and ends else token
 
 
 def _phrases(tokens: Tokens) -> Iterator[Token]:

@@ -1,6 +1,7 @@
 """Rules in the notation of UMBC's course CMSC 671, translated into our syntax tree."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from ..cards import SUIT_SPELLINGS, SUITS, card_named
@@ -30,11 +31,13 @@ class _Typed(NamedTuple):
 
 
 def looks_like_umbc(text: str) -> bool:
-    """Whether it is calls and nothing else, starting with a function of that notation."""
-    words = [word for word in _TOKEN.findall(text.lower()) if word[0] != "#"]
-    if words[1:2] != ["("] or _SPELLINGS.get(words[0], words[0]) not in _ARITY:
+    """Whether it calls a function that only that notation has, or opens as only it can."""
+    words = [_SPELLINGS.get(w, w) for w in _TOKEN.findall(text.lower()) if w[0] != "#"]
+    if words[1:2] != ["("] or {"then", "is", "card", "last", "let"} & set(words):
         return False
-    return not {"then", "is", "in", "card", "last", "position", "line", "starter"} & set(words)
+    called = {word for word, after in pairwise(words) if after == "("}
+    own = called & _ARITY.keys() - {"not", "and", "or", "if"}
+    return bool(own) or words[0] in ("and", "or", "if") or "current" in words
 
 
 def parse_umbc(text: str) -> Node:
@@ -146,7 +149,8 @@ def _stepped(value: _Typed) -> Node:
     if not step:
         return value.node
     if value.kind is Kind.SUIT:
-        return s.Call("next", (value.node,) if step == 1 else (value.node, Number(step % 4)))
+        steps = Number(step) if step > 0 else Unary("-", Number(-step))
+        return s.Call("next", (value.node,) if step == 1 else (value.node, steps))
     return Binary("+" if step > 0 else "-", value.node, Number(abs(step)))
 
 
@@ -171,6 +175,8 @@ def _compare(name: str, a: _Typed, b: _Typed, at: int) -> Node:
         a, b = (_feature(v, feature) if v.kind is Kind.CARD and feature else v for v in (a, b))
     if a.kind is not b.kind or (a.kind is Kind.TRUTH and name != "equal"):
         raise RuleError(f"{name} cannot compare {a.kind.value} with {b.kind.value}", at)
+    if b.node in (s.TRUE, s.FALSE):
+        return a.node if b.node == s.TRUE else Unary("not", a.node)
     sign = {"equal": "==", "less": "<", "greater": ">"}[name]
     if a.kind is Kind.COLOR and name != "equal":
         low, high = (a, b) if name == "less" else (b, a)

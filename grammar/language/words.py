@@ -17,11 +17,15 @@ KEYWORDS += ("let", "repeats")
 # No author's name may take these.
 RESERVED = frozenset((*RANK_NAMES, *SUITS, *(suit[:-1] for suit in SUITS)))
 
+_NUMBERS = "one two three four five six seven eight nine ten"
+
 # A spelling gives way to an author's name, as the built-in words do.
 SPELLINGS = {
     **SUIT_SPELLINGS,
     **{f"{word}s": word for word in (*RANK_WORDS, *COLORS, *PARITIES, "face", "prime")},
+    **{word: str(number) for number, word in enumerate(_NUMBERS.split(), 1)},
     "colour": "color",
+    "but": "and",
     "rejected": "refused",
     "was": "is",
     "otherwise": "else",

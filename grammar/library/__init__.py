@@ -62,7 +62,8 @@ def find_rule(given: str) -> Rule:
         return load_rule(given)
     try:
         return parse_rule(given)
-    except RuleError:
-        if re.fullmatch(r"[\w.~:-]*[/\\][^=<>]*|.*\.(rule|txt)|\w+_\w+", given.strip()):
+    except RuleError as error:
+        unknown_word = given.isidentifier() and "not a word" in error.reason
+        if unknown_word or re.fullmatch(r"[\w.~:-]*[/\\][^=<>]*|.*\.(rule|txt)", given.strip()):
             return load_rule(given)
         raise
