@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint speed wheel clean
+.PHONY: demo test lint speed figures wheel clean
 
 demo: .venv/installed
 	$(BIN)/eleusis demo
@@ -16,6 +16,10 @@ lint: .venv/installed-dev
 
 speed: .venv/installed
 	$(BIN)/python -m eleusis.experiments.speed
+
+figures: .venv/installed
+	$(BIN)/python -m eleusis.experiments.discovery
+	$(BIN)/python -m eleusis.experiments.discovery calibration docs/calibration.png
 
 # A stale build/ would ship modules that have since been deleted.
 wheel: .venv/installed

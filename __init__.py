@@ -13,7 +13,7 @@ from .inducer.learner import Hypothesis, Learner
 from .inducer.learners import make_learner
 from .inducer.players import Player
 from .oracle.moves import Call, Guess, Move, Pass, Play
-from .oracle.views import DelfyView, EleusisView, View
+from .oracle.views import DelfyView, EleusisView, SoloView, View
 
 __all__ = [
     "Call",
@@ -32,6 +32,7 @@ __all__ = [
     "Player",
     "Rule",
     "RuleError",
+    "SoloView",
     "View",
     "compare",
     "generate_rules",

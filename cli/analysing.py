@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from ..experiments.difficulty import GAMES, Difficulty, difficulty
 from ..grammar.analysis import check as checking
 from ..grammar.analysis import compare as comparing
 from ..grammar.analysis.card_sets import quality_of
@@ -28,6 +29,9 @@ def check(
     plot: Annotated[
         Path | None, Option(help="Draw which card may follow which, as .png, .svg or .pdf.")
     ] = None,
+    rate: Annotated[
+        bool, Option("--difficulty", help="Estimate how hard it is, from simulated play.")
+    ] = False,
     seed: Seed = 0,
     budget: Work = BUDGET,
     as_json: Json = False,
@@ -41,12 +45,16 @@ def check(
         _plot(checked, plot)
     with working("Exploring the rule"):
         report = checking.check(checked, seed, budget)
+    with working("Playing it"):
+        estimate = difficulty(checked, seed) if rate and report.survey.starters else None
     if as_json:
-        say_json(_report_json(checked, report))
+        rated = {"difficulty": estimate._asdict()} if estimate else {}
+        say_json(_report_json(checked, report) | rated)
         return
     say(checked, "bold")
     say()
-    say_rows(row for row in _report_rows(report) if row[1])
+    rows = [*_report_rows(report), ("Difficulty", _difficulty(estimate) if estimate else "")]
+    say_rows(row for row in rows if row[1])
     if report.sample:
         say()
         say("A sample layout:")
@@ -123,6 +131,14 @@ def _open_case(case: OpenCase) -> str:
     if case.cards:
         return f"{gap} for {_which(case.cards)}"
     return f"{gap} for {case.card} after {case.layout}, among others"
+
+
+def _difficulty(estimate: Difficulty) -> str:
+    typical = f", typically on turn {estimate.turns}" if estimate.turns else ""
+    return (
+        f"{estimate.level}, by a machine's estimate: bayes named it in {estimate.solved} of "
+        f"{GAMES} games of Solo{typical}. People may find it otherwise"
+    )
 
 
 def _exactness(report: checking.Report) -> str:

@@ -5,7 +5,7 @@ import sys
 from typer import Typer
 
 from ..grammar.errors import EleusisError
-from . import analysing, judging, library, playing, replaying, scoring
+from . import analysing, benchmarking, judging, library, playing, replaying, scoring
 from .output import spell_out_symbols, warn
 from .person import Left
 
@@ -27,6 +27,7 @@ for command in (
     playing.play,
     playing.match,
     replaying.replay,
+    benchmarking.benchmark,
 ):
     app.command()(command)
 app.add_typer(library.app, name="rules")

@@ -10,6 +10,7 @@ from typer import Argument, Option
 from ..grammar.errors import EleusisError, quoted
 from ..grammar.files import decode, is_file, read_text
 from ..grammar.layout import Layout
+from ..inducer.learners import LEARNERS
 
 RuleArgument = Annotated[
     str, Argument(metavar="RULE", help="A library name, a rule file or the rule's text.")
@@ -17,12 +18,24 @@ RuleArgument = Annotated[
 LayoutArgument = Annotated[
     str, Argument(metavar="LAYOUT", help="A file, - for standard input, or e.g. '5H 6C [KD] 9S'.")
 ]
-GameArgument = Annotated[str, Argument(metavar="GAME", help="eleusis or delfy.")]
+GameArgument = Annotated[str, Argument(metavar="GAME", help="eleusis, delfy or solo.")]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 Seed = Annotated[int, Option(help="The same seed gives the same result.")]
 Level = Annotated[str | None, Option(help="Only easy, medium or hard rules.")]
 Ledger = Annotated[bool, Option("--ledger", help="Delfy: a wrong call costs one token, not all.")]
 Work = Annotated[int, Option("--budget", min=1, help="The work allowed; a million is about 1 s.")]
+LearnerName = Annotated[str, Option(help=f"One of {', '.join(LEARNERS)}.")]
+Hand = Annotated[str | None, Option(help="Solo: the hand's size (12), or any for any card.")]
+Turns = Annotated[int | None, Option(help="Solo: the most turns, and the top score (30).")]
+Penalty = Annotated[int | None, Option(help="Solo: the cost of a wrong guess (2).")]
+
+
+def solo_options(hand: str | None, turns: int | None, penalty: int | None) -> dict[str, int]:
+    if hand is not None and not re.fullmatch(r"any|[1-9][0-9]?", hand.lower()):
+        raise EleusisError("--hand takes a number from 1 to 52, or any")
+    size = None if hand is None else 0 if hand.lower() == "any" else int(hand)
+    given = {"hand": size, "turns": turns, "penalty": penalty}
+    return {name: value for name, value in given.items() if value is not None}
 
 
 def read_input(given: str) -> str:

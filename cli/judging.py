@@ -9,12 +9,13 @@ from ..grammar.cards import DECK, SUITS, Card, spell
 from ..grammar.constraints import Constraint, Trial, constraints
 from ..grammar.errors import EleusisError
 from ..grammar.events import NoPlay
+from ..grammar.language.english import listed
 from ..grammar.layout import Layout
 from ..grammar.library import find_rule
 from ..grammar.rule import Rule
 from ..inducer.learner import Hypothesis, Learner
-from ..inducer.learners import DEFAULT_LEARNER, LEARNERS, make_learner
-from .arguments import Json, LayoutArgument, RuleArgument, Seed, find_layout
+from ..inducer.learners import DEFAULT_LEARNER, make_learner
+from .arguments import Json, LayoutArgument, LearnerName, RuleArgument, Seed, find_layout
 from .beliefs import percent
 from .output import plural, say, say_json, say_rows, working
 from .table import cards_text, draw_layout
@@ -70,7 +71,10 @@ def judge(
 
 def induce(
     layout: LayoutArgument,
-    learner: Annotated[str, Option(help=f"One of {', '.join(LEARNERS)}.")] = DEFAULT_LEARNER,
+    learner: LearnerName = DEFAULT_LEARNER,
+    noise: Annotated[
+        float | None, Option(help="bayes: the chance of a slip in each verdict, such as 0.02.")
+    ] = None,
     top: Annotated[int, Option(min=1, help="How many hypotheses to show.")] = 5,
     seed: Seed = 0,
     as_json: Json = False,
@@ -79,28 +83,31 @@ def induce(
 
     Example: eleusis induce '5H 6C [KS 2C] 9D [4H] 8S 2H [7D] JC'
     """
-    evidence, chosen = find_layout(layout), make_learner(learner, seed)
+    options = {} if noise is None else {"noise": noise}
+    evidence, chosen = find_layout(layout), make_learner(learner, seed, **options)
     if not constraints(evidence):
         raise EleusisError("the layout needs at least one play after the starter")
     with working("Searching"):
         found = [(h, h.rule.contradictions(evidence)) for h in chosen.hypotheses(evidence, top)]
-    fitting = [hypothesis for hypothesis, faults in found if not faults]
+    believed = [(h, faults) for h, faults in found if h.probability or not faults]
     if as_json:
         rows = [
             {"rule": str(h.rule), "probability": h.probability, "contradictions": _faults_json(f)}
             for h, f in found
         ]
-        say_json({"hypotheses": rows, "fits": bool(fitting)})
+        say_json({"hypotheses": rows, "fits": any(not faults for _, faults in found)})
         return
     _draw(evidence)
-    if fitting:
-        _say_hypotheses(fitting)
+    if believed:
+        _say_hypotheses(believed)
     elif found:
         nearest, faults = found[0]
-        say(f"No rule that {learner} knows fits this layout. The nearest is:")
+        say(f"No rule that {learner} finds plausible fits this layout. The nearest is:")
         say(f"  {nearest.rule}", "bold")
         say(f"It is contradicted by {plural(len(faults), 'play')}:")
         _say_faults(faults)
+        if noise is None:
+            say("If the dealer may have slipped, try --learner bayes --noise 0.02")
     else:
         _say_predictions(learner, chosen, evidence)
 
@@ -171,12 +178,16 @@ def _say_by_suit(cards: list[Card]) -> None:
             say(cards_text(in_suit))
 
 
-def _say_hypotheses(fitting: list[Hypothesis]) -> None:
-    other = max(0.0, 1 - sum(hypothesis.probability for hypothesis in fitting))
-    rows = [(percent(hypothesis.probability), hypothesis.rule) for hypothesis in fitting]
+def _say_hypotheses(believed: list[tuple[Hypothesis, list[Constraint]]]) -> None:
+    other = max(0.0, 1 - sum(hypothesis.probability for hypothesis, _ in believed))
+    rows = []
+    for hypothesis, faults in believed:
+        slips = [f"{fault.event} (play {fault.number})" for fault in faults]
+        suspect = f"\n  if the dealer slipped on {listed(slips)}" if slips else ""
+        rows.append((percent(hypothesis.probability), f"{hypothesis.rule}{suspect}"))
     say_rows([*rows, (percent(other or 1e-9), "(some other rule)")], ("belief", "rule"), [0])
-    if fitting[0].probability < 0.05:
-        say("These fit, but none stands out: more plays are needed, or the rule is beyond it.")
+    if believed[0][0].probability < 0.05:
+        say("None stands out: more plays are needed, or the rule is beyond this learner.")
 
 
 def _say_predictions(name: str, learner: Learner, layout: Layout) -> None:

@@ -7,14 +7,14 @@ from typing import TypeVar
 
 from rich.text import Text
 
-from ..grammar.cards import Card
+from ..grammar.cards import DECK, Card
 from ..grammar.errors import EleusisError
 from ..grammar.library import find_rule
 from ..grammar.rule import Rule
 from ..inducer.players import Player
 from ..oracle.dealer import warning_for
 from ..oracle.moves import Call, Guess, Move, Pass, Play
-from ..oracle.views import CardView, DelfyView, EleusisView, View
+from ..oracle.views import CardView, DelfyView, EleusisView, SoloView, View
 from .output import console, plural, say
 from .table import card_text, cards_text, draw_table
 
@@ -69,6 +69,11 @@ class Person(Player):
         say()
         if view.hint:
             say(f"Hint: {view.hint}")
+        if isinstance(view, SoloView):
+            say(f"Turn {view.turn} of {view.turns}. A right guess now scores {view.worth}.")
+            card = _ask_for_card(view.hand, "hand")
+            guess = ask("Your guess, as in card.rank > last.rank, or Enter for none", _guess)
+            return Play(card, guess.guessed)
         if view.may_guess:
             say("Can you name the rule? Write it like: card.rank > last.rank")
             with suppress(Left):  # the round is played, so it is still scored and saved
@@ -79,17 +84,20 @@ class Person(Player):
             say(Text.assemble("To call: ", card_text(view.card), f"  ({left} after it)"))
             return ask("Main line or side line? (m, s or quit)", _call)
         assert isinstance(view, EleusisView) and view.seat is not None
-        source = "hand" if view.stage == "hands" else "mistake pile"
-        cards = view.hand if view.stage == "hands" else view.piles[view.seat]
+        if view.stage == "hands":
+            return Play(_ask_for_card(view.hand, "hand"))
+        return Play(_ask_for_card(view.piles[view.seat], "mistake pile"))
+
+
+def _ask_for_card(cards: Sequence[Card], source: str) -> Card:
+    def read(answer: str) -> Card:
+        if (card := Card.parse(answer)) not in cards:
+            raise EleusisError(f"{card} is not in your {source}")
+        return card
+
+    if len(set(cards)) < len(DECK):
         say(Text.assemble(f"Your {source}: ", cards_text(cards)))
-
-        def play(answer: str) -> Move:
-            move = Play(Card.parse(answer))
-            if move not in legal:
-                raise EleusisError(f"{move.card} is not in your {source}")
-            return move
-
-        return ask(f"Play a card, such as {cards[0]}, or quit", play)
+    return ask(f"Play a card, such as {cards[0]}, or quit", read)
 
 
 def _call(answer: str) -> Move:

@@ -16,13 +16,26 @@ from ..grammar.library import find_rule
 from ..grammar.rule import Rule
 from ..inducer.learner import Learner
 from ..inducer.learners import LEARNERS, make_learner
+from ..oracle.card_round import Options
 from ..oracle.dealer import draw_secrets, warning_for
 from ..oracle.game import derived_seed
 from ..oracle.games import game_named
 from ..oracle.moves import Call, Move, Play
 from ..oracle.records import Record, records_json, totals, write_records
-from ..oracle.views import CardView, DelfyView, View
-from .arguments import GameArgument, Json, Ledger, Level, Seed, check_folder_of, words
+from ..oracle.views import CardView, DelfyView, SoloView, View
+from .arguments import (
+    GameArgument,
+    Hand,
+    Json,
+    Ledger,
+    Level,
+    Penalty,
+    Seed,
+    Turns,
+    check_folder_of,
+    solo_options,
+    words,
+)
 from .beliefs import say_history
 from .output import heading, say, say_json, say_rows, warn, working
 from .person import Person, ask_for_secret
@@ -34,6 +47,8 @@ _HOW = {
     "when the hands are empty, the first to play out their pile scores.",
     "delfy": "Call each card: main line or side line. A right call earns a token, and a wrong "
     "call loses them all.",
+    "solo": "Find the secret rule. With each card you may guess it, before you see the verdict. "
+    "A right guess scores the turns that are left, less a penalty for each wrong one.",
     "ledger": "Call each card: main line or side line. A right call earns a token, and a wrong "
     "call costs one.",
 }
@@ -54,10 +69,10 @@ def demo(seed: Seed = 0) -> None:
     """
     rules = draw_secrets(seed, "classic")
     for game in ("eleusis", "delfy"):
-        heading(f"{game.capitalize()}: the learners enumerate, tree and random")
+        heading(f"{game.capitalize()}: the learners bayes, tree and random")
         say(_HOW[game])
         say()
-        learners = ["enumerate", "tree", "random"]
+        learners = ["bayes", "tree", "random"]
         _round(game, next(rules), "dealer", learners, derived_seed(seed, game), {})
     say()
     say("Next: eleusis play eleusis, eleusis rules, or eleusis --help")
@@ -66,13 +81,18 @@ def demo(seed: Seed = 0) -> None:
 def play(
     game: GameArgument,
     role: Annotated[str, Option("--as", help="player or dealer.")] = "player",
-    against: Annotated[str, Option(help="The learners at the table.")] = "enumerate,tree",
+    against: Annotated[
+        str | None, Option(help="The learners at the table (bayes,tree; in solo, bayes).")
+    ] = None,
     rule: Annotated[str | None, Option(help="The secret, if not drawn or typed in.")] = None,
     rules: Rules = "*",
     level: Level = None,
     unfair: Unfair = False,
     hint: Hint = False,
     ledger: Ledger = False,
+    hand: Hand = None,
+    turns: Turns = None,
+    penalty: Penalty = None,
     seed: HiddenSeed = None,
     save: Save = None,
 ) -> None:
@@ -81,11 +101,15 @@ def play(
     \b
     Examples:
       eleusis play eleusis --level easy --hint
+      eleusis play solo --hand any
       eleusis play delfy --as dealer --rule 'card.suit != last.suit'
     """
     if role not in ("player", "dealer"):
         raise unknown("role", role, ("player", "dealer"))
-    game, options = game_named(game).name, _options(game, hint, ledger)
+    game = game_named(game).name
+    options = _options(game, hint, ledger, solo_options(hand, turns, penalty))
+    if against is None:
+        against = "bayes" * (role == "dealer") if game == "solo" else "bayes,tree"
     players = [YOU] * (role == "player") + _people(against, may_be_you=False)
     game_named(game).pack(len(players))
     _check_save(save)
@@ -104,7 +128,7 @@ def match(
     game: GameArgument,
     players: Annotated[
         str, Option(help="Everyone at the table: learners, and me for yourself.")
-    ] = "enumerate,tree,random",
+    ] = "bayes,tree,random",
     rules: Rules = "*",
     level: Level = None,
     unfair: Unfair = False,
@@ -116,9 +140,11 @@ def match(
 ) -> None:
     """Play a full match, in which everyone deals once.
 
-    Example: eleusis match delfy --players enumerate,tree,random --seed 1 --save match.json
+    Example: eleusis match delfy --players bayes,tree,random --seed 1 --save match.json
     """
-    game, options = game_named(game).name, _options(game, hint, ledger)
+    game, options = game_named(game).name, _options(game, hint, ledger, {})
+    if game == "solo":
+        raise EleusisError("solo has no matches; try eleusis play solo or eleusis benchmark")
     people = _people(players, may_be_you=not as_json)
     _check_save(save)
     seed = secrets.randbits(48) if seed is None else seed
@@ -156,10 +182,11 @@ def say_totals(scores: Mapping[str, int]) -> None:
     say_rows(rows, ("", "total", ""), [1])
 
 
-def _options(game: str, hint: bool, ledger: bool) -> dict[str, bool]:
-    if ledger and "ledger" not in game_named(game).option_names:
-        raise EleusisError("--ledger is an option of delfy only")
-    return {"hint": hint} | ({"ledger": True} if ledger else {})
+def _options(game: str, hint: bool, ledger: bool, solo: Options) -> Options:
+    given, known = {"hint": hint, **solo} | ({"ledger": True} if ledger else {}), game_named(game)
+    for name in given.keys() - dict(known.defaults).keys():
+        raise EleusisError(f"--{name} is an option of {'solo' if name in solo else 'delfy'} only")
+    return known.settled(given)
 
 
 def _people(given: str, may_be_you: bool) -> list[str]:
@@ -201,10 +228,13 @@ def _round(
     dealer: str,
     players: Sequence[str],
     seed: int,
-    options: Mapping[str, bool],
+    options: Options,
     history: bool = True,
 ) -> Record:
-    table, options = _table(players, seed), {**options, "guesses": True}
+    table, options = (
+        _table(players, seed),
+        options if game == "solo" else {**options, "guesses": True},
+    )
     if YOU in players:
         if options.get("hint") and not secret.header.hint:
             say("This rule has no hint.")
@@ -227,6 +257,9 @@ def commentary(names: Sequence[str]) -> Watcher:
         verdict = "accepted" if isinstance(event, Accepted) else "refused"
         if isinstance(move, Play):
             say(Text.assemble(f"{names[seat]} played ", card, f": {verdict}"))
+            if isinstance(view, SoloView) and move.guess:
+                right = move.guess not in view.wrong_guesses[-1:]
+                say(f"The guess {move.guess} is {'right' if right else 'wrong'}.")
         elif isinstance(move, Call) and isinstance(view, DelfyView):
             placed = len(view.to_move) == len(names) or not view.cards_left
             calls = zip(names, view.last_calls, strict=False)

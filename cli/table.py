@@ -11,7 +11,7 @@ from ..grammar.events import Column, NoPlay, columns
 from ..grammar.layout import Layout
 from ..oracle.game import Scores
 from ..oracle.records import Record
-from ..oracle.views import CardView, DelfyView, EleusisView
+from ..oracle.views import CardView, DelfyView, EleusisView, SoloView
 from .output import console, plural, say, say_rows, text
 
 TALLEST_SIDE = 5
@@ -69,6 +69,9 @@ def draw_table(view: CardView, names: Sequence[str]) -> None:
         calls = [("main" if call else "side") + " line" for call in view.last_calls]
         rows = zip_longest(names, view.tokens, calls, fillvalue="")
         say_rows(rows, ("", "tokens", "last call"), [1])
+    elif isinstance(view, SoloView) and view.to_move:
+        for guess in view.wrong_guesses:
+            say(f"Not the rule: {guess}")
 
 
 def _stage(view: EleusisView, names: Sequence[str]) -> str:
@@ -85,7 +88,7 @@ def say_scores(scores: Scores, dealer: str, players: Sequence[str]) -> None:
         (dealer, scores.dealer, scores.dealer_working),
         *zip(players, scores.players, scores.players_working, strict=True),
     ]
-    say_rows(rows, ("", "score", "arithmetic"), [1])
+    say_rows((row for row in rows if row[2]), ("", "score", "arithmetic"), [1])
 
 
 def say_ending(record: Record) -> None:

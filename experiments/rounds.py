@@ -9,6 +9,7 @@ from ..grammar.rule import Rule
 from ..inducer.learner import Learner
 from ..inducer.learners import make_learner
 from ..inducer.players import LearnerPlayer, Player
+from ..oracle.card_round import Options
 from ..oracle.game import derived_seed
 from ..oracle.games import deal_round, game_named
 from ..oracle.moves import Move
@@ -27,9 +28,9 @@ def play_round(
     players: Sequence[Entrant],
     *,
     seed: int = 0,
-    options: Mapping[str, bool] | None = None,
+    options: Options | None = None,
 ) -> Record:
-    """Play one round of `eleusis` or `delfy`, with the players in order from the dealer's left."""
+    """Play one round of `eleusis`, `delfy` or `solo`, seated from the dealer's left."""
     names = distinct([p if isinstance(p, str) else type(p).__name__ for p in players])
     return run_round(
         game, require(rule, Rule), "dealer", dict(zip(names, players, strict=True)), seed, options
@@ -42,7 +43,7 @@ def run_round(
     dealer: str,
     table: Mapping[str, Entrant],
     seed: int,
-    options: Mapping[str, bool] | None = None,
+    options: Options | None = None,
     watch: Watcher | None = None,
 ) -> Record:
     players = [_seated(who, derived_seed(seed, "seat", n)) for n, who in enumerate(table.values())]

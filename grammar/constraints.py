@@ -29,18 +29,22 @@ def constraints(layout: Layout) -> list[Constraint]:
     """All that a layout demands. The starter demands nothing: many dealers turn up any card."""
     found: list[Constraint] = []
     before, started = Layout(), False
-    for number, event in enumerate(require(layout, Layout).events, 1):
-        match event:
-            case Accepted(card):
-                if started:
-                    found.append(Constraint((Trial(before, card),), True, event, number))
-                started = True
-            case Refused(cards):
-                found.append(Constraint(_string(before, cards), False, event, number))
-            case NoPlay(cards):
-                found += [Constraint((Trial(before, c),), False, event, number) for c in cards]
-        before = before.add(event)
+    for event in require(layout, Layout).events:
+        found += demands(before, event, started)
+        before, started = before.add(event), started or isinstance(event, Accepted)
     return found
+
+
+def demands(before: Layout, event: Event, started: bool) -> list[Constraint]:
+    """What one event demands. `started` says whether the starter is down."""
+    number = len(before) + 1
+    match event:
+        case Accepted(card):
+            return [Constraint((Trial(before, card),), True, event, number)] if started else []
+        case Refused(cards):
+            return [Constraint(_string(before, cards), False, event, number)]
+        case NoPlay(cards):
+            return [Constraint((Trial(before, card),), False, event, number) for card in cards]
 
 
 def _string(layout: Layout, cards: tuple[Card, ...]) -> tuple[Trial, ...]:

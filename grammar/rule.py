@@ -43,6 +43,11 @@ class Rule:
         """No card fits now, and none would after a refusal."""
         return not self.mask(layout) and not self.mask(layout.add(REFUSED[0]))
 
+    def judged_from(self, layout: Layout) -> Layout:
+        """Where a guess at this rule is judged from. At a dead end, "nothing fits" will not do."""
+        stuck = self.is_dead_end(layout) and layout.line
+        return Layout().play(stuck[0], True) if stuck else layout
+
     def contradictions(self, layout: Layout) -> list[Constraint]:
         """The verdicts in the layout that this rule would not have given."""
         return [

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import product
 from math import inf, log2, prod
@@ -16,12 +16,20 @@ from .language.syntax import Node, Word
 
 ROOT = "a_rule"
 _HOLE = re.compile(r"(an?_[a-z_]+?)(_\d+)?")
+_REPEATED = re.compile(r"(\w+) × (\d+)")
 
 
 class Production(NamedTuple):
     probability: float
     template: Node
     holes: dict[str, str]  # each hole's name and its symbol, in reading order
+
+    @staticmethod
+    def of(text: str, probability: float = 1) -> "Production":
+        template = parse(text)
+        names = (getattr(n, "text", None) or getattr(n, "name", "") for n in s.walk(template))
+        holes = {hole[0]: hole[1] for hole in map(_HOLE.fullmatch, names) if hole}
+        return Production(probability, template, holes)
 
     def filled(self, fillings: Mapping[str, Node]) -> Node:
         def fill(node: Node) -> Node:
@@ -61,35 +69,54 @@ def _outline(node: Node) -> list[object]:
 
 
 class Space:
-    """Read from text: `symbol:` on a line, and under it lines of `weight template | template`."""
+    """Read from text, whose form space.txt explains."""
 
     def __init__(self, text: str) -> None:
-        weighted: dict[str, list[tuple[float, Node]]] = {}
-        options: list[tuple[float, Node]] = []
+        weighted: dict[str, list[tuple[float, str]]] = {}
+        options: list[tuple[float, str]] = []
         for row in filter(None, (line.partition("#")[0].strip() for line in text.splitlines())):
             if row.endswith(":"):
                 options = weighted[row[:-1]] = []
             else:
                 weight, templates = row.split(maxsplit=1)
-                options += [(float(weight), parse(template)) for template in templates.split("|")]
-        self.productions = {
-            symbol: [
-                Production(weight / sum(w for w, _ in options), template, _holes(template))
-                for weight, template in options
-            ]
+                options += [(float(weight), template.strip()) for template in templates.split("|")]
+        self._options = {
+            symbol: [(weight / sum(w for w, _ in options), text) for weight, text in options]
             for symbol, options in weighted.items()
         }
+        self.productions = cache(self._productions)
+        self._chance = lru_cache(maxsize=4096)(self.probability)
+
+    def _productions(self, symbol: str) -> list[Production]:
+        return [
+            Production.of(text, chance)
+            for probability, template in self._options[symbol]
+            for chance, text in self._written_out(probability, template)
+        ]
+
+    def _written_out(self, probability: float, text: str) -> Iterator[tuple[float, str]]:
+        if optional := re.search(r"(, \w+)\?", text):
+            for item in ("", optional[1]):
+                yield from self._written_out(probability / 2, text.replace(optional[0], item, 1))
+            return
+        macro = re.search(r"\$[a-z]+", text)
+        if macro is None:
+            yield probability, _REPEATED.sub(_in_a_row, text)
+            return
+        for chance, value in self._options[macro[0]]:
+            chosen = re.sub(rf"\{macro[0]}(?![a-z])", value, text)
+            yield from self._written_out(probability * chance, chosen)
 
     def trees(self, symbol: str) -> Iterator[tuple[Node, float]]:
         """Every derivation from the symbol, with its probability."""
-        for production in self.productions[symbol]:
+        for production in self.productions(symbol):
             for choice in product(*map(self.trees, production.holes.values())):
                 fillings = dict(zip(production.holes, (tree for tree, _ in choice), strict=True))
                 chance = production.probability * prod(p for _, p in choice)
                 yield production.filled(fillings), chance
 
     def sample(self, rng: Random, symbol: str = ROOT) -> Node:
-        options = self.productions[symbol]
+        options = self.productions(symbol)
         (production,) = rng.choices(options, [option.probability for option in options])
         holes = production.holes.items()
         return production.filled({name: self.sample(rng, inner) for name, inner in holes})
@@ -97,10 +124,10 @@ class Space:
     def probability(self, tree: Node, symbol: str = ROOT) -> float:
         """The chance that `sample` gives this tree, by any derivation."""
         total = 0.0
-        for production in self.productions[symbol]:
+        for production in self.productions(symbol):
             if (fillings := production.fillings(tree)) is not None:
                 holes = production.holes.items()
-                chances = (self.probability(fillings[name], inner) for name, inner in holes)
+                chances = (self._chance(fillings[name], inner) for name, inner in holes)
                 total += production.probability * prod(chances)
         return total
 
@@ -110,9 +137,8 @@ class Space:
         return -log2(probability) if probability else inf
 
 
-def _holes(template: Node) -> dict[str, str]:
-    names = (getattr(n, "text", None) or getattr(n, "name", "") for n in s.walk(template))
-    return {hole[0]: hole[1] for hole in map(_HOLE.fullmatch, names) if hole}
+def _in_a_row(repeated: re.Match[str]) -> str:
+    return ", ".join(f"{repeated[1]}_{n + 1}" for n in range(int(repeated[2])))
 
 
 @cache

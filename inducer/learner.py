@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import lgamma, log, log2
 
+from ..grammar.analysis.compare import compare
 from ..grammar.cards import Card
 from ..grammar.constraints import Constraint, constraints
 from ..grammar.errors import require
@@ -11,6 +12,7 @@ from ..grammar.layout import Layout
 from ..grammar.rule import Rule
 
 OTHER_RULE = 0.03  # the prior chance that the rule is none that the learner can name
+_COMPARING_BUDGET = 10_000
 
 
 @dataclass(frozen=True)
@@ -47,16 +49,50 @@ class Learner:
         chances = zip(hand, self.predict(layout, hand), strict=True)
         return min(chances, key=lambda pair: abs(pair[1] - 0.5))[0]
 
+    def ruling_out(self, rule: Rule, layout: Layout) -> "Learner":
+        """A learner that also knows that the secret differs from this rule after that layout."""
+        return _RulingOut(self, [(rule, layout)])
+
+
+class _RulingOut(Learner):
+    def __init__(self, learner: Learner, wrong: list[tuple[Rule, Layout]]) -> None:
+        super().__init__(learner.seed)
+        self._learner, self._wrong = learner, wrong
+
+    def ruling_out(self, rule: Rule, layout: Layout) -> Learner:
+        return _RulingOut(self._learner, [*self._wrong, (rule, layout)])
+
+    def predict(self, layout: Layout, cards: Sequence[Card]) -> list[float]:
+        return self._learner.predict(layout, cards)
+
+    def choose(self, layout: Layout, hand: Sequence[Card]) -> Card:
+        return self._learner.choose(layout, hand)
+
+    def hypotheses(self, layout: Layout, count: int = 5) -> list[Hypothesis]:
+        found = self._learner.hypotheses(layout, count + 4 * len(self._wrong))
+        kept = [h for h in found if not any(behave_alike(r, h.rule, at) for r, at in self._wrong)]
+        left = 1 - sum(h.probability for h in found) + sum(h.probability for h in kept)
+        return [Hypothesis(h.rule, h.probability / max(left, 1e-9)) for h in kept[:count]]
+
+
+def behave_alike(a: Rule, b: Rule, layout: Layout) -> bool:
+    """Whether a short search finds no difference from this layout on."""
+    since = a.judged_from(layout)
+    return compare(a, b, since, budget=_COMPARING_BUDGET).verdict != "different"
+
 
 def vote(hypotheses: Sequence[Hypothesis], layout: Layout, cards: Sequence[Card]) -> list[float]:
     """Each rule votes with its probability, and "some other rule" with the rate of acceptance."""
-    evidence = constraints(layout)
-    rate = (sum(constraint.accepted for constraint in evidence) + 1) / (len(evidence) + 2)
+    rate = acceptance_rate(constraints(layout))
     other = max(0.0, 1 - sum(hypothesis.probability for hypothesis in hypotheses)) * rate
     return [
         min(1.0, other + sum(h.probability for h in hypotheses if h.rule.accepts(card, layout)))
         for card in cards
     ]
+
+
+def acceptance_rate(evidence: Sequence[Constraint]) -> float:
+    return (sum(constraint.accepted for constraint in evidence) + 1) / (len(evidence) + 2)
 
 
 def other_rule_bits(evidence: Sequence[Constraint]) -> float:

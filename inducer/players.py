@@ -1,33 +1,44 @@
 """A player turns what it sees into moves."""
 
 from collections.abc import Sequence
-from math import isfinite
+from math import isfinite, log2
 from random import Random
 
 from ..grammar.cards import Card
 from ..grammar.errors import EleusisError
 from ..grammar.layout import Layout
+from ..grammar.rule import Rule
 from ..oracle.moves import Call, Guess, Move, Play
-from ..oracle.views import CardView, DelfyView, EleusisView, View
+from ..oracle.views import CardView, DelfyView, EleusisView, SoloView, View
 from .learner import Learner
+
+TURNS_FOR_A_BIT = (
+    2.0  # how long it takes to halve the doubt in a hypothesis, later guesses included
+)
 
 
 class Player:
     """Override `move`. A player may remember what it has seen."""
 
     def move(self, view: View, legal: Sequence[Move]) -> Move:
-        """One of the legal moves or, if `view.may_guess`, a `Guess`."""
+        """One of the legal moves or, if `view.may_guess`, a guess."""
         return legal[0]
 
 
 class LearnerPlayer(Player):
-    """In Eleusis it plays the likeliest card, and in Delfy it calls the likelier side."""
+    """In Eleusis it plays the likeliest card, and in Delfy it calls the likelier side.
+
+    In Solo it plays the card that teaches most, and guesses when that beats waiting.
+    """
 
     def __init__(self, learner: Learner, seed: int) -> None:
         self.learner = learner
         self._ties = Random(seed)
+        self._guessed: Rule | None = None
 
     def move(self, view: View, legal: Sequence[Move]) -> Move:
+        if isinstance(view, SoloView):
+            return self._solo(view)
         if view.may_guess and isinstance(view, CardView):
             best = self.learner.hypotheses(view.layout, 1)
             return Guess(str(best[0].rule)) if best else legal[0]
@@ -39,6 +50,17 @@ class LearnerPlayer(Player):
             return self._likeliest([Call(True), Call(False)], [chance, 1 - chance])
         return legal[0]
 
+    def _solo(self, view: SoloView) -> Move:
+        if self._guessed:  # or the game would be over
+            self.learner = self.learner.ruling_out(self._guessed, view.layout)
+        self._guessed, chooser = None, self.learner
+        for best in self.learner.hypotheses(view.layout, 1):
+            if worth_guessing(best.probability, view.worth, view.penalty):
+                # The card matters only if the guess is wrong.
+                self._guessed, chooser = best.rule, chooser.ruling_out(best.rule, view.layout)
+        guess = str(self._guessed) if self._guessed else None
+        return Play(chooser.choose(view.layout, view.hand), guess)
+
     def _predict(self, layout: Layout, cards: Sequence[Card]) -> list[float]:
         chances = list(self.learner.predict(layout, cards))
         if len(chances) != len(cards) or not all(map(isfinite, chances)):
@@ -49,3 +71,11 @@ class LearnerPlayer(Player):
     def _likeliest(self, moves: Sequence[Move], chances: Sequence[float]) -> Move:
         best = max(chances) - 1e-9
         return self._ties.choice([m for m, p in zip(moves, chances, strict=True) if p >= best])
+
+
+def worth_guessing(chance: float, worth: int, penalty: int) -> bool:
+    """Whether guessing has the higher expected score, when a right guess now scores `worth`."""
+    if chance <= 0:
+        return False
+    later = worth - 1 - TURNS_FOR_A_BIT * log2(1 / chance)
+    return chance * worth + (1 - chance) * max(later - penalty, 0) >= max(later, 0)

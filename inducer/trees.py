@@ -1,49 +1,47 @@
 """Decision trees from scikit-learn. Their features are the grammar's simple tests."""
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..grammar.analysis.negation import negation
 from ..grammar.analysis.simplify import simplify
-from ..grammar.cards import DECK, Card
+from ..grammar.cards import Card
 from ..grammar.constraints import Trial, constraints
-from ..grammar.core.plays import Battery
-from ..grammar.language.compiler import compile_tree
-from ..grammar.language.syntax import FALSE, TRUE, Binary, If, Node, Number, Word
+from ..grammar.language.syntax import FALSE, TRUE, Binary, If, Node
 from ..grammar.layout import Layout
 from ..grammar.rule import Rule
-from .atoms import Atom, atoms
+from .atoms import Atom
+from .features import Features, features, single_plays
 from .learner import Hypothesis, Learner, other_rule_bits
 
 DEEPEST_TREE = 12
-TREES = 60
 _BRANCH_BITS = 3
 _SIMPLIFYING_BUDGET = 600_000
 
 
 class _Fitted(NamedTuple):
     model: Any
-    features: list[int]
+    columns: list[int]
 
 
 class Forest(Learner):
     """A random forest. It predicts, but names no rule. Refused strings are left out."""
 
     @staticmethod
-    def grow(rows: np.ndarray, verdicts: list[bool], features: list[int], seed: int) -> _Fitted:
+    def grow(rows: np.ndarray, verdicts: list[bool], columns: list[int], seed: int) -> _Fitted:
         from sklearn.ensemble import RandomForestClassifier
 
-        forest = RandomForestClassifier(TREES, random_state=seed).set_params(max_features=0.5)
-        return _Fitted(forest.fit(rows[:, features], verdicts), features)
+        forest = RandomForestClassifier(random_state=seed).set_params(max_features=0.5)
+        return _Fitted(forest.fit(rows[:, columns], verdicts), columns)
 
     def predict(self, layout: Layout, cards: Sequence[Card]) -> list[float]:
         fitted = _fit(type(self), self.seed, layout)
         if fitted is None or not cards:
             return super().predict(layout, cards)
-        rows = _rows([Trial(layout, card) for card in cards])[:, fitted.features]
+        rows = _features().rows([Trial(layout, card) for card in cards])[:, fitted.columns]
         return fitted.model.predict_proba(rows)[:, 1].tolist()
 
 
@@ -51,7 +49,7 @@ class Tree(Forest):
     """One decision tree, which is turned back into a rule."""
 
     @staticmethod
-    def grow(rows: np.ndarray, verdicts: list[bool], features: list[int], seed: int) -> _Fitted:
+    def grow(rows: np.ndarray, verdicts: list[bool], columns: list[int], seed: int) -> _Fitted:
         """Among many features a greedy tree follows chance, so try the simplest few as well."""
         from sklearn.tree import DecisionTreeClassifier
 
@@ -60,19 +58,19 @@ class Tree(Forest):
             return _Fitted(tree.fit(rows[:, some], verdicts), some)
 
         def cost(fitted: _Fitted) -> tuple[float, float]:
-            return -fitted.model.score(rows[:, fitted.features], verdicts), _bits(fitted)
+            return -fitted.model.score(rows[:, fitted.columns], verdicts), _bits(fitted)
 
-        return min((grown(features[:width]) for width in (8, 16, 32, 64, None)), key=cost)
+        return min((grown(columns[:width]) for width in (8, 16, 32, 64, None)), key=cost)
 
     def hypotheses(self, layout: Layout, count: int = 5) -> list[Hypothesis]:
         evidence, fitted = constraints(layout), _fit(type(self), self.seed, layout)
         if fitted is None or count < 1:
             return []
         nodes = fitted.model.tree_
-        features = _tests(fitted)
+        tests = _tests(fitted)
 
         def branch(node: int) -> Node:
-            feature = features[node]
+            feature = tests[node]
             if feature is None:
                 return TRUE if nodes.value[node, 0].argmax() else FALSE
             yes, no = branch(nodes.children_right[node]), branch(nodes.children_left[node])
@@ -87,7 +85,9 @@ class Tree(Forest):
 
 def _tests(tree: _Fitted) -> list[Atom | None]:
     """The test at each node of the tree; none at a leaf."""
-    return [_features()[0][tree.features[f]] if f >= 0 else None for f in tree.model.tree_.feature]
+    return [
+        _features().atoms[tree.columns[f]] if f >= 0 else None for f in tree.model.tree_.feature
+    ]
 
 
 def _bits(tree: _Fitted) -> float:
@@ -106,33 +106,17 @@ def _case(test: Node, yes: Node, no: Node) -> Node:
     return If(test, yes, no)
 
 
-@cache
-def _features() -> tuple[list[Atom], Battery]:
-    """A tree knows no "unknown", so a test that looks back is false until it can."""
-    found = atoms("a_plain_test", "a_condition")
-    openings = [Layout.parse(" ".join(map(str, DECK[:length]))) for length in range(1, 6)]
-    values = Battery([atom.term for atom in found]).values([Trial(at, DECK[0]) for at in openings])
-    features = []
-    for atom, too_early in zip(found, np.isnan(values).sum(axis=1).tolist(), strict=True):
-        if too_early:
-            tree = Binary("and", Binary(">", Word("position"), Number(too_early + 1)), atom.tree)
-            atom = Atom(tree, compile_tree(tree).verdict, atom.bits)
-        features.append(atom)
-    return features, Battery([feature.term for feature in features])
-
-
-def _rows(trials: Sequence[Trial]) -> np.ndarray:
-    return _features()[1].values(trials).T == 1
+def _features() -> Features:
+    return features("a_plain_test", "a_basic_condition", "a_moment", "a_past_test")
 
 
 @lru_cache(maxsize=8)
 def _fit(learner: type[Forest], seed: int, layout: Layout) -> _Fitted | None:
     """Nothing, until the layout shows both verdicts."""
-    singles = [constraint for constraint in constraints(layout) if len(constraint.trials) == 1]
-    verdicts = [constraint.accepted for constraint in singles]
+    trials, verdicts = single_plays(layout)
     if len(set(verdicts)) < 2:
         return None
-    rows = _rows([constraint.trials[0] for constraint in singles])
+    rows = _features().rows(trials)
     # Of features that split the plays alike, keep the simplest.
     splits: dict[bytes, int] = {}
     for number, column in enumerate((rows ^ rows[0]).T):

@@ -2,39 +2,52 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar
+from random import Random
+from typing import Any, ClassVar, TypeAlias
 
 from ..grammar.cards import Card
 from ..grammar.errors import EleusisError, unknown
 from ..grammar.layout import Layout
-from .game import Round
+from .game import Round, derived_seed
 from .moves import Guess, Move, Pass
 from .oracle import Judgement, Oracle
+
+Options: TypeAlias = Mapping[str, int]  # a switch is True or False
 
 
 class CardRound(Round):
     """Options: `hint` gives the rule's hint; `guesses` lets each seat name the rule at the end."""
 
     name: ClassVar[str]
-    option_names: ClassVar[tuple[str, ...]] = ("hint", "guesses")
+    defaults: ClassVar[tuple[tuple[str, int], ...]] = (("hint", False), ("guesses", False))
 
-    def __init__(
-        self, oracle: Oracle, seats: int, deal: Sequence[Card], options: Mapping[str, bool]
-    ) -> None:
+    def __init__(self, oracle: Oracle, seats: int, deal: Sequence[Card], options: Options) -> None:
         super().__init__(seats)
-        for name in set(options) - set(self.option_names):
-            raise unknown(f"option of {self.name}", name, self.option_names)
-        if sorted(deal) != sorted(self.pack(seats)):
+        self.options, pack = self.settled(options), self.pack(seats)
+        if sorted(deal[: len(pack)]) != sorted(pack):
             raise EleusisError(f"these are not the cards for {self.name} with {seats} players")
-        self.options = {name: bool(options.get(name)) for name in self.option_names}
         self.judgements: list[Judgement] = []
+        self.layout = Layout()
         self._oracle, self._deal = oracle, tuple(deal)
-        self._yet_to_guess = list(range(seats)) if self.options["guesses"] else []
-        first = next((n for n, card in enumerate(deal) if oracle.accepts(card, Layout())), None)
-        if first is None:
-            raise EleusisError("the rule allows no card of the pack as the starter")
-        self.layout = Layout().play(deal[first], True)
-        self._start([*deal[first + 1 :], *deal[:first]])
+        self._yet_to_guess = list(range(seats)) if self.options.get("guesses") else []
+        self._start(deal)
+
+    @classmethod
+    def settled(cls, options: Options) -> dict[str, int]:
+        """The options, checked, with the defaults filled in."""
+        defaults = dict(cls.defaults)
+        for name, value in options.items():
+            if name not in defaults:
+                raise unknown(f"option of {cls.name}", name, defaults)
+            if not isinstance(value, int):
+                raise EleusisError(f"the option {name} takes a whole number, or true or false")
+        return {name: type(usual)(options.get(name, usual)) for name, usual in defaults.items()}
+
+    @classmethod
+    def shuffled(cls, oracle: Oracle, seats: int, seed: int, options: Options) -> list[Card]:
+        pack = cls.pack(seats)
+        Random(derived_seed(seed, "pack")).shuffle(pack)
+        return pack
 
     @staticmethod
     @abstractmethod
@@ -42,7 +55,7 @@ class CardRound(Round):
         """The cards in use, in order. It refuses a number of players that the game cannot seat."""
 
     @abstractmethod
-    def _start(self, stock: list[Card]) -> None: ...
+    def _start(self, deal: Sequence[Card]) -> None: ...
 
     @abstractmethod
     def _playing(self) -> tuple[int, ...]:
@@ -54,6 +67,20 @@ class CardRound(Round):
     @abstractmethod
     def _play(self, seat: int, move: Move) -> None: ...
 
+    @staticmethod
+    def _first_starter(oracle: Oracle, cards: Sequence[Card]) -> int:
+        for place, card in enumerate(cards):
+            if oracle.accepts(card, Layout()):
+                return place
+        raise EleusisError("the rule allows no card of the pack as the starter")
+
+    def _turn_up_starter(self, deal: Sequence[Card]) -> list[Card]:
+        """Returns the stock, with the cards passed over under it."""
+        pack = deal[: len(self.pack(self.seats))]
+        first = self._first_starter(self._oracle, pack)
+        self.layout = Layout().play(pack[first], True)
+        return [*pack[first + 1 :], *pack[:first]]
+
     def to_move(self) -> tuple[int, ...]:
         return self._playing() or tuple(self._yet_to_guess)
 
@@ -63,6 +90,9 @@ class CardRound(Round):
         if self.to_move():
             raise EleusisError("the round is not over")
         return self._deal
+
+    def _may_guess(self, seat: int | None) -> bool:
+        return not self._playing() and seat in self._yet_to_guess
 
     def _legal(self, seat: int) -> list[Move]:
         return self._plays(seat) if self._playing() else [Pass()]
@@ -87,7 +117,7 @@ class CardRound(Round):
             "game": self.name,
             "seat": seat,
             "to_move": self.to_move(),
-            "may_guess": not self._playing() and seat in self._yet_to_guess,
+            "may_guess": self._may_guess(seat),
             "layout": self.layout,
             "hint": self._oracle.hint if self.options["hint"] else "",
         }

@@ -1,5 +1,7 @@
 """Delfy (Delphi), by Martin Kruskal."""
 
+from collections.abc import Sequence
+
 from ..grammar.cards import DECK, Card
 from ..grammar.errors import EleusisError
 from .card_round import CardRound
@@ -11,7 +13,7 @@ from .views import DelfyView
 
 class Delfy(CardRound):
     name = "delfy"
-    option_names = (*CardRound.option_names, "ledger")
+    defaults = (*CardRound.defaults, ("ledger", False))
 
     @staticmethod
     def pack(seats: int) -> list[Card]:
@@ -19,8 +21,8 @@ class Delfy(CardRound):
             raise EleusisError("Delfy needs at least one follower beside the oracle")
         return list(DECK)
 
-    def _start(self, stock: list[Card]) -> None:
-        self._stock = stock
+    def _start(self, deal: Sequence[Card]) -> None:
+        self._stock, self._ledger = self._turn_up_starter(deal), bool(self.options["ledger"])
         self._tokens = [0] * self.seats
         self._calls: dict[int, bool] = {}
         self._last_calls: tuple[bool, ...] = ()
@@ -38,7 +40,7 @@ class Delfy(CardRound):
             accepted = self._place(self._stock.pop(0))
             self._last_calls = tuple(self._calls.pop(seat) for seat in range(self.seats))
             self._tokens = [
-                tokens_after(tokens, call == accepted, self.options["ledger"])
+                tokens_after(tokens, call == accepted, self._ledger)
                 for tokens, call in zip(self._tokens, self._last_calls, strict=True)
             ]
 
@@ -49,10 +51,10 @@ class Delfy(CardRound):
             cards_left=len(self._stock),
             tokens=tuple(self._tokens),
             last_calls=self._last_calls,
-            ledger=self.options["ledger"],
+            ledger=self._ledger,
         )
 
     def scores(self) -> Scores:
         if self._stock:
             raise EleusisError("the round is not over")
-        return delfy_scores(self._tokens, self.options["ledger"])
+        return delfy_scores(self._tokens, self._ledger)

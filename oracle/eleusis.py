@@ -1,5 +1,6 @@
 """Eleusis, by Robert Abbott (1959)."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from ..grammar.cards import DECK, SUITS, Card
@@ -29,7 +30,8 @@ class Eleusis(CardRound):
             cards.remove(two)
         return cards
 
-    def _start(self, stock: list[Card]) -> None:
+    def _start(self, deal: Sequence[Card]) -> None:
+        stock = self._turn_up_starter(deal)
         self._hands = [sorted(stock[seat :: self.seats]) for seat in range(self.seats)]
         self._piles: list[list[Card]] = [[] for _ in range(self.seats)]
         self._mistakes = [0] * self.seats

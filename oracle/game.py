@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from hashlib import sha256
 
 from ..grammar.errors import EleusisError
-from .moves import Guess, Move
+from .moves import Move
 from .views import View
 
 
@@ -57,8 +57,9 @@ class Round(ABC):
     def apply(self, seat: int, move: Move) -> None:
         if seat not in self.to_move():
             raise IllegalMoveError(f"seat {seat} is not to move")
-        guesses = [move] if isinstance(move, Guess) and self.view(seat).may_guess else []
-        legal = [*guesses, *self.legal(seat)]
+        legal = self.legal(seat)
+        guesses = isinstance(move, Move) and move.guessed is not None and self.view(seat).may_guess
+        legal += [move] if guesses and move.without_guess() in legal else []
         if move not in legal:
             raise IllegalMoveError(f"seat {seat} cannot make the move {move} now")
         move = legal[legal.index(move)]  # Call(1) is equal to Call(True), but would not replay

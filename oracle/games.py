@@ -1,17 +1,14 @@
 """The games by name, and dealing a round of one."""
 
-from collections.abc import Mapping
-from random import Random
-
 from ..grammar.errors import unknown
 from ..grammar.rule import Rule
-from .card_round import CardRound
+from .card_round import CardRound, Options
 from .delfy import Delfy
 from .eleusis import Eleusis
-from .game import derived_seed
 from .oracle import Oracle
+from .solo import Solo
 
-GAMES: dict[str, type[CardRound]] = {game.name: game for game in (Eleusis, Delfy)}
+GAMES: dict[str, type[CardRound]] = {game.name: game for game in (Eleusis, Delfy, Solo)}
 
 
 def game_named(name: str) -> type[CardRound]:
@@ -21,10 +18,6 @@ def game_named(name: str) -> type[CardRound]:
     return game
 
 
-def deal_round(
-    name: str, secret: Rule, seats: int, seed: int, options: Mapping[str, bool]
-) -> CardRound:
-    game = game_named(name)
-    pack = game.pack(seats)
-    Random(derived_seed(seed, "pack")).shuffle(pack)
-    return game(Oracle(secret), seats, pack, options)
+def deal_round(name: str, secret: Rule, seats: int, seed: int, options: Options) -> CardRound:
+    game, oracle = game_named(name), Oracle(secret)
+    return game(oracle, seats, game.shuffled(oracle, seats, seed, options), options)

@@ -12,15 +12,27 @@ class Move:
     """The base of all moves."""
 
     def __str__(self) -> str:
-        return f"{type(self).__name__}({', '.join(map(str, vars(self).values()))})"
+        return f"{type(self).__name__}({', '.join(map(str, [*self.to_json().values()][1:]))})"
 
     def to_json(self) -> dict[str, Any]:
         fields = {key: str(v) if isinstance(v, Card) else v for key, v in vars(self).items()}
-        return {"move": type(self).__name__.lower(), **fields}
+        given = {key: value for key, value in fields.items() if value is not None}
+        return {"move": type(self).__name__.lower(), **given}
+
+    @property
+    def guessed(self) -> str | None:
+        """The rule that the move names, if any."""
+        return None
+
+    def without_guess(self) -> "Move":
+        """The move as the list of legal ones has it."""
+        return self
 
     @staticmethod
     def from_json(data: object) -> "Move":
         match data:
+            case {"move": "play", "card": str(card), "guess": str(guess)}:
+                return Play(Card.parse(card), guess)
             case {"move": "play", "card": str(card)}:
                 return Play(Card.parse(card))
             case {"move": "call", "accepted": bool(accepted)}:
@@ -35,9 +47,20 @@ class Move:
 
 @dataclass(frozen=True)
 class Play(Move):
-    """Put a card to the dealer."""
+    """Put a card to the dealer. In Solo, a `guess` at the rule may go with it."""
 
     card: Card
+    guess: str | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "guess", None if self.guess is None else str(self.guess))
+
+    @property
+    def guessed(self) -> str | None:
+        return self.guess
+
+    def without_guess(self) -> Move:
+        return Play(self.card)
 
 
 @dataclass(frozen=True)
@@ -55,6 +78,13 @@ class Guess(Move):
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "rule", str(self.rule))  # a Rule will do
+
+    @property
+    def guessed(self) -> str:
+        return self.rule
+
+    def without_guess(self) -> Move:
+        return Pass()
 
 
 @dataclass(frozen=True)

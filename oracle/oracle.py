@@ -39,7 +39,5 @@ class Oracle:
             if recorded is None:
                 raise EleusisError("a guess has no verdict")
             return recorded
-        if self._secret.is_dead_end(layout):  # or "nothing fits" would be a right guess
-            layout = Layout().play(layout.line[0], True)
-        result = compare(self._secret, guessed, layout)
+        result = compare(self._secret, guessed, self._secret.judged_from(layout))
         return Judgement(False) if result.verdict == "different" else Judgement(True, result.depth)

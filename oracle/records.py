@@ -13,7 +13,7 @@ from ..grammar.rule import Rule, parse_rule
 from .card_round import CardRound
 from .game import Scores
 from .games import game_named
-from .moves import Guess, Move
+from .moves import Move
 from .oracle import Judgement, Oracle
 
 FORMAT = 1
@@ -27,7 +27,7 @@ class Record:
     """All that it takes to play a round again, without the library, a seed or a search."""
 
     game: str
-    options: dict[str, bool]
+    options: dict[str, int]
     dealer: str
     players: tuple[str, ...]
     rule: Rule
@@ -40,7 +40,7 @@ class Record:
     @property
     def guesses(self) -> list[tuple[int, str, Judgement]]:
         """Each guess: its seat, its text and the verdict on it."""
-        made = [(seat, move.rule) for seat, move in self.moves if isinstance(move, Guess)]
+        made = [(seat, move.guessed) for seat, move in self.moves if move.guessed is not None]
         return [(*guess, verdict) for guess, verdict in zip(made, self.judgements, strict=True)]
 
     def to_json(self) -> dict[str, Any]:

@@ -62,6 +62,19 @@ def delfy_scores(tokens: Sequence[int], ledger: bool = False) -> Scores:
     )
 
 
+def solo_score(turn: int, wrong: int, turns: int, penalty: int) -> int:
+    """For a right guess on that turn, after so many wrong ones."""
+    return max(0, turns - (turn - 1) - penalty * wrong)
+
+
+def solo_scores(turn: int | None, wrong: int, turns: int, penalty: int) -> Scores:
+    """`turn` is that of the right guess. The dealer does not score."""
+    if turn is None:
+        return Scores(0, (0,), "", ("no right guess",))
+    working = f"{turns} − earlier turns {turn - 1} − {penalty} × wrong guesses {wrong}"
+    return Scores(0, (solo_score(turn, wrong, turns, penalty),), "", (working,))
+
+
 def _sum(numbers: Iterable[int]) -> str:
     terms = list(numbers)
     return f"({' + '.join(map(str, terms))})" if 1 < len(terms) <= 10 else str(sum(terms))

@@ -49,3 +49,13 @@ class DelfyView(CardView):
     tokens: tuple[int, ...]
     last_calls: tuple[bool, ...]  # on the card before; those on this card stay hidden
     ledger: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class SoloView(CardView):
+    hand: tuple[Card, ...]  # all 52, where any card may be played
+    turn: int  # the one to come, from 1
+    turns: int
+    penalty: int
+    worth: int  # what a right guess would score now
+    wrong_guesses: tuple[str, ...]

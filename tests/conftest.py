@@ -1,4 +1,5 @@
 import io
+import os
 import sys
 from pathlib import Path
 from typing import NamedTuple
@@ -20,6 +21,8 @@ class RootIsNoPackage:
 
 
 def pytest_configure(config):
+    # The learners' cache stays in the checkout, where it also spares the next run.
+    os.environ["ELEUSIS_CACHE"] = str(ROOT / ".pytest_cache" / "learners")
     config.pluginmanager.register(RootIsNoPackage())
 
 

@@ -11,7 +11,7 @@ from eleusis import Layout, load_rule, parse_rule
 from eleusis.grammar.cards import DECK
 
 COMMANDS = ["demo", "check", "compare", "judge", "induce", "play", "match", "replay", "rules"]
-COMMANDS += ["rules show", "rules generate", "score", "score eleusis", "score delfy"]
+COMMANDS += ["benchmark", "rules show", "rules generate", "score", "score eleusis", "score delfy"]
 EVERY_CARD = "\n".join(map(str, DECK)) + "\n"
 
 
@@ -50,6 +50,12 @@ def test_score(eleusis, command, expected):
         (["compare", "true", "card is rde"], "the second rule"),
         (["induce", "5H"], "at least one play"),
         (["induce", "5H 6C", "--learner", "tre"], "did you mean tree?"),
+        (["induce", "5H 6C", "--noise", "2"], "under 0.5"),
+        (["induce", "5H 6C", "--noise", "0.1", "--learner", "tree"], "no option noise"),
+        (["benchmark", "--suite", "publish"], "did you mean published?"),
+        (["benchmark", "--turns", "0"], "turns is from 1"),
+        (["play", "delfy", "--hand", "5"], "solo only"),
+        (["match", "solo"], "no matches"),
         (["play", "poker"], "no game called"),
         (["play", "eleusis", "--ledger"], "delfy only"),
         (["play", "delfy", "--rule", "false"], "no card as the starter"),
@@ -166,6 +172,49 @@ def test_a_person_plays_eleusis(eleusis):
     assert len(Layout.parse(saved["layout"]).line) == 47
 
 
+def test_a_person_plays_solo(eleusis):
+    arguments = [
+        "play",
+        "solo",
+        "--hand",
+        "any",
+        "--save",
+        "r.json",
+        "--rule",
+        "classic/alternate_colors",
+    ]
+    ran = eleusis(*arguments, typed="5H\n\n6C\ncard is red\n7D\ncard is red xor last is red\n")
+    assert "Not the rule: card is red" in ran.out
+    assert "26  30 − earlier turns 2 − 2 × wrong guesses 1" in ran.out
+    assert json.loads(eleusis("replay", "r.json", "--json").out)["totals"] == [0, 26]
+
+
+def test_benchmark_is_the_same_on_any_number_of_workers(eleusis):
+    command = ["benchmark", "--rules", "alternating_c*", "--json", "--workers"]
+    report = json.loads(eleusis(*command, 1).out)
+    assert report == json.loads(eleusis(*command, 2).out)
+    assert report["solved"] == 3 and [deal["deal"] for deal in report["deals"]] == [0, 1, 2]
+    for deal in report["deals"]:
+        *earlier, last = deal["turns"]
+        wrong = sum(turn["correct"] is False for turn in earlier)
+        assert last["correct"] and deal["score"] == 30 - len(earlier) - 2 * wrong
+
+
+def test_benchmark_shows_the_published_results_only_beside_the_same_game(eleusis):
+    command = ["benchmark", "--learner", "random", "--workers", "1"]
+    assert "16.97" in eleusis(*command).out
+    assert "16.97" not in eleusis(*command, "--turns", 5).out
+
+
+def test_difficulty(eleusis):
+    def rated(rule):
+        return json.loads(eleusis("check", rule, "--difficulty", "--json").out)["difficulty"]
+
+    easy, harder = rated("card is red"), rated("classic/remainder_names_suit")
+    assert easy["level"] == "easy" != harder["level"]
+    assert "machine's estimate" in eleusis("check", "card is red", "--difficulty").out
+
+
 def test_a_person_deals(eleusis):
     arguments = ["play", "delfy", "--as", "dealer", "--against", "random,random"]
     ran = eleusis(*arguments, typed="card is rde\ncard is ace\n")
@@ -201,8 +250,8 @@ def test_saving_overwrites_nothing(eleusis):
 
 def test_the_demo_shows_both_games(eleusis):
     out = eleusis("demo").out
-    assert out.count("The secret was") == out.count("best hypothesis of enumerate") == 2
-    assert out.count("Guess by enumerate (right)") == out.count("arithmetic") == 2
+    assert out.count("The secret was") == out.count("best hypothesis of bayes") == 2
+    assert out.count("Guess by bayes (right)") == out.count("arithmetic") == 2
 
 
 def test_output_survives_a_windows_pipe(tmp_path):

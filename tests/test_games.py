@@ -67,15 +67,17 @@ def cards_accounted_for(played):
         held = [card for view in views for card in view.hand]
         return Counter([*held, *sum(public.piles, ()), *public.layout.line]), 0
     placed = [c for e in public.layout.events for c in getattr(e, "cards", None) or [e.card]]
+    if public.game == "solo":
+        return Counter([*placed, *views[0].hand]), 104 - 12 - public.turn
     return Counter(placed), public.cards_left
 
 
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize("seed", range(14))
 def test_any_game_at_random(game, seed):
-    rng, seats = Random(seed), 2 + seed % 7
+    rng, seats = Random(seed), 1 if game == "solo" else 2 + seed % 7
     secret = next(draw_secrets(seed, unfair=True))
-    options = {name: rng.random() < 0.5 for name in GAMES[game].option_names}
+    options = {name: rng.random() < 0.5 for name, usual in GAMES[game].defaults if usual is False}
     played, pack = deal_round(game, secret, seats, seed, options), Counter(GAMES[game].pack(seats))
     while waiting := played.to_move():
         seen, unseen = cards_accounted_for(played)
@@ -104,7 +106,7 @@ def test_any_game_at_random(game, seed):
     assert read_records(write_records([record])) == [record]
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", ["eleusis", "delfy"])
 def test_a_view_is_the_same_whatever_is_hidden(game):
     """Change the secret, the others' hands and the rest of the pack: seat 0 cannot tell."""
     pack = GAMES[game].pack(3)

@@ -1,21 +1,25 @@
 import re
 from collections import Counter
-from itertools import islice, product
+from itertools import product
 from random import Random
 
+import numpy as np
 import pytest
 
 from eleusis import Card, Layout, Learner, compare, make_learner, parse_rule, play_round
 from eleusis.grammar.analysis.walks import random_turns
 from eleusis.grammar.cards import DECK
-from eleusis.grammar.constraints import constraints
 from eleusis.grammar.rule import Rule
-from eleusis.grammar.space import Space, rule_space
-from eleusis.inducer import enumeration, trees
+from eleusis.grammar.space import Space
+from eleusis.inducer import bayes, shortlist, sieve, trees
+from eleusis.inducer.catalogue import USUAL, catalogue
+from eleusis.inducer.draws import draw
+from eleusis.inducer.enumeration import Enumerate
 from eleusis.inducer.learners import LEARNERS
-from eleusis.inducer.shapes import search
+from eleusis.inducer.sieve import empty_sieve
 
 LAYOUTS = ["", "5H", "[5H 6C]", "5H 6C 7D", "5H [6C] 6C", "5S 6H [2S (3H 4C) {9C KS}] 7D [8S] 9H"]
+NAMERS = ["bayes", "enumerate", "mcmc", "sparc", "tree"]
 HAND = [Card.parse(name) for name in ("AS", "7H", "QD")]
 
 
@@ -44,8 +48,9 @@ def test_the_contract(name, text):
     for hypothesis in hypotheses:
         assert parse_rule(str(hypothesis.rule)) == hypothesis.rule
         assert not (hypothesis.probability and hypothesis.rule.contradictions(Layout.parse(text)))
-    for cached in (enumeration._shortest, enumeration._merged, trees._fit):
+    for cached in (bayes._posterior, shortlist._weighed, trees._fit):
         cached.cache_clear()
+    sieve._recent.clear()
     used = make_learner(name, 5)
     used.predict(Layout.parse("2C 3C [4D]"), HAND)
     assert answers(used) == (chances, chosen, hypotheses)
@@ -54,8 +59,13 @@ def test_the_contract(name, text):
 @pytest.mark.parametrize(
     ("name", "text"),
     [
-        *product(["enumerate", "tree"], ["card.color != last.color", "card is red or face"]),
-        *product(["enumerate", "tree"], ["if last is even then card is red else card is black"]),
+        *product(NAMERS, ["card.color != last.color", "card is red or face"]),
+        *product(
+            ["bayes", "enumerate", "sparc", "tree"],
+            ["if last is even then card is red else card is black"],
+        ),
+        ("sparc", "if position mod 3 == 0 then card is red else card is odd"),
+        ("sparc", "card is spades or card.rank > last.rank"),
         ("enumerate", "if previous is accepted then card is red else card is black"),
     ],
 )
@@ -64,7 +74,7 @@ def test_simple_rules_are_found(name, text):
     assert means(make_learner(name).hypotheses(layout, 1)[0].rule, text, layout)
 
 
-@pytest.mark.parametrize("name", ["enumerate", "tree", "forest"])
+@pytest.mark.parametrize("name", [*NAMERS, "forest"])
 def test_learners_predict_cards_that_they_have_not_seen(name):
     rule, layout = (
         parse_rule("card.parity != last.parity"),
@@ -74,41 +84,30 @@ def test_learners_predict_cards_that_they_have_not_seen(name):
     assert [chance > 0.5 for chance in chances] == [rule.accepts(card, layout) for card in DECK]
 
 
-def test_a_starter_that_breaks_the_rule_is_no_evidence():
+@pytest.mark.parametrize("name", ["bayes", "enumerate"])
+def test_a_starter_may_break_the_rule(name):
     layout = Layout.parse("5S 6H [2S KC] 7D [8S] 9H QD [3C] 2D [AS] KH")
-    assert str(make_learner("enumerate").hypotheses(layout, 1)[0].rule) == "card is red"
+    assert str(make_learner(name).hypotheses(layout, 1)[0].rule) == "card is red"
 
 
-def test_enumerate_learns_from_strings_and_no_plays():
+@pytest.mark.parametrize("name", ["bayes", "enumerate"])
+def test_learning_from_strings_and_no_plays(name):
     for refusals in ("[{2S 7C KS 4C}]", "[(2H 2S) (7C 7D) (KD KS) (4C 9H)]"):
         layout = Layout.parse(f"5H 6D {refusals} 9H QH 3D")
-        (best,) = make_learner("enumerate").hypotheses(layout, 1)
+        (best,) = make_learner(name).hypotheses(layout, 1)
         assert means(best.rule, "card is red", layout)
 
 
-@pytest.mark.parametrize("seed", range(6))
-def test_the_search_counts_contradictions_as_judging_does_and_misses_no_better_rule(seed):
-    rng, space = Random(seed), rule_space()
-    layout = Layout()
-    for _ in range(25):
-        layout = layout.play(rng.choice(DECK), not layout or rng.random() < 0.6)
-    found = list(islice(search(constraints(layout))[0], 150))
-    assert [c.cost for c in found] == sorted(c.cost for c in found)
-    for candidate in found:
-        assert len(Rule(candidate.tree).contradictions(layout)) == candidate.contradictions
-    rivals = (Rule(space.sample(rng)) for _ in range(150))
-    assert min(len(rule.contradictions(layout)) for rule in rivals) >= found[0].contradictions
-
-
 @pytest.mark.parametrize("seed", range(10))
-def test_the_search_finds_a_rule_no_longer_than_the_secret(seed):
-    space, rng = rule_space(), Random(seed)
-    while not (secret := Rule(space.sample(rng))).mask(Layout()):
-        pass
-    candidates, mass = search(constraints(evidence_for(str(secret), 40, seed)))
-    best = next(candidates)
-    assert best.contradictions == 0 and 2**-best.bits <= mass * (1 + 1e-9) <= 1 + 1e-6
-    assert best.bits <= space.bits(secret.tree) + 2  # the secret may have other derivations
+def test_enumerate_finds_a_rule_no_longer_than_the_secret(seed):
+    book, rng = catalogue(USUAL), np.random.default_rng(seed)
+    shapes = rng.choice(len(book.shape_priors), 8, p=book.shape_priors / book.shape_priors.sum())
+    secrets, _ = draw(empty_sieve(USUAL, 0), 0, shapes, rng.random(8) * 1e6)
+    number = next(n for n in range(8) if Rule(secrets.tree(n)).mask(Layout()))
+    layout = evidence_for(str(Rule(secrets.tree(number))), 40, seed)
+    tree, bits = Enumerate.candidates(layout, 0)[0]
+    assert not Rule(tree).contradictions(layout)
+    assert bits <= -np.log2(secrets.priors()[number]) + 1e-9
 
 
 def test_one_grammar_enumerates_samples_and_scores():
@@ -143,11 +142,8 @@ def test_players_act_on_their_learner():
     assert colors == sorted(colors, reverse=True)
 
 
-def test_the_grammar_asks_for_no_impossible_remainder():
-    texts = [
-        str(Rule(tree)) for s in ("a_test", "a_condition") for tree, _ in rule_space().trees(s)
-    ]
-    asked = re.findall(r"mod (\d) == (\d)", " ".join(texts))
+def test_no_atom_asks_for_an_impossible_remainder():
+    asked = re.findall(r"mod (\d) == (\d)", " ".join(catalogue(USUAL).texts.values()))
     assert asked and all(remainder < modulus for modulus, remainder in asked)
 
 

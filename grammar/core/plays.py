@@ -1,72 +1,171 @@
-"""The core on many plays at once, which is how learners use it."""
+"""The core on many terms and many plays at once, which is how learners use it."""
 
-from collections.abc import Hashable, Iterator, Sequence
-from functools import cache, partial
+from collections.abc import Hashable, Sequence
+from copy import copy
+from itertools import groupby
 from math import inf
+from typing import NamedTuple, Self, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..constraints import Trial
 from ..events import Event
 from ..layout import Layout, last_step
-from .operators import Array
-from .registers import Look, Register, Source
-from .terms import Term, evaluate, ordered
+from .operators import OPERATORS, Array
+from .registers import MISSING, WHOLE_CARD, Candidate, Look, Register
+from .terms import Apply, Const, Read, Term, ordered
 
-BLOCK = 512
+Rows: TypeAlias = NDArray[np.intp]
+Held: TypeAlias = tuple[Hashable, ...]
+
+MOST_VALUES = 4_000_000  # worked out at a time
+_BATCH = 512  # rows; about what a processor's cache holds
+_EVERY_CARD = np.arange(MISSING)[None]
+
+
+class _Batch(NamedTuple):
+    """Terms with the same operator, whose arguments are all ready."""
+
+    operator: str
+    sees_card: bool
+    rows: Rows
+    arguments: Rows  # one line for each argument
+
+
+class _Tables(NamedTuple):
+    rows: Rows
+    keys: Rows  # the register that holds each table's card
+    tables: Array
 
 
 class Battery:
-    """Many terms, evaluated together so that they share their common parts."""
+    """Terms that are evaluated together, with one call of an operator for hundreds of them.
 
-    def __init__(self, terms: Sequence[Term]) -> None:
-        self._terms, self._order = terms, ordered(terms, inf)
+    Every term and part has a row. What does not depend on the card in play is worked out once for
+    each layout. All the looks at one card share a register, which holds that whole card.
+    """
+
+    def __init__(self, terms: Sequence[Term], precision: type = float) -> None:
+        order = ordered(terms, inf)
+        row = {term: number for number, term in enumerate(order)}
+        depth, sees_card = [0] * len(order), [False] * len(order)
+        slots: dict[Register, int] = {}
+        plain, looks, candidates, applied = [], [], [], []
+        for n, term in enumerate(order):
+            if isinstance(term, Apply):
+                parts = [row[argument] for argument in term.arguments]
+                depth[n] = 1 + max(depth[part] for part in parts)
+                sees_card[n] = any(sees_card[part] for part in parts)
+                applied.append(((sees_card[n], depth[n], term.operator, len(parts)), n, parts))
+            elif isinstance(term, Read) and isinstance(source := term.source, Register):
+                if isinstance(source, Look):
+                    slot = slots.setdefault(source.through(WHOLE_CARD), len(slots))
+                    looks.append((n, slot, source.table))
+                else:
+                    plain.append((n, slots.setdefault(source, len(slots))))
+            elif isinstance(term, Read) and isinstance(term.source, Candidate):
+                sees_card[n] = True
+                candidates.append((n, 0, term.source.table))
+        self.registers = list(slots)
+        self._outputs = np.array([row[term] for term in terms], np.intp)
+        self._sees_card = np.array(sees_card, bool)
+        self._constants = np.array(
+            [t.value if isinstance(t, Const) else 0 for t in order], precision
+        )
+        self._plain = np.array(plain, np.intp).reshape(-1, 2).T
+        self._looks, self._candidates = _tables(looks, precision), _tables(candidates, precision)
+        self._batches = []
+        for (with_card, _, operator, _), group in groupby(sorted(applied), lambda a: a[0]):
+            found = np.array([[n, *parts] for _, n, parts in group], np.intp)
+            for some in np.split(found, range(_BATCH, len(found), _BATCH)):
+                self._batches.append(_Batch(operator, with_card, some[:, 0], some[:, 1:].T.copy()))
+        self._bridge = self._find_bridge()
+
+    def _find_bridge(self) -> Rows:
+        """The rows that ignore the card but are needed for each card."""
+        used = [batch.arguments.ravel() for batch in self._batches if batch.sees_card]
+        rows = np.unique(np.concatenate([self._outputs, *used]))
+        return rows[~self._sees_card[rows]]
+
+    def only(self, outputs: Rows) -> Self:
+        """A smaller battery, of the terms at those places. It has the same registers."""
+        keep = np.zeros(len(self._sees_card), bool)
+        keep[self._outputs[outputs]] = True
+        for batch in reversed(self._batches):
+            keep[batch.arguments[:, keep[batch.rows]]] = True
+        new = np.cumsum(keep) - 1
+
+        def kept(tables: _Tables) -> _Tables:
+            some = keep[tables.rows]
+            return _Tables(new[tables.rows[some]], tables.keys[some], tables.tables[some])
+
+        small = copy(self)
+        small._outputs = new[self._outputs[outputs]]
+        small._sees_card, small._constants = self._sees_card[keep], self._constants[keep]
+        rows, slots = self._plain[:, keep[self._plain[0]]]
+        small._plain = np.stack([new[rows], slots])
+        small._looks, small._candidates = kept(self._looks), kept(self._candidates)
+        small._batches = [
+            batch._replace(rows=new[batch.rows[some]], arguments=new[batch.arguments[:, some]])
+            for batch in self._batches
+            if (some := keep[batch.rows]).any()
+        ]
+        small._bridge = small._find_bridge()
+        return small
+
+    def start(self) -> Held:
+        return tuple(register.start() for register in self.registers)
+
+    def step(self, held: Held, event: Event) -> Held:
+        return tuple([r.step(h, event) for r, h in zip(self.registers, held, strict=True)])
+
+    def states(self, layouts: Sequence[Layout], known: dict[int, Held] | None = None) -> list[Held]:
+        """What the registers hold after each layout. `known` gives that for some, by their id."""
+        found = dict(known or {})
+        for layout in layouts:
+            pending: list[tuple[Layout, Event]] = []
+            while id(layout) not in found and (link := last_step(layout)):
+                pending.append((layout, link[1]))
+                layout = link[0]
+            held = found[id(layout)] = found.get(id(layout)) or self.start()
+            for later, event in reversed(pending):
+                held = found[id(later)] = self.step(held, event)
+        return [found[id(layout)] for layout in layouts]
 
     def values(self, trials: Sequence[Trial]) -> Array:
         """A row for each term and a column for each trial. NaN is unknown."""
-        return np.hstack([block for _, block in self.blocks(trials)])
+        cards = np.array([[trial.card.index] for trial in trials], np.intp).reshape(-1, 1)
+        return self.evaluate(self.states([trial.layout for trial in trials]), cards)[:, :, 0]
 
-    def blocks(self, trials: Sequence[Trial]) -> Iterator[tuple[slice, Array]]:
-        """The same, a few columns at a time, so that a long layout needs no more memory."""
-        steps, stops = _steps([trial.layout for trial in trials])
-        cards = [trial.card.index for trial in trials]
+    def evaluate(self, states: Sequence[Held], cards: Rows = _EVERY_CARD) -> Array:
+        """Terms × states × cards. `cards` has one line for all the states, or one for each."""
+        most = max(1, MOST_VALUES // max(1, len(self._constants) * cards.shape[1]))
+        if len(states) > most:
+            each = np.broadcast_to(cards, (len(states), cards.shape[1]))
+            parts = (slice(first, first + most) for first in range(0, len(states), most))
+            return np.concatenate([self.evaluate(states[p], each[p]) for p in parts], axis=1)
+        readings = np.array(
+            [[r.read(held[n]) for held in states] for n, r in enumerate(self.registers)], float
+        ).reshape(len(self.registers), len(states))
+        line = np.repeat(self._constants[:, None], len(states), axis=1)
+        line[self._plain[0]] = readings[self._plain[1]]
+        rows, keys, tables = self._looks
+        seen = np.nan_to_num(readings[keys], nan=MISSING).astype(np.intp)
+        line[rows] = np.take_along_axis(tables, seen, axis=1)
+        self._run(line, sees_card=False)
+        full = np.empty((*line.shape, cards.shape[1]), line.dtype)
+        full[self._bridge] = line[self._bridge, :, None]
+        full[self._candidates.rows] = self._candidates.tables[:, cards]
+        self._run(full, sees_card=True)
+        return full[self._outputs]
 
-        @cache
-        def readings(register: Register) -> Array:
-            held: list[Hashable] = [register.start()]
-            for before, event in steps:
-                held.append(register.step(held[before], event))
-            return np.array([register.read(held[stop]) for stop in stops], float)
-
-        def reading(source: Source, columns: slice) -> Array:
-            if isinstance(source, Register):
-                return readings(source)[columns]
-            assert isinstance(source, Look)
-            return np.array(source.table, float)[cards[columns]]
-
-        for first in range(0, len(trials) or 1, BLOCK):
-            columns = slice(first, first + BLOCK)
-            values = evaluate(self._order, partial(reading, columns=columns))
-            rows = np.empty((len(self._terms), len(cards[columns])))
-            for row, term in zip(rows, self._terms, strict=True):
-                row[:] = values[term]
-            yield columns, rows
+    def _run(self, values: Array, sees_card: bool) -> None:
+        for operator, with_card, rows, arguments in self._batches:
+            if with_card == sees_card:
+                values[rows] = OPERATORS[operator].run(*values[arguments])
 
 
-def _steps(layouts: Sequence[Layout]) -> tuple[list[tuple[int, Event]], list[int]]:
-    """Number the layouts and all before them, from 0 for the empty one.
-
-    Returns how each follows from an earlier one, and the numbers of those asked for.
-    """
-    numbers: dict[int, int] = {}
-    steps: list[tuple[int, Event]] = []
-    for layout in layouts:
-        pending: list[tuple[Layout, Event]] = []
-        while id(layout) not in numbers and (link := last_step(layout)):
-            pending.append((layout, link[1]))
-            layout = link[0]
-        before = numbers.get(id(layout), 0)
-        for later, event in reversed(pending):
-            steps.append((before, event))
-            before = numbers[id(later)] = len(steps)
-    return steps, [numbers.get(id(layout), 0) for layout in layouts]
+def _tables(found: list[tuple[int, int, Sequence[int | None]]], precision: type) -> _Tables:
+    rows, keys = (np.array([entry[part] for entry in found], np.intp) for part in (0, 1))
+    return _Tables(rows, keys, np.array([entry[2] for entry in found], precision).reshape(-1, 53))

@@ -6,7 +6,7 @@ work out at once whatever depends on a single card. That is what keeps registers
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cached_property, lru_cache, reduce
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -81,6 +81,7 @@ def table_of(term: Term) -> Table:
     return (term.value,) * (MISSING + 1)
 
 
+@lru_cache(maxsize=4096)
 def apply(operator: str, *arguments: Term) -> Term:
     key = (operator, arguments)
     known = _shared.get(key) or _shortcut(operator, arguments)
@@ -122,6 +123,7 @@ def branch(condition: Term, then: Term, otherwise: Term) -> Term:
     return apply("pick", condition, otherwise, then)
 
 
+@lru_cache(maxsize=1024)
 def look_up(table: Table, card: Term) -> Term:
     """What the table says about a card. Of a card that is not there, it is unknown."""
     if isinstance(card, Apply):

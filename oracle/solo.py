@@ -1,0 +1,107 @@
+"""Solo, the game of the public Eleusis LLM benchmark: one player, who guesses the rule."""
+
+from collections.abc import Sequence
+from random import Random
+
+from ..grammar.cards import DECK, Card
+from ..grammar.errors import EleusisError
+from ..grammar.layout import Layout
+from .card_round import CardRound, Options
+from .game import Scores
+from .moves import Move, Play
+from .oracle import Oracle
+from .scoring import solo_score, solo_scores
+from .views import SoloView
+
+_PACK = [Card(r, suit) for suit in ("hearts", "diamonds", "clubs", "spades") for r in range(1, 14)]
+_LIMITS = {"hand": (0, 52), "turns": (1, 10_000), "penalty": (0, 10_000)}
+
+
+class Solo(CardRound):
+    """A `hand` of 0 means that any card may be played. `penalty` is the cost of a wrong guess."""
+
+    name = "solo"
+    defaults = (("hint", False), ("hand", 12), ("turns", 30), ("penalty", 2))
+
+    @staticmethod
+    def pack(seats: int) -> list[Card]:
+        if seats != 1:
+            raise EleusisError(f"Solo takes one player, not {seats}")
+        return _PACK * 2
+
+    @classmethod
+    def settled(cls, options: Options) -> dict[str, int]:
+        settled = super().settled(options)
+        for name, (least, most) in _LIMITS.items():
+            if not least <= settled[name] <= most:
+                raise EleusisError(f"Solo's {name} is from {least} to {most:,}")
+        return settled
+
+    @classmethod
+    def shuffled(cls, oracle: Oracle, seats: int, seed: int, options: Options) -> list[Card]:
+        """The benchmark's own way from a seed to a deal, with further packs enough for any game."""
+        settled, rng, deal = cls.settled(options), Random(seed), cls.pack(seats)
+        rng.shuffle(deal)
+        cls._first_starter(oracle, deal)
+        while not any(oracle.accepts(card, Layout()) for card in deal[settled["hand"] :]):
+            rng.shuffle(deal)
+        passed = settled["hand"] + cls._first_starter(oracle, deal[settled["hand"] :]) + 1
+        while len(deal) - passed < settled["turns"]:
+            rng.shuffle(more := cls.pack(seats))
+            deal += more
+        return deal
+
+    def _start(self, deal: Sequence[Card]) -> None:
+        size = self.options["hand"]
+        self._hand, stock = list(deal[:size]), deal[size:]
+        first = self._first_starter(self._oracle, stock)
+        self.layout, self._stock = Layout().play(stock[first], True), list(stock[first + 1 :])
+        self._wrong: list[str] = []
+        self._solved = False
+        if len(self._stock) < self.options["turns"]:
+            raise EleusisError("the deal has too few cards")
+
+    def _playing(self) -> tuple[int, ...]:
+        return () if self._solved or self._turns_taken() == self.options["turns"] else (0,)
+
+    def _turns_taken(self) -> int:
+        return len(self.layout) - 1
+
+    def _may_guess(self, seat: int | None) -> bool:
+        return seat in self._playing()
+
+    def _plays(self, seat: int) -> list[Move]:
+        return [Play(card) for card in sorted(set(self._hand or DECK))]
+
+    def _play(self, seat: int, move: Move) -> None:
+        assert isinstance(move, Play)
+        after = self.layout.play(move.card, self._oracle.accepts(move.card, self.layout))
+        if move.guess is not None:  # first, so that an unreadable one changes nothing
+            self.judgements.append(self._oracle.judge(move.guess, after))
+            self._solved = self.judgements[-1].right
+            self._wrong += [] if self._solved else [move.guess]
+        if self._hand:
+            self._hand[self._hand.index(move.card)] = self._stock[self._turns_taken()]
+        self.layout = after
+
+    def view(self, seat: int | None) -> SoloView:
+        turn, turns, penalty = (
+            self._turns_taken() + 1,
+            self.options["turns"],
+            self.options["penalty"],
+        )
+        return SoloView(
+            **self._shared_view(seat),
+            hand=() if seat is None else tuple(sorted(self._hand or DECK)),
+            turn=turn,
+            turns=turns,
+            penalty=penalty,
+            worth=solo_score(turn, len(self._wrong), turns, penalty),
+            wrong_guesses=tuple(self._wrong),
+        )
+
+    def scores(self) -> Scores:
+        if self._playing():
+            raise EleusisError("the round is not over")
+        turn = self._turns_taken() if self._solved else None
+        return solo_scores(turn, len(self._wrong), self.options["turns"], self.options["penalty"])
