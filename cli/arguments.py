@@ -31,7 +31,7 @@ Penalty = Annotated[int | None, Option(help="Solo: the cost of a wrong guess (2)
 
 
 def solo_options(hand: str | None, turns: int | None, penalty: int | None) -> dict[str, int]:
-    if hand is not None and not re.fullmatch(r"any|[1-9][0-9]?", hand.lower()):
+    if hand is not None and not re.fullmatch(r"any|[1-9]|[1-4][0-9]|5[012]", hand.lower()):
         raise EleusisError("--hand takes a number from 1 to 52, or any")
     size = None if hand is None else 0 if hand.lower() == "any" else int(hand)
     given = {"hand": size, "turns": turns, "penalty": penalty}

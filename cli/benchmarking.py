@@ -47,7 +47,11 @@ def benchmark(
     mean, (low, high) = fmean(o.score for o in outcomes), score_interval(outcomes)
     solved = sum(outcome.score > 0 for outcome in outcomes)
     if as_json:
-        summary = {"mean_score": mean, "interval": [low, high], "solved": solved}
+        summary = {
+            "mean_score": mean,
+            "interval": [low, high] if len(dealt) > deals else None,
+            "solved": solved,
+        }
         setting = {"learner": learner, "suite": suite, "seed": seed, "options": options}
         say_json(summary | setting | {"deals": [outcome.to_json() for outcome in outcomes]})
         return
@@ -63,5 +67,5 @@ def benchmark(
     say()
     interval = f", 95% interval {low:.1f} to {high:.1f} over the rules" * (len(dealt) > deals)
     say(f"{learner}: {mean:.2f} of {options['turns']}{interval}.")
-    say(f"It solved {solved} of {plural(len(outcomes), 'deal')}.")
+    say(f"It solved {solved} of {plural(len(outcomes), 'deal')} in time to score.")
     say(_CAVEATS[suite] if as_published or suite != "benchmark" else _CAVEATS["published"])

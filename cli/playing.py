@@ -82,7 +82,8 @@ def play(
     game: GameArgument,
     role: Annotated[str, Option("--as", help="player or dealer.")] = "player",
     against: Annotated[
-        str | None, Option(help="The learners at the table (bayes,tree; in solo, bayes).")
+        str | None,
+        Option(help="The learners at the table (bayes,tree); in solo, the one you deal to."),
     ] = None,
     rule: Annotated[str | None, Option(help="The secret, if not drawn or typed in.")] = None,
     rules: Rules = "*",

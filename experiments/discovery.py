@@ -21,6 +21,7 @@ from ..inducer.learners import LEARNERS, make_learner
 from .benchmark import play_deal, suite_deals, suite_rules
 from .calibration import calibration_plot, calibration_rows
 from .rounds import play_round
+from .set_aside import SET_ASIDE
 from .workers import cores, in_parallel
 
 PLAYS, HAND = 60, 12
@@ -74,8 +75,9 @@ def claims(secret: Rule) -> list[tuple[float, bool]]:
 
 
 def learner_table(names: Sequence[str]) -> None:
-    published = suite_rules("published", 0).values()
-    rules = [rule for rule in published if not survey(rule, QUICK_BUDGET).dead_end]
+    published = suite_rules("published", 0)
+    titles = [name for name, rule in published.items() if not survey(rule, QUICK_BUDGET).dead_end]
+    rules, notes = [published[title] for title in titles], []
     print(
         f"| Learner | Found, of {len(rules)} | Delfy calls | ms a choice | Solo | Solved, of 78 |"
     )
@@ -92,6 +94,11 @@ def learner_table(names: Sequence[str]) -> None:
             sum(score > 0 for score in scores),
         ]
         print(f"| {' | '.join(map(str, cells))} |", flush=True)
+        aside = [one for title, one in zip(titles, runs, strict=True) if title in SET_ASIDE]
+        notes.append(
+            f"{name} found {sum(one.found for one in aside)} of the {len(aside)} set aside"
+        )
+    print(*notes, sep="\n")
 
 
 def calibration(picture: Path) -> None:

@@ -7,7 +7,7 @@ from .cards import Card, Mask, cards_in
 from .constraints import Constraint, constraints
 from .core.machine import Machine
 from .errors import RuleError, require
-from .events import REFUSED
+from .events import REFUSED, Accepted
 from .language.compiler import compile_tree
 from .language.header import Header, split_header
 from .language.parser import parse, shallow
@@ -45,8 +45,10 @@ class Rule:
 
     def judged_from(self, layout: Layout) -> Layout:
         """Where a guess at this rule is judged from. At a dead end, "nothing fits" will not do."""
-        stuck = self.is_dead_end(layout) and layout.line
-        return Layout().play(stuck[0], True) if stuck else layout
+        if not self.is_dead_end(layout):
+            return layout
+        opening = Layout.of(map(Accepted, layout.line[:1]))
+        return Layout() if self.is_dead_end(opening) else opening
 
     def contradictions(self, layout: Layout) -> list[Constraint]:
         """The verdicts in the layout that this rule would not have given."""

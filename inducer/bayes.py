@@ -14,7 +14,7 @@ from ..grammar.errors import EleusisError, require
 from ..grammar.layout import Layout
 from ..grammar.rule import Rule
 from .enumeration import nearest
-from .learner import Hypothesis, Learner
+from .learner import Hypothesis, Learner, behave_alike, checked_hand
 from .posterior import Posterior
 from .shortlist import SLIP_BITS
 from .wording import pruned, worded
@@ -26,7 +26,7 @@ SPARE = 0.001  # in bits, for each card of that rank in hand: a varied hand can 
 EXTRA_POOLS = 4
 NOTHING_FITS = 0.02  # when all the rules together are less likely than this
 
-_posterior = lru_cache(maxsize=4)(Posterior)
+_posterior = lru_cache(maxsize=2)(Posterior)
 
 
 class Bayes(Learner):
@@ -59,7 +59,7 @@ class Bayes(Learner):
 
     def choose(self, layout: Layout, hand: Sequence[Card]) -> Card:
         """The least certain card. Where all are nearly sure, one that tries something new."""
-        chances = np.clip(self.predict(layout, hand), 1e-12, 1 - 1e-12)
+        chances = np.clip(self.predict(layout, checked_hand(hand)), 1e-12, 1 - 1e-12)
         entropy = -chances * np.log2(chances) - (1 - chances) * np.log2(1 - chances)
         followed = Counter(card.rank for card in layout.line)
         unvisited = np.array([1 / (1 + followed[card.rank]) for card in hand])
@@ -86,7 +86,7 @@ class Bayes(Learner):
             leader = int(merits.argmax())
             rule = worded(posterior.wording(leader)[0])
             alike = posterior.alike(rule, layout)
-            if all(rule != wrong for wrong, _ in self._wrong):
+            if not any(behave_alike(wrong, rule, since) for wrong, since in self._wrong):
                 found.append(Hypothesis(rule, float(weights[alike].sum() / total)))
                 found.sort(key=lambda hypothesis: -hypothesis.probability)
             weights, merits = weights * ~alike, merits * ~alike

@@ -5,7 +5,7 @@ from random import Random
 
 from ..grammar.cards import Card
 from ..grammar.layout import Layout
-from .learner import Learner
+from .learner import Learner, checked_hand
 
 
 class RandomLearner(Learner):
@@ -15,4 +15,4 @@ class RandomLearner(Learner):
         return [0.5] * len(cards)
 
     def choose(self, layout: Layout, hand: Sequence[Card]) -> Card:
-        return Random(f"{self.seed} {layout}").choice(hand)
+        return Random(f"{self.seed} {layout}").choice(checked_hand(hand))

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import lgamma, log, log2
+from math import isfinite, lgamma, log, log2
 
 from ..grammar.analysis.compare import compare
 from ..grammar.cards import Card
 from ..grammar.constraints import Constraint, constraints
-from ..grammar.errors import require
+from ..grammar.errors import EleusisError, require
 from ..grammar.layout import Layout
 from ..grammar.rule import Rule
 
@@ -22,6 +22,8 @@ class Hypothesis:
 
     def __post_init__(self) -> None:
         require(self.rule, Rule)
+        if not 0 <= self.probability <= 1 + 1e-6:
+            raise EleusisError(f"a probability is from 0 to 1, not {self.probability}")
 
 
 class Learner:
@@ -46,7 +48,7 @@ class Learner:
 
     def choose(self, layout: Layout, hand: Sequence[Card]) -> Card:
         """The card that teaches most: the one whose verdict is least sure."""
-        chances = zip(hand, self.predict(layout, hand), strict=True)
+        chances = zip(hand, checked_predictions(self, layout, checked_hand(hand)), strict=True)
         return min(chances, key=lambda pair: abs(pair[1] - 0.5))[0]
 
     def ruling_out(self, rule: Rule, layout: Layout) -> "Learner":
@@ -72,7 +74,21 @@ class _RulingOut(Learner):
         found = self._learner.hypotheses(layout, count + 4 * len(self._wrong))
         kept = [h for h in found if not any(behave_alike(r, h.rule, at) for r, at in self._wrong)]
         left = 1 - sum(h.probability for h in found) + sum(h.probability for h in kept)
-        return [Hypothesis(h.rule, h.probability / max(left, 1e-9)) for h in kept[:count]]
+        return [Hypothesis(h.rule, min(h.probability / max(left, 1e-9), 1)) for h in kept[:count]]
+
+
+def checked_hand(hand: Sequence[Card]) -> Sequence[Card]:
+    if not hand:
+        raise EleusisError("there is no card to choose from")
+    return hand
+
+
+def checked_predictions(learner: Learner, layout: Layout, cards: Sequence[Card]) -> list[float]:
+    chances = list(learner.predict(layout, cards))
+    if len(chances) != len(cards) or not all(map(isfinite, chances)):
+        name = type(learner).__name__
+        raise EleusisError(f"{name}.predict must give one probability for each card")
+    return chances
 
 
 def behave_alike(a: Rule, b: Rule, layout: Layout) -> bool:

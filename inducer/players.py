@@ -1,27 +1,22 @@
 """A player turns what it sees into moves."""
 
 from collections.abc import Sequence
-from math import isfinite, log2
+from math import expm1, log2
 from random import Random
 
-from ..grammar.cards import Card
-from ..grammar.errors import EleusisError
-from ..grammar.layout import Layout
 from ..grammar.rule import Rule
 from ..oracle.moves import Call, Guess, Move, Play
 from ..oracle.views import CardView, DelfyView, EleusisView, SoloView, View
-from .learner import Learner
+from .learner import Learner, checked_predictions
 
-TURNS_FOR_A_BIT = (
-    2.0  # how long it takes to halve the doubt in a hypothesis, later guesses included
-)
+TURNS_FOR_A_BIT = 2.0  # to halve the doubt in a hypothesis, the cost of later guesses included
 
 
 class Player:
     """Override `move`. A player may remember what it has seen."""
 
     def move(self, view: View, legal: Sequence[Move]) -> Move:
-        """One of the legal moves or, if `view.may_guess`, a guess."""
+        """One of the legal moves or, if `view.may_guess`, a `Guess`; in Solo, `Play(card, guess)`."""
         return legal[0]
 
 
@@ -44,9 +39,9 @@ class LearnerPlayer(Player):
             return Guess(str(best[0].rule)) if best else legal[0]
         if isinstance(view, EleusisView):
             cards = [move.card for move in legal if isinstance(move, Play)]
-            return self._likeliest(legal, self._predict(view.layout, cards))
+            return self._likeliest(legal, checked_predictions(self.learner, view.layout, cards))
         if isinstance(view, DelfyView) and view.card:
-            (chance,) = self._predict(view.layout, [view.card])
+            (chance,) = checked_predictions(self.learner, view.layout, [view.card])
             return self._likeliest([Call(True), Call(False)], [chance, 1 - chance])
         return legal[0]
 
@@ -54,19 +49,12 @@ class LearnerPlayer(Player):
         if self._guessed:  # or the game would be over
             self.learner = self.learner.ruling_out(self._guessed, view.layout)
         self._guessed, chooser = None, self.learner
-        for best in self.learner.hypotheses(view.layout, 1):
+        for best in self.learner.hypotheses(view.layout, 1)[:1]:
             if worth_guessing(best.probability, view.worth, view.penalty):
                 # The card matters only if the guess is wrong.
                 self._guessed, chooser = best.rule, chooser.ruling_out(best.rule, view.layout)
         guess = str(self._guessed) if self._guessed else None
         return Play(chooser.choose(view.layout, view.hand), guess)
-
-    def _predict(self, layout: Layout, cards: Sequence[Card]) -> list[float]:
-        chances = list(self.learner.predict(layout, cards))
-        if len(chances) != len(cards) or not all(map(isfinite, chances)):
-            name = type(self.learner).__name__
-            raise EleusisError(f"{name}.predict must give one probability for each card")
-        return chances
 
     def _likeliest(self, moves: Sequence[Move], chances: Sequence[float]) -> Move:
         best = max(chances) - 1e-9
@@ -77,5 +65,11 @@ def worth_guessing(chance: float, worth: int, penalty: int) -> bool:
     """Whether guessing has the higher expected score, when a right guess now scores `worth`."""
     if chance <= 0:
         return False
-    later = worth - 1 - TURNS_FOR_A_BIT * log2(1 / chance)
-    return chance * worth + (1 - chance) * max(later - penalty, 0) >= max(later, 0)
+    delay = TURNS_FOR_A_BIT * max(log2(1 / chance), 1e-9)
+
+    def later(worth: int) -> float:
+        """The expected score after this turn, if the rest of the wait is exponential."""
+        left = max(worth - 1, 0)
+        return left + delay * expm1(-left / delay)
+
+    return chance * worth + (1 - chance) * later(worth - penalty) >= later(worth)

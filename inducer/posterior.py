@@ -23,7 +23,7 @@ from .sieve import Sieve, empty_sieve, sieve
 
 DRAWS, LEADING_SHAPES = 800, 60
 EXPLORING = 0.4  # the share of draws spent on unlikely shapes, which hold the rivals to test
-MOST_SLIPS = 2  # in any one cell
+SLIPS = (2, 4, 8, 14)  # that a cell can hold: the fewest that are likely to be enough
 WIDEN_PAST_BITS = 23
 NEAR, EXCEPTIONS = 0.05, 0.03  # the prior of a rule with exceptions, and their rate
 ANY_STARTER = 0.25  # how often a dealer turns up the starter without heeding the rule
@@ -47,7 +47,9 @@ class Posterior:
         self._rng = np.random.default_rng([seed % 2**64, len(layout)])
         evidence = constraints(layout)
         self._plays = len(evidence)
-        self._parts = [self._part(USUAL, noise)]
+        expected = noise * len(evidence)
+        slips = next((most for most in SLIPS if most >= expected + 2 * expected**0.5), SLIPS[-1])
+        self._parts = [self._part(USUAL, noise, slips)]
         if self._parts[0].weights.sum() < 2**-WIDEN_PAST_BITS:
             self._parts.append(self._part(RARE, noise))
             if not noise:
@@ -63,9 +65,9 @@ class Posterior:
         self.rate = acceptance_rate(evidence)
         self.alike = lru_cache(maxsize=64)(self._alike)
 
-    def _part(self, root: str, noise: float) -> _Part:
+    def _part(self, root: str, noise: float, slips: int = SLIPS[0]) -> _Part:
         odds = noise / (1 - noise)
-        sifted = sieve(root, self.layout, MOST_SLIPS if odds else 0)
+        sifted = sieve(root, self.layout, slips if odds else 0)
         masses = sifted.shape_masses(odds)
         shapes, weights = self._shapes(masses)
         turns = np.where(weights > 0, self._rng.random() * 1e6 + np.arange(len(shapes)), 0.0)

@@ -151,6 +151,6 @@ def sieve(root: str, layout: Layout, slips: int = 0) -> Sieve:
         found = found.after(pending[first : first + _RUN])
     recent[layout] = found
     recent.move_to_end(layout)
-    if len(recent) > _REMEMBERED:
+    if len(recent) > (_REMEMBERED if slips <= 2 else 1):  # each slip takes as much again
         recent.popitem(last=False)
     return found

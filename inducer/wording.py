@@ -47,6 +47,8 @@ def _tidy(tree: Node) -> Node:
             return s.If(condition, then)
         case s.If(condition, s.Word("true"), Node() as otherwise):
             return s.If(negation(condition), otherwise)
+        case s.Repeats(s.List(steps), True) if len(set(steps)) == 1:
+            return steps[0]
         case s.Repeats(s.List(steps), from_starter):
             return s.Repeats(s.List(tuple(_quality(step) or step for step in steps)), from_starter)
         case s.Index(s.Table(keys, values, otherwise), key):

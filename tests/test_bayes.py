@@ -118,6 +118,25 @@ def test_with_noise_it_survives_a_slip_and_names_it():
     assert make_learner("bayes").hypotheses(layout, 1)[0].probability == 0
 
 
+def test_with_noise_a_long_layout_may_hold_many_slips():
+    secret, rng, layout = (
+        parse_rule("card.rank > last.rank or card is red"),
+        Random(0),
+        Layout.parse("5H"),
+    )
+    for play in range(120):
+        card = rng.choice(DECK)
+        layout = layout.play(card, secret.accepts(card, layout) != (play % 20 == 0))
+    (best,) = make_learner("bayes", noise=0.05).hypotheses(layout, 1)
+    assert compare(secret, best.rule, layout).verdict == "equal" and best.probability > 0.5
+
+
+def test_a_rule_that_is_ruled_out_stays_out_in_any_wording():
+    layout = played("card is red", 60)
+    wiser = make_learner("bayes").ruling_out(parse_rule("card is not black"), layout)
+    assert "card is red" not in [str(h.rule) for h in wiser.hypotheses(layout, 3)]
+
+
 @pytest.mark.parametrize("plays", [50, 150])
 def test_lawless_verdicts_are_none_of_its_rules(plays):
     rng, layout = Random(1), Layout()

@@ -207,6 +207,7 @@ def test_an_illegal_move_changes_nothing():
         ("card.color == last.color", "5H 6D", "card is red", True),
         ("card is red", "5H", "card is red or previous is refused", False),
         ("card.rank > last.rank", "5H KD", "false", False),
+        ("card.rank > last.rank", "KD [5H]", "false", False),
         ("card.rank > last.rank", "5H KD", "card.rank > max(last.rank, 4)", True),
     ],
 )

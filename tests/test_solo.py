@@ -70,6 +70,7 @@ def test_a_guess_is_judged_on_the_layout_after_its_card():
     [
         (0.9, 25, 2, True),
         (0.1, 25, 2, False),
+        (0.07, 8, 5, False),
         (0.01, 90, 0, True),
         (0.01, 1, 2, True),
         (0, 1, 0, False),
