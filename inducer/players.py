@@ -16,7 +16,7 @@ class Player:
     """Override `move`. A player may remember what it has seen."""
 
     def move(self, view: View, legal: Sequence[Move]) -> Move:
-        """One of the legal moves or, if `view.may_guess`, a `Guess`; in Solo, `Play(card, guess)`."""
+        """A legal move or, if `view.may_guess`, a `Guess`; in Solo, `Play(card, guess)`."""
         return legal[0]
 
 
