@@ -14,6 +14,7 @@ from ..grammar.rule import Rule
 
 _CARD = Word("card")
 _PRUNING_BUDGET = 40_000
+_LONGEST_LIST = 18  # past this, a list of cards hides the pattern in them
 
 
 @lru_cache(maxsize=1024)
@@ -28,7 +29,7 @@ def worded(tree: Node) -> Rule:
     cards = rule.mask(Layout())
     if not rule.machine.registers and 0 < cards < ALL:  # a test of the card alone
         named = card_test(_CARD, cards)
-        return Rule(named) if s.size(named) < s.size(rule.tree) else rule
+        return Rule(named) if s.size(named) < min(s.size(rule.tree), _LONGEST_LIST) else rule
     return rule
 
 
