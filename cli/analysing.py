@@ -12,7 +12,7 @@ from ..grammar.analysis.card_sets import quality_of
 from ..grammar.analysis.cases import OpenCase
 from ..grammar.analysis.explore import BUDGET
 from ..grammar.analysis.survey import FAIR, Survey
-from ..grammar.cards import ALL, Mask, cards_in
+from ..grammar.cards import ALL, DECK, Mask, cards_in
 from ..grammar.errors import EleusisError, RuleError
 from ..grammar.files import write_file
 from ..grammar.language.english import listed, quality
@@ -104,7 +104,7 @@ def _report_rows(report: checking.Report) -> list[tuple[str, str]]:
 
 
 def _fairness(found: Survey) -> str:
-    if found.fewest == len(cards_in(ALL)):
+    if found.fewest == len(DECK):
         return "yes, but no card was refused, so there is nothing to discover"
     if found.fair:
         return f"yes{'' if found.exact else ', as far as explored'}: always {FAIR} or more playable"

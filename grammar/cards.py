@@ -13,6 +13,7 @@ SUITS = ("clubs", "diamonds", "hearts", "spades")
 SYMBOLS: dict[str, str] = dict(zip(SUITS, "♣♦♥♠", strict=True))
 RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
 RANK_WORDS = {"ace": 1, "jack": 11, "queen": 12, "king": 13}
+WORD_FOR_RANK = {rank: word for word, rank in RANK_WORDS.items()}
 
 SUIT_SPELLINGS = {
     spelling: suit

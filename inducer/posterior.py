@@ -1,13 +1,14 @@
 """The posterior over rules after a layout, as a weighted sample."""
 
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property
 from random import Random
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..grammar.analysis.survey import FAIR
 from ..grammar.analysis.walks import random_line
 from ..grammar.cards import DECK
 from ..grammar.constraints import constraints
@@ -63,7 +64,7 @@ class Posterior:
         self.masks = np.concatenate([part.masks for part in self._parts])
         self.other = max(2 ** -other_rule_bits(evidence), 1e-300)
         self.rate = acceptance_rate(evidence)
-        self.alike = lru_cache(maxsize=64)(self._alike)
+        self._pools: dict[tuple[Rule, Layout], NDArray[np.bool_]] = {}
 
     def _part(self, root: str, noise: float, slips: int = SLIPS[0]) -> _Part:
         odds = noise / (1 - noise)
@@ -100,7 +101,7 @@ class Posterior:
     def _plausibility(self, draws: Draws, masks: Bits, opening: Sieve) -> Array:
         """What is known of dealers: they avoid dead ends, and most pick a starter that fits."""
         playable = np.bitwise_count(masks)
-        factors = np.where(playable == 0, STUCK, np.where(playable < 10, TIGHT, 1.0))
+        factors = np.where(playable == 0, STUCK, np.where(playable < FAIR, TIGHT, 1.0))
         for starter in self.layout.line[:1]:
             allowed = draws.masks(opening.next)
             chance = (allowed >> np.uint64(starter.index) & 1) / np.maximum(
@@ -137,8 +138,10 @@ class Posterior:
         _, firsts = np.unique(-self.merits, return_index=True)
         return map(self.wording, firsts[self.merits[firsts] > 0][:count].tolist())
 
-    def _alike(self, rule: Rule, since: Layout) -> NDArray[np.bool_]:
+    def alike(self, rule: Rule, since: Layout) -> NDArray[np.bool_]:
         """The draws that give this rule's verdicts on some lines that it allows from `since`."""
+        if (rule, since) in self._pools:
+            return self._pools[rule, since]
         probes = _probes(rule, since)
         same = self.masks == rule.mask(self.layout)
         for part, own, places in self._each(np.flatnonzero(same)):
@@ -146,7 +149,7 @@ class Posterior:
             known = {id(self.layout): part.sieve.held}
             masks = part.draws.only(places).masks_in(battery.states(probes, known))
             same[own] = (masks == np.array([rule.mask(at) for at in probes], np.uint64)).all(axis=1)
-        return same
+        return self._pools.setdefault((rule, since), same)
 
 
 def _probes(rule: Rule, since: Layout) -> list[Layout]:

@@ -9,7 +9,7 @@ import numpy as np
 from ..grammar.constraints import Constraint, demands
 from ..grammar.core.operators import Array
 from ..grammar.core.plays import Held, Rows
-from ..grammar.events import Accepted, NoPlay
+from ..grammar.events import Accepted
 from ..grammar.layout import Layout, last_step
 from .catalogue import WORD, Bits, Catalogue, Truths, catalogue, packed
 
@@ -26,7 +26,6 @@ class Sieve:
     """
 
     catalogue: Catalogue
-    layout: Layout
     held: Held
     started: bool
     alive: tuple[Bits, ...]
@@ -41,15 +40,13 @@ class Sieve:
         """The sieve of the last of these layouts, each of which is one event on the one before."""
         battery, started = self.catalogue.battery, self.started
         found: list[Constraint] = []
-        for layout in layouts:
-            before, event = last_step(layout) or (layout, NoPlay(()))
+        steps = [step for layout in layouts if (step := last_step(layout))]
+        for before, event in steps:
             found += demands(before, event, started)
             started |= isinstance(event, Accepted)
         trials = [trial for constraint in found for trial in constraint.trials]
-        first = last_step(layouts[0])
-        assert first
         *states, held = battery.states(
-            [*(t.layout for t in trials), layouts[-1]], {id(first[0]): self.held}
+            [*(t.layout for t in trials), layouts[-1]], {id(steps[0][0]): self.held}
         )
         cards = np.array([[trial.card.index] for trial in trials], np.intp).reshape(-1, 1)
         if len(trials) == 1 and "next" in vars(self):
@@ -68,9 +65,7 @@ class Sieve:
                 strings += ((truths, np.uint64(plays)),)
                 if alive[0].shape[1] == 1:  # with slips, a draw's weight counts it, and only once
                     alive = self._sift(alive, truths, plays, False)
-        return replace(
-            self, layout=layouts[-1], held=held, started=started, alive=alive, strings=strings
-        )
+        return replace(self, held=held, started=started, alive=alive, strings=strings)
 
     def _sift(
         self, alive: tuple[Bits, ...], truths: Truths, plays: int, accepted: bool
@@ -132,7 +127,7 @@ def empty_sieve(root: str, slips: int) -> Sieve:
         )
         for pool in book.pools
     )
-    return Sieve(book, Layout(), book.battery.start(), False, alive, ())
+    return Sieve(book, book.battery.start(), False, alive, ())
 
 
 _recent: dict[tuple[str, int], OrderedDict[Layout, Sieve]] = {}

@@ -1,6 +1,7 @@
 """What all rounds with a secret rule share: the starter, the layout and the closing guesses."""
 
 from abc import abstractmethod
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Any, ClassVar, TypeAlias
@@ -19,12 +20,13 @@ class CardRound(Round):
     """Options: `hint` gives the rule's hint; `guesses` lets each seat name the rule at the end."""
 
     name: ClassVar[str]
+    adds_packs: ClassVar[bool] = False  # when the stock runs out
     defaults: ClassVar[tuple[tuple[str, int], ...]] = (("hint", False), ("guesses", False))
 
     def __init__(self, oracle: Oracle, seats: int, deal: Sequence[Card], options: Options) -> None:
         super().__init__(seats)
         self.options, pack = self.settled(options), self.pack(seats)
-        if sorted(deal[: len(pack)]) != sorted(pack):
+        if Counter(deal) != Counter(pack * self._packs_in(deal)):
             raise EleusisError(f"these are not the cards for {self.name} with {seats} players")
         self.judgements: list[Judgement] = []
         self.layout = Layout()
@@ -53,6 +55,10 @@ class CardRound(Round):
     @abstractmethod
     def pack(seats: int) -> list[Card]:
         """The cards in use, in order. It refuses a number of players that the game cannot seat."""
+
+    def _packs_in(self, deal: Sequence[Card]) -> int:
+        """How many times the deal should hold the pack."""
+        return max(1, len(deal) // len(self.pack(self.seats))) if self.adds_packs else 1
 
     @abstractmethod
     def _start(self, deal: Sequence[Card]) -> None: ...

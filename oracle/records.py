@@ -160,7 +160,8 @@ def _read_round(data: object) -> Record:
     record = record_of(played, secret, dealer, players)
     if len(judged) > len(record.judgements) or any((j.depth or 0) < 0 for j in judged):
         raise EleusisError("its judgements do not match its guesses")
+    replayed = record.to_json()
     for name, kind in (("layout", str), ("scores", dict)):
-        if record.to_json()[name] != _field(data, name, kind):
+        if replayed[name] != _field(data, name, kind):
             raise EleusisError(f"its moves do not lead to its {name}")
     return record

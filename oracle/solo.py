@@ -21,6 +21,7 @@ class Solo(CardRound):
     """A `hand` of 0 means that any card may be played. `penalty` is the cost of a wrong guess."""
 
     name = "solo"
+    adds_packs = True
     defaults = (("hint", False), ("hand", 12), ("turns", 30), ("penalty", 2))
 
     @staticmethod
@@ -42,7 +43,7 @@ class Solo(CardRound):
         """The benchmark's own way from a seed to a deal, with further packs enough for any game."""
         settled, rng, deal = cls.settled(options), Random(seed), cls.pack(seats)
         rng.shuffle(deal)
-        cls._first_starter(oracle, deal)
+        cls._first_starter(oracle, deal)  # with no starter at all, the loop would never end
         while not any(oracle.accepts(card, Layout()) for card in deal[settled["hand"] :]):
             rng.shuffle(deal)
         passed = settled["hand"] + cls._first_starter(oracle, deal[settled["hand"] :]) + 1
@@ -57,9 +58,12 @@ class Solo(CardRound):
         first = self._first_starter(self._oracle, stock)
         self.layout, self._stock = Layout().play(stock[first], True), list(stock[first + 1 :])
         self._wrong: list[str] = []
-        self._solved = False
         if len(self._stock) < self.options["turns"]:
             raise EleusisError("the deal has too few cards")
+
+    @property
+    def _solved(self) -> bool:
+        return len(self.judgements) > len(self._wrong)
 
     def _playing(self) -> tuple[int, ...]:
         return () if self._solved or self._turns_taken() == self.options["turns"] else (0,)
@@ -78,8 +82,7 @@ class Solo(CardRound):
         after = self.layout.play(move.card, self._oracle.accepts(move.card, self.layout))
         if move.guess is not None:  # first, so that an unreadable one changes nothing
             self.judgements.append(self._oracle.judge(move.guess, after))
-            self._solved = self.judgements[-1].right
-            self._wrong += [] if self._solved else [move.guess]
+            self._wrong += [] if self.judgements[-1].right else [move.guess]
         if self._hand:
             self._hand[self._hand.index(move.card)] = self._stock[self._turns_taken()]
         self.layout = after

@@ -246,3 +246,10 @@ def test_everyone_deals_once_and_play_starts_on_their_left():
         "dabc",
     }
     assert {rounds[0][0] for rounds in seatings} == set("abcd")
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_deal_with_a_card_too_many_is_refused(game):
+    seats = 1 if game == "solo" else 3
+    with pytest.raises(EleusisError, match="not the cards"):
+        GAMES[game](Oracle(parse_rule("true")), seats, [*GAMES[game].pack(seats), DECK[0]], {})

@@ -4,12 +4,11 @@ from collections.abc import Iterator, Sequence
 from functools import cache, reduce
 from itertools import groupby
 
-from ..cards import ALL, DECK, RANK_WORDS, SUITS, Mask, cards_in, mask_of
+from ..cards import ALL, DECK, RANK_WORDS, SUITS, WORD_FOR_RANK, Mask, cards_in, mask_of
 from ..language import syntax as s
 from ..language.syntax import Binary, Node, Unary, Word
 
 _LETTERS = {rank: word[0] for word, rank in RANK_WORDS.items()}
-_WORDS = {rank: word for word, rank in RANK_WORDS.items()}
 _NAMED_RANKS = {
     "even": (2, 4, 6, 8, 10, 12),
     "odd": (1, 3, 5, 7, 9, 11, 13),
@@ -63,8 +62,8 @@ def _ranks(ranks: tuple[int, ...]) -> Node:
     for word, named in _NAMED_RANKS.items():
         if sorted(ranks + named) == list(range(1, 14)):
             return Unary("not", Word(word))
-    if len(ranks) == 1 and ranks[0] in _WORDS:
-        return Word(_WORDS[ranks[0]])
+    if len(ranks) == 1 and ranks[0] in WORD_FOR_RANK:
+        return Word(WORD_FOR_RANK[ranks[0]])
     items: list[Node] = []
     for _, places in groupby(enumerate(ranks), lambda pair: pair[1] - pair[0]):
         run = [Word(_LETTERS[r]) if r in _LETTERS else s.Number(r) for _, r in places]

@@ -10,6 +10,7 @@ from matplotlib.patches import Patch
 
 from ..cards import ALL, DECK, RANKS, SUITS, SYMBOLS
 from ..rule import Rule
+from .explore import BUDGET
 from .survey import survey
 
 FORMATS = ("png", "svg", "pdf")
@@ -18,7 +19,7 @@ _SHADES = {"never": "#ffffff", "sometimes": "#8fc7a6", "always": "#14532d", "nev
 
 
 def plot(rule: Rule, file_format: str) -> bytes:
-    found = survey(rule)
+    found = survey(rule, BUDGET)
     grid = np.array(
         [
             [3 if (may, must) == (0, ALL) else (may >> c & 1) + (must >> c & 1) for c in range(52)]

@@ -3,13 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from ..cards import RANK_WORDS, SUITS
+from ..cards import SUITS, WORD_FOR_RANK
 from . import syntax as s
 from .printer import NOT, SUM, level, show
 from .syntax import Binary, Node, Unary, Word
 from .words import FEATURES, QUALITIES, RANK_NAMES, TRUTHS
 
-_RANKS = {rank: word for word, rank in RANK_WORDS.items()}
 _NOUNS = {"card": "the card", "last": "the last card", "starter": "the starter"}
 _NOUNS |= {"position": "the card's position", "previous": "the previous play"}
 _NOUNS |= {feature: f"its {feature.replace('color', 'colour')}" for feature in FEATURES}
@@ -206,9 +205,13 @@ class _Speaker:
             case Word(word) if word in self.own:
                 return f'"{word}"'
             case Word(word):
-                return _RANKS[RANK_NAMES[word]] if word in RANK_NAMES else _NOUNS.get(word, word)
+                return (
+                    WORD_FOR_RANK[RANK_NAMES[word]]
+                    if word in RANK_NAMES
+                    else _NOUNS.get(word, word)
+                )
             case s.CardName(card):
-                rank = _RANKS.get(card.rank, card.rank)
+                rank = WORD_FOR_RANK.get(card.rank, card.rank)
                 return f"the {rank} of {card.suit}"
             case s.Attribute(subject, name):
                 name = name.replace("color", "colour") if name in FEATURES else f'"{name}"'
