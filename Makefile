@@ -7,7 +7,7 @@ demo: .venv/installed
 	$(BIN)/eleusis demo
 
 test: .venv/installed-dev
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -17,9 +17,15 @@ lint: .venv/installed-dev
 speed: .venv/installed
 	$(BIN)/python -m eleusis.experiments.speed
 
+# Each run resumes if it is stopped.
 figures: .venv/installed
-	$(BIN)/python -m eleusis.experiments.discovery
-	$(BIN)/python -m eleusis.experiments.discovery calibration docs/calibration.png
+	mkdir -p figures
+	for file in experiments/*.toml; do \
+		name=figures/$$(basename $$file .toml); \
+		$(BIN)/eleusis arena run $$file --out $$name.db --update > /dev/null && \
+		$(BIN)/eleusis arena report $$name.db --plots $$name || exit 1; \
+	done
+	cp figures/calibration/calibration.png docs/
 
 # A stale build/ would ship modules that have since been deleted.
 wheel: .venv/installed

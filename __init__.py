@@ -1,5 +1,7 @@
 """Eleusis Lab: rule induction with cards. Only what `__all__` lists is public."""
 
+from .experiments.api import evaluate_records, make_solo_env, run_experiment
+from .experiments.reports.results import Results
 from .experiments.rounds import play_round
 from .grammar.analysis.compare import Comparison, compare
 from .grammar.analysis.generate import generate_rules
@@ -30,16 +32,20 @@ __all__ = [
     "Pass",
     "Play",
     "Player",
+    "Results",
     "Rule",
     "RuleError",
     "SoloView",
     "View",
     "compare",
+    "evaluate_records",
     "generate_rules",
     "list_rules",
     "load_rule",
     "make_learner",
+    "make_solo_env",
     "parse_rule",
     "play_round",
+    "run_experiment",
     "simplify",
 ]

@@ -5,7 +5,7 @@ import sys
 from typer import Typer
 
 from ..grammar.errors import EleusisError
-from . import analysing, benchmarking, judging, library, playing, replaying, scoring
+from . import analysing, arena, benchmarking, judging, library, playing, replaying, scoring
 from .output import spell_out_symbols, warn
 from .person import Left
 
@@ -30,6 +30,7 @@ for command in (
     benchmarking.benchmark,
 ):
     app.command()(command)
+app.add_typer(arena.app, name="arena")
 app.add_typer(library.app, name="rules")
 app.add_typer(scoring.app, name="score")
 

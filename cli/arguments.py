@@ -2,6 +2,7 @@
 
 import re
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
@@ -10,6 +11,7 @@ from typer import Argument, Option
 from ..grammar.errors import EleusisError, quoted
 from ..grammar.files import decode, is_file, read_text
 from ..grammar.layout import Layout
+from ..grammar.rule import parse_rule
 from ..inducer.learners import LEARNERS
 
 RuleArgument = Annotated[
@@ -25,6 +27,7 @@ Level = Annotated[str | None, Option(help="Only easy, medium or hard rules.")]
 Ledger = Annotated[bool, Option("--ledger", help="Delfy: a wrong call costs one token, not all.")]
 Work = Annotated[int, Option("--budget", min=1, help="The work allowed; a million is about 1 s.")]
 LearnerName = Annotated[str, Option(help=f"One of {', '.join(LEARNERS)}.")]
+Workers = Annotated[int | None, Option(min=1, help="By default, one for each core.")]
 Hand = Annotated[str | None, Option(help="Solo: the hand's size (12), or any for any card.")]
 Turns = Annotated[int | None, Option(help="Solo: the most turns, and the top score (30).")]
 Penalty = Annotated[int | None, Option(help="Solo: the cost of a wrong guess (2).")]
@@ -52,6 +55,19 @@ def find_layout(given: str) -> Layout:
 
 def words(given: str) -> list[str]:
     return re.findall(r"[^\s,;]+", given)
+
+
+def entries(given: Iterable[str]) -> list[str]:
+    """Split at commas, but not inside brackets, quotes or a rule's own text."""
+    found = []
+    for text in given:
+        try:
+            parse_rule(text)
+            found.append(text)
+        except EleusisError:
+            parts = re.findall(r"""(?:\((?:'[^']*'|"[^"]*"|\([^)]*\)|[^)])*+\)|[^,])+""", text)
+            found += filter(None, map(str.strip, parts))
+    return found
 
 
 def numbers(given: str, option: str) -> list[int]:

@@ -11,7 +11,7 @@ from ..experiments.benchmark import SUITES, play_deal, score_interval, suite_dea
 from ..experiments.workers import cores, in_parallel
 from ..inducer.learners import DEFAULT_LEARNER, make_learner
 from ..oracle.solo import Solo
-from .arguments import Hand, Json, LearnerName, Penalty, Seed, Turns, solo_options
+from .arguments import Hand, Json, LearnerName, Penalty, Seed, Turns, Workers, solo_options
 from .output import plural, progress, say, say_json, say_rows, working
 
 _CAVEATS = {
@@ -30,7 +30,7 @@ def benchmark(
     hand: Hand = None,
     turns: Turns = None,
     penalty: Penalty = None,
-    workers: Annotated[int | None, Option(min=1, help="By default, one for each core.")] = None,
+    workers: Workers = None,
     seed: Seed = 0,
     as_json: Json = False,
 ) -> None:

@@ -8,7 +8,7 @@ from typer import Context, Option, Typer
 from ..grammar.analysis.generate import generate_rules
 from ..grammar.analysis.survey import QUICK_BUDGET, survey
 from ..grammar.errors import EleusisError
-from ..grammar.files import is_file, read_text, write_file
+from ..grammar.files import is_file, make_folder, read_text, write_file
 from ..grammar.library import find_rule, library_text, list_rules, load_rule
 from ..grammar.rule import Rule
 from ..oracle.dealer import library_names
@@ -102,8 +102,5 @@ def _write(files: dict[Path, str]) -> None:
         if is_file(path) and read_text(path) != content:
             raise EleusisError(f"{path} exists and holds something else; choose another folder")
     for path, content in files.items():
-        try:
-            path.expanduser().parent.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise EleusisError(f"cannot make the folder {path.parent}: {error.strerror}") from None
+        make_folder(path.parent)
         write_file(path, content)

@@ -4,21 +4,24 @@ import codecs
 import json
 import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from datetime import timedelta
 from functools import cache
 from io import TextIOWrapper
+from time import monotonic
 from typing import TypeVar
 
 from rich.console import Console
-from rich.progress import track
+from rich.progress import BarColumn, Progress, TextColumn
 from rich.table import Table
 from rich.text import Text
 
 _PLAIN = {"♣": "C", "♦": "D", "♥": "H", "♠": "S", "−": "-", "×": "x", "…": "...", "≠": "!="}
-_PLAIN |= {"≤": "<=", "≥": ">=", "\ufe0e": "", "\ufe0f": ""}
+_PLAIN |= {"≤": "<=", "≥": ">=", "–": "-", "\ufe0e": "", "\ufe0f": ""}
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _PIPED_WIDTH = 100
+_SECONDS_BETWEEN_LINES = 30
 
 _T = TypeVar("_T")
 
@@ -103,6 +106,32 @@ def working(doing: str) -> Iterator[None]:
         yield
 
 
-def progress(items: Iterable[_T], doing: str, total: int) -> Iterable[_T]:
-    shown = console(errors=True)
-    return track(items, doing, total, console=shown, transient=True, disable=not shown.is_terminal)
+@contextmanager
+def meter(doing: str) -> Iterator[Callable[[int, int], None]]:
+    """Shows the work done and the time left: as a bar, or in a log as a line now and then."""
+    shown, began, first, told = console(errors=True), monotonic(), None, monotonic()
+    columns = TextColumn(doing), BarColumn(), TextColumn("{task.description}")
+    with Progress(*columns, console=shown, transient=True, disable=not shown.is_terminal) as bar:
+        task = bar.add_task("", total=None)
+
+        def show(done: int, total: int) -> None:
+            nonlocal first, told
+            first, now = done if first is None else first, monotonic()
+            state = f"{done:,} of {total:,}"
+            if done > first:
+                left = round((now - began) * (total - done) / (done - first))
+                state += f", about {timedelta(seconds=left)} left"
+            bar.update(task, completed=done, total=total, description=state)
+            if not shown.is_terminal and now - told > _SECONDS_BETWEEN_LINES:
+                told = now
+                warn(f"{doing}: {state}")
+
+        yield show
+
+
+def progress(items: Iterable[_T], doing: str, total: int) -> Iterator[_T]:
+    with meter(doing) as show:
+        show(0, total)
+        for done, item in enumerate(items, 1):
+            yield item
+            show(done, total)

@@ -8,7 +8,7 @@ from typing import Annotated
 from rich.text import Text
 from typer import Option
 
-from ..experiments.rounds import Entrant, Watcher, distinct, match_seatings, run_round
+from ..experiments.rounds import Seated, Watcher, distinct, match_seatings, run_round
 from ..grammar.errors import EleusisError, unknown
 from ..grammar.events import Accepted
 from ..grammar.files import is_file, write_file
@@ -42,16 +42,6 @@ from .person import Person, ask_for_secret
 from .table import card_text, draw_finished, say_ending
 
 YOU = "you"
-_HOW = {
-    "eleusis": "Play cards that fit the secret rule. Refused cards go on your mistake pile, and "
-    "when the hands are empty, the first to play out their pile scores.",
-    "delfy": "Call each card: main line or side line. A right call earns a token, and a wrong "
-    "call loses them all.",
-    "solo": "Find the secret rule. With each card you may guess it, before you see the verdict. "
-    "A right guess scores the turns that are left, less a penalty for each wrong one.",
-    "ledger": "Call each card: main line or side line. A right call earns a token, and a wrong "
-    "call costs one.",
-}
 
 HiddenSeed = Annotated[
     int | None, Option("--seed", help="Repeats a game. By default it is new, and shown at the end.")
@@ -70,7 +60,7 @@ def demo(seed: Seed = 0) -> None:
     rules = draw_secrets(seed, "classic")
     for game in ("eleusis", "delfy"):
         heading(f"{game.capitalize()}: the learners bayes, tree and random")
-        say(_HOW[game])
+        say(game_named(game).how({}))
         say()
         learners = ["bayes", "tree", "random"]
         _round(game, next(rules), "dealer", learners, derived_seed(seed, game), {})
@@ -120,7 +110,7 @@ def play(
     else:
         drawn = draw_secrets(seed, rules, level, unfair)
         secret = ask_for_secret() if role == "dealer" else next(drawn)
-    say(_HOW["ledger" if ledger else game])
+    say(game_named(game).how(options))
     record = _round(game, secret, YOU if role == "dealer" else "dealer", players, seed, options)
     _close([record], seed, save)
 
@@ -152,7 +142,7 @@ def match(
     drawn = draw_secrets(seed, rules, level, unfair)
     records: list[Record] = []
     if YOU in people:
-        say(_HOW["ledger" if ledger else game])
+        say(game_named(game).how(options))
     for number, (dealer, seated) in enumerate(match_seatings(game, people, seed), 1):
         title = f"Round {number} of {len(people)}, dealt by {dealer}"
         secret = None if dealer == YOU else next(drawn)
@@ -214,7 +204,7 @@ def _check_save(path: Path | None) -> None:
             raise EleusisError(f"{path} already exists; choose another name, or remove it")
 
 
-def _table(names: Sequence[str], seed: int) -> dict[str, Entrant]:
+def _table(names: Sequence[str], seed: int) -> dict[str, Seated]:
     return {
         name: Person(names)
         if name == YOU
@@ -232,10 +222,7 @@ def _round(
     options: Options,
     history: bool = True,
 ) -> Record:
-    table, options = (
-        _table(players, seed),
-        options if game == "solo" else {**options, "guesses": True},
-    )
+    table, options = _table(players, seed), {**options, "guesses": True}
     if YOU in players:
         if options.get("hint") and not secret.header.hint:
             say("This rule has no hint.")

@@ -6,8 +6,6 @@ from statistics import fmean
 from time import perf_counter
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from ..grammar.analysis.generate import generate_rules
 from ..grammar.errors import EleusisError, quoted, unknown
 from ..grammar.events import Accepted
@@ -17,15 +15,16 @@ from ..grammar.rule import Rule
 from ..inducer.learners import make_learner
 from ..inducer.players import LearnerPlayer
 from ..oracle.card_round import Options
+from ..oracle.dealer import library_names
 from ..oracle.game import derived_seed
 from ..oracle.moves import Play
 from ..oracle.records import Record
 from .published import FIRST_SEEDS
 from .rounds import run_round
+from .statistics import interval
 
 SUITES = ("benchmark", "published", "generated")
 GENERATED_AT_EACH_LEVEL = 10
-RESAMPLES = 10_000
 
 
 class Deal(NamedTuple):
@@ -65,7 +64,7 @@ def suite_rules(suite: str, seed: int) -> dict[str, Rule]:
     if suite not in SUITES:
         raise unknown("suite", suite, SUITES)
     if suite != "generated":
-        return {name: load_rule(name) for name in list_rules() if name.startswith(f"{suite}/")}
+        return {name: load_rule(name) for name in library_names(suite)}
     known = [load_rule(name) for name in list_rules()]
     return {
         f"generated/{level}_{number}": rule
@@ -101,7 +100,4 @@ def score_interval(outcomes: Sequence[Outcome]) -> tuple[float, float]:
     scores: dict[str, list[int]] = {}
     for outcome in outcomes:
         scores.setdefault(outcome.deal.name, []).append(outcome.score)
-    means = [fmean(some) for some in scores.values()]
-    resampled = np.random.default_rng(0).choice(means, (RESAMPLES, len(means))).mean(axis=1)
-    low, high = np.quantile(resampled, [0.025, 0.975]).tolist()
-    return low, high
+    return interval([fmean(some) for some in scores.values()])

@@ -17,15 +17,17 @@ from ..oracle.records import Record, record_of
 from ..oracle.views import View
 
 # A player, a learner, or the name of one of our learners.
-Entrant: TypeAlias = Player | Learner | str
+Seated: TypeAlias = Player | Learner | str
 # Told each seat's move and what everyone knows after it.
 Watcher: TypeAlias = Callable[[int, Move, View], None]
+# Told of a seat's fault. The seat then makes the default move for the rest of the round.
+Steward: TypeAlias = Callable[[int, EleusisError], None]
 
 
 def play_round(
     game: str,
     rule: Rule,
-    players: Sequence[Entrant],
+    players: Sequence[Seated],
     *,
     seed: int = 0,
     options: Options | None = None,
@@ -41,19 +43,31 @@ def run_round(
     game: str,
     secret: Rule,
     dealer: str,
-    table: Mapping[str, Entrant],
+    table: Mapping[str, Seated],
     seed: int,
     options: Options | None = None,
     watch: Watcher | None = None,
+    forfeit: Steward | None = None,
 ) -> Record:
-    players = [_seated(who, derived_seed(seed, "seat", n)) for n, who in enumerate(table.values())]
+    players = [
+        as_player(who, derived_seed(seed, "seat", n)) for n, who in enumerate(table.values())
+    ]
     played = deal_round(game, secret, len(players), seed, options or {})
+    absent: set[int] = set()
     while waiting := played.to_move():
         seat = waiting[0]
-        move = players[seat].move(played.view(seat), played.legal(seat))
-        played.apply(seat, move)
+        if seat not in absent:
+            try:
+                played.apply(seat, players[seat].move(played.view(seat), played.legal(seat)))
+            except EleusisError as fault:
+                if not forfeit:
+                    raise
+                forfeit(seat, fault)
+                absent.add(seat)
+        if seat in absent:
+            played.apply(seat, played.default_move(seat))
         if watch:
-            watch(seat, move, played.view(None))
+            watch(*played.moves[-1], played.view(None))
     return record_of(played, secret, dealer, list(table))
 
 
@@ -77,9 +91,11 @@ def distinct(names: Sequence[str]) -> list[str]:
     ]
 
 
-def _seated(entrant: Entrant, seed: int) -> Player:
-    if isinstance(entrant, str):
-        entrant = make_learner(entrant, seed)
-    if isinstance(entrant, type):
-        raise TypeError(f"seat an instance, as in {entrant.__name__}(), not the class")
-    return LearnerPlayer(entrant, seed) if isinstance(entrant, Learner) else entrant
+def as_player(who: Seated, seed: int) -> Player:
+    if isinstance(who, str):
+        who = make_learner(who, seed)
+    if isinstance(who, type):
+        raise TypeError(f"seat an instance, as in {who.__name__}(), not the class")
+    if isinstance(who, Learner) and not isinstance(who, Player):
+        return LearnerPlayer(who, seed)
+    return who

@@ -17,10 +17,11 @@ from ..grammar.analysis.compare import compare
 from ..grammar.analysis.walks import random_line, random_turns
 from ..grammar.cards import DECK, Card
 from ..grammar.layout import Layout
-from ..grammar.library import list_rules, load_rule
+from ..grammar.library import load_rule
 from ..grammar.rule import Rule, parse_rule
 from ..inducer.learner import Learner
 from ..inducer.learners import make_learner
+from ..oracle.dealer import library_names
 from ..oracle.oracle import Oracle
 from .twins import TWINS
 
@@ -120,7 +121,7 @@ def proofs(rules: dict[str, Rule]) -> None:
 
 def checks() -> None:
     print("check, on the published rules")
-    names = [name for name in list_rules() if name.startswith("published/")]
+    names = library_names("published")
     times, inexact = [], []
     for name in names:
         began = perf_counter()
@@ -135,7 +136,7 @@ def choices() -> None:
     print("Learners, in games of 60 plays on the classic rules")
     bayes, forest = make_learner("bayes"), make_learner("forest")
     times: dict[Learner, list[float]] = {bayes: [], forest: []}
-    for name in (name for name in list_rules() if name.startswith("classic/")):
+    for name in library_names("classic"):
         rule, rng = load_rule(name), Random(name)
         layout = Layout().play(rng.choice(rule.playable(Layout())), True)
         for turn in range(60):

@@ -59,6 +59,10 @@ def unknown(what: str, word: str, known: Iterable[str]) -> EleusisError:
     return EleusisError(f"there is no {what} called {quoted(word)}; {advice}")
 
 
+def missing_extra(purpose: str, extra: str) -> EleusisError:
+    return EleusisError(f'{purpose} needs an extra; in the checkout, run: pip install ".[{extra}]"')
+
+
 def quoted(text: str) -> str:
     """Someone's text inside a message: short, and with no control characters."""
     return repr(text if len(text) <= 40 else text[:37] + "...")

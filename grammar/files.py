@@ -52,3 +52,10 @@ def write_file(path: str | os.PathLike[str], content: str | bytes) -> None:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def make_folder(path: Path) -> None:
+    try:
+        path.expanduser().mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise EleusisError(f"cannot make the folder {path}: {error.strerror}") from None

@@ -91,10 +91,10 @@ def checked_predictions(learner: Learner, layout: Layout, cards: Sequence[Card])
     return chances
 
 
-def behave_alike(a: Rule, b: Rule, layout: Layout) -> bool:
+def behave_alike(a: Rule, b: Rule, layout: Layout, budget: int = _COMPARING_BUDGET) -> bool:
     """Whether a short search finds no difference from this layout on."""
     since = a.judged_from(layout)
-    return compare(a, b, since, budget=_COMPARING_BUDGET).verdict != "different"
+    return compare(a, b, since, budget=budget).verdict != "different"
 
 
 def vote(hypotheses: Sequence[Hypothesis], layout: Layout, cards: Sequence[Card]) -> list[float]:

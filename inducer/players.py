@@ -15,6 +15,8 @@ TURNS_FOR_A_BIT = 2.0  # to halve the doubt in a hypothesis, the cost of later g
 class Player:
     """Override `move`. A player may remember what it has seen."""
 
+    seed = 0  # the arena sets it for each round
+
     def move(self, view: View, legal: Sequence[Move]) -> Move:
         """A legal move or, if `view.may_guess`, a `Guess`; in Solo, `Play(card, guess)`."""
         return legal[0]
@@ -32,7 +34,7 @@ class LearnerPlayer(Player):
         self._guessed: Rule | None = None
 
     def move(self, view: View, legal: Sequence[Move]) -> Move:
-        if isinstance(view, SoloView):
+        if isinstance(view, SoloView) and isinstance(legal[0], Play):
             return self._solo(view)
         if view.may_guess and isinstance(view, CardView):
             best = self.learner.hypotheses(view.layout, 1)
@@ -49,7 +51,7 @@ class LearnerPlayer(Player):
         if self._guessed:  # or the game would be over
             self.learner = self.learner.ruling_out(self._guessed, view.layout)
         self._guessed, chooser = None, self.learner
-        for best in self.learner.hypotheses(view.layout, 1)[:1]:
+        for best in self.learner.hypotheses(view.layout, 1)[:1] if view.may_guess else []:
             if worth_guessing(best.probability, view.worth, view.penalty):
                 # The card matters only if the guess is wrong.
                 self._guessed, chooser = best.rule, chooser.ruling_out(best.rule, view.layout)

@@ -1,69 +1,52 @@
-"""Decision trees from scikit-learn. Their features are the grammar's simple tests."""
+"""Decision trees from scikit-learn."""
 
-from collections.abc import Sequence
-from functools import lru_cache
-from typing import Any, NamedTuple
+from functools import partial
 
 import numpy as np
 
 from ..grammar.analysis.negation import negation
 from ..grammar.analysis.simplify import simplify
-from ..grammar.cards import Card
-from ..grammar.constraints import Trial, constraints
+from ..grammar.constraints import constraints
 from ..grammar.language.syntax import FALSE, TRUE, Binary, If, Node
 from ..grammar.layout import Layout
 from ..grammar.rule import Rule
 from .atoms import Atom
-from .features import Features, features, single_plays
-from .learner import Hypothesis, Learner, other_rule_bits
+from .classifier import Classifier, Fitted, card_features, fit
+from .learner import Hypothesis, other_rule_bits
 
 DEEPEST_TREE = 12
 _BRANCH_BITS = 3
 _SIMPLIFYING_BUDGET = 600_000
 
 
-class _Fitted(NamedTuple):
-    model: Any
-    columns: list[int]
+class Forest(Classifier):
+    """A random forest. It predicts, but names no rule."""
 
-
-class Forest(Learner):
-    """A random forest. It predicts, but names no rule. Refused strings are left out."""
-
-    @staticmethod
-    def grow(rows: np.ndarray, verdicts: list[bool], columns: list[int], seed: int) -> _Fitted:
+    def __init__(self, seed: int = 0) -> None:
         from sklearn.ensemble import RandomForestClassifier
 
-        forest = RandomForestClassifier(random_state=seed).set_params(max_features=0.5)
-        return _Fitted(forest.fit(rows[:, columns], verdicts), columns)
-
-    def predict(self, layout: Layout, cards: Sequence[Card]) -> list[float]:
-        fitted = _fit(type(self), self.seed, layout)
-        if fitted is None or not cards:
-            return super().predict(layout, cards)
-        rows = _features().rows([Trial(layout, card) for card in cards])[:, fitted.columns]
-        return fitted.model.predict_proba(rows)[:, 1].tolist()
+        super().__init__(RandomForestClassifier().set_params(max_features=0.5), seed)
 
 
-class Tree(Forest):
+class Tree(Classifier):
     """One decision tree, which is turned back into a rule."""
 
-    @staticmethod
-    def grow(rows: np.ndarray, verdicts: list[bool], columns: list[int], seed: int) -> _Fitted:
-        """Among many features a greedy tree follows chance, so try the simplest few as well."""
+    def __init__(self, seed: int = 0) -> None:
         from sklearn.tree import DecisionTreeClassifier
 
-        def grown(some: list[int]) -> _Fitted:
-            tree = DecisionTreeClassifier(max_depth=DEEPEST_TREE, random_state=seed)
-            return _Fitted(tree.fit(rows[:, some], verdicts), some)
+        super().__init__(DecisionTreeClassifier(max_depth=DEEPEST_TREE), seed)
 
-        def cost(fitted: _Fitted) -> tuple[float, float]:
+    def grow(self, rows: np.ndarray, verdicts: list[bool], columns: list[int]) -> Fitted:
+        """Among many features a greedy tree follows chance, so try the simplest few as well."""
+        grown = partial(super().grow, rows, verdicts)
+
+        def cost(fitted: Fitted) -> tuple[float, float]:
             return -fitted.model.score(rows[:, fitted.columns], verdicts), _bits(fitted)
 
         return min((grown(columns[:width]) for width in (8, 16, 32, 64, None)), key=cost)
 
     def hypotheses(self, layout: Layout, count: int = 5) -> list[Hypothesis]:
-        evidence, fitted = constraints(layout), _fit(type(self), self.seed, layout)
+        evidence, fitted = constraints(layout), fit(self, layout)
         if fitted is None or count < 1:
             return []
         nodes = fitted.model.tree_
@@ -83,14 +66,14 @@ class Tree(Forest):
         return [Hypothesis(rule, 1 / (1 + odds_against))]
 
 
-def _tests(tree: _Fitted) -> list[Atom | None]:
+def _tests(tree: Fitted) -> list[Atom | None]:
     """The test at each node of the tree; none at a leaf."""
     return [
-        _features().atoms[tree.columns[f]] if f >= 0 else None for f in tree.model.tree_.feature
+        card_features().atoms[tree.columns[f]] if f >= 0 else None for f in tree.model.tree_.feature
     ]
 
 
-def _bits(tree: _Fitted) -> float:
+def _bits(tree: Fitted) -> float:
     return sum(test.bits + _BRANCH_BITS for test in _tests(tree) if test)
 
 
@@ -104,21 +87,3 @@ def _case(test: Node, yes: Node, no: Node) -> Node:
     if yes in (TRUE, FALSE):
         return Binary("or", test, no) if yes == TRUE else Binary("and", negation(test), no)
     return If(test, yes, no)
-
-
-def _features() -> Features:
-    return features("a_plain_test", "a_basic_condition", "a_moment", "a_past_test")
-
-
-@lru_cache(maxsize=8)
-def _fit(learner: type[Forest], seed: int, layout: Layout) -> _Fitted | None:
-    """Nothing, until the layout shows both verdicts."""
-    trials, verdicts = single_plays(layout)
-    if len(set(verdicts)) < 2:
-        return None
-    rows = _features().rows(trials)
-    # Of features that split the plays alike, keep the simplest.
-    splits: dict[bytes, int] = {}
-    for number, column in enumerate((rows ^ rows[0]).T):
-        splits.setdefault(column.tobytes(), number)
-    return learner.grow(rows, verdicts, list(splits.values()), seed % 2**32)

@@ -20,6 +20,7 @@ class CardRound(Round):
     """Options: `hint` gives the rule's hint; `guesses` lets each seat name the rule at the end."""
 
     name: ClassVar[str]
+    usual_seats: ClassVar[int] = 3
     adds_packs: ClassVar[bool] = False  # when the stock runs out
     defaults: ClassVar[tuple[tuple[str, int], ...]] = (("hint", False), ("guesses", False))
 
@@ -50,6 +51,11 @@ class CardRound(Round):
         pack = cls.pack(seats)
         Random(derived_seed(seed, "pack")).shuffle(pack)
         return pack
+
+    @staticmethod
+    @abstractmethod
+    def how(options: Options) -> str:
+        """The game in a few sentences, for a person or a language model."""
 
     @staticmethod
     @abstractmethod

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ..grammar.cards import DECK, Card
 from ..grammar.errors import EleusisError
-from .card_round import CardRound
+from .card_round import CardRound, Options
 from .game import Scores
 from .moves import Call, Move
 from .scoring import delfy_scores, tokens_after
@@ -14,6 +14,13 @@ from .views import DelfyView
 class Delfy(CardRound):
     name = "delfy"
     defaults = (*CardRound.defaults, ("ledger", False))
+
+    @staticmethod
+    def how(options: Options) -> str:
+        return (
+            "Call each card: main line or side line. A right call earns a token, and a wrong "
+            f"call {'costs one' if options.get('ledger') else 'loses them all'}."
+        )
 
     @staticmethod
     def pack(seats: int) -> list[Card]:

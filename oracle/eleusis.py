@@ -5,7 +5,7 @@ from typing import Literal
 
 from ..grammar.cards import DECK, SUITS, Card
 from ..grammar.errors import EleusisError
-from .card_round import CardRound
+from .card_round import CardRound, Options
 from .game import Scores
 from .moves import Move, Play
 from .scoring import eleusis_scores
@@ -17,6 +17,13 @@ CARDS_USED = {3: 51, 4: 52, 5: 49, 6: 51, 7: 97, 8: 99, 9: 97}
 
 class Eleusis(CardRound):
     name = "eleusis"
+
+    @staticmethod
+    def how(options: Options) -> str:
+        return (
+            "Play cards that fit the secret rule. Refused cards go on your mistake pile, and "
+            "when the hands are empty, the first to play out their pile scores."
+        )
 
     @staticmethod
     def pack(seats: int) -> list[Card]:

@@ -28,6 +28,14 @@ class Move:
         """The move as the list of legal ones has it."""
         return self
 
+    def with_guess(self, rule: str) -> "Move":
+        return Guess(rule)
+
+    @property
+    def word(self) -> str:
+        """What a person or a language model types for it."""
+        return type(self).__name__.lower()
+
     @staticmethod
     def from_json(data: object) -> "Move":
         match data:
@@ -62,12 +70,23 @@ class Play(Move):
     def without_guess(self) -> Move:
         return Play(self.card)
 
+    def with_guess(self, rule: str) -> Move:
+        return Play(self.card, rule)
+
+    @property
+    def word(self) -> str:
+        return str(self.card)
+
 
 @dataclass(frozen=True)
 class Call(Move):
     """Say whether the card on show will be accepted."""
 
     accepted: bool
+
+    @property
+    def word(self) -> str:
+        return "main line" if self.accepted else "side line"
 
 
 @dataclass(frozen=True)

@@ -101,15 +101,15 @@ def write_records(records: Sequence[Record]) -> str:
     return json.dumps(records_json(records), indent=1) + "\n"
 
 
-def read_records(text: str) -> list[Record]:
+def read_records(text: str, name: str = "this") -> list[Record]:
     """Read a file of records, playing each round again to be sure of it."""
     try:
         data = json.loads(text)
     except (ValueError, RecursionError) as error:
         cause = f"it is cut short or damaged ({error})" if KIND in text else "it is not a record"
-        raise EleusisError(f"cannot replay this: {cause}") from None
+        raise EleusisError(f"cannot replay {name}: {cause}") from None
     if not isinstance(data, dict) or data.get("kind") != KIND:
-        raise EleusisError("cannot replay this: it is not a record")
+        raise EleusisError(f"cannot replay {name}: it is not a record")
     with _at("the record is damaged"):
         version = _field(data, "format", int)
     if version != FORMAT:
@@ -121,7 +121,7 @@ def read_records(text: str) -> list[Record]:
     with _at("the record is damaged"):
         for number, entry in enumerate(_field(data, "rounds", list), 1):
             with _at(f"round {number}"):
-                rounds.append(_read_round(entry))
+                rounds.append(read_round(entry))
     if not rounds:
         raise EleusisError("the record holds no round")
     return rounds
@@ -142,7 +142,7 @@ def _field(data: object, name: str, kind: type[_T]) -> _T:
     return value
 
 
-def _read_round(data: object) -> Record:
+def read_round(data: object) -> Record:
     secret = parse_rule(_field(data, "rule", str))
     dealer, players = _field(data, "dealer", str), _field(data, "players", list)
     if len({name for name in (dealer, *players) if isinstance(name, str)}) <= len(players):

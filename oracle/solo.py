@@ -18,11 +18,24 @@ _LIMITS = {"hand": (0, 52), "turns": (1, 10_000), "penalty": (0, 10_000)}
 
 
 class Solo(CardRound):
-    """A `hand` of 0 means that any card may be played. `penalty` is the cost of a wrong guess."""
+    """A `hand` of 0 means that any card may be played. `penalty` is the cost of a wrong guess.
+
+    Without `guesses`, the cards are played out, and only the end has a guess, which scores nothing.
+    """
 
     name = "solo"
+    usual_seats = 1
     adds_packs = True
-    defaults = (("hint", False), ("hand", 12), ("turns", 30), ("penalty", 2))
+    defaults = (("hint", False), ("guesses", True), ("hand", 12), ("turns", 30), ("penalty", 2))
+
+    @staticmethod
+    def how(options: Options) -> str:
+        if not options.get("guesses", True):
+            return "Find the secret rule by playing cards. You name it only at the end."
+        return (
+            "Find the secret rule. With each card you may guess it, before you see the verdict. "
+            "A right guess scores the turns that are left, less a penalty for each wrong one."
+        )
 
     @staticmethod
     def pack(seats: int) -> list[Card]:
@@ -58,21 +71,19 @@ class Solo(CardRound):
         first = self._first_starter(self._oracle, stock)
         self.layout, self._stock = Layout().play(stock[first], True), list(stock[first + 1 :])
         self._wrong: list[str] = []
+        self._solved_on: int | None = None
+        self._yet_to_guess = [] if self.options["guesses"] else [0]
         if len(self._stock) < self.options["turns"]:
             raise EleusisError("the deal has too few cards")
 
-    @property
-    def _solved(self) -> bool:
-        return len(self.judgements) > len(self._wrong)
-
     def _playing(self) -> tuple[int, ...]:
-        return () if self._solved or self._turns_taken() == self.options["turns"] else (0,)
+        return () if self._solved_on or self._turns_taken() == self.options["turns"] else (0,)
 
     def _turns_taken(self) -> int:
         return len(self.layout) - 1
 
     def _may_guess(self, seat: int | None) -> bool:
-        return seat in self._playing()
+        return seat in self._playing() if self.options["guesses"] else super()._may_guess(seat)
 
     def _plays(self, seat: int) -> list[Move]:
         return [Play(card) for card in sorted(set(self._hand or DECK))]
@@ -82,7 +93,10 @@ class Solo(CardRound):
         after = self.layout.play(move.card, self._oracle.accepts(move.card, self.layout))
         if move.guess is not None:  # first, so that an unreadable one changes nothing
             self.judgements.append(self._oracle.judge(move.guess, after))
-            self._wrong += [] if self.judgements[-1].right else [move.guess]
+            if self.judgements[-1].right:
+                self._solved_on = len(self.layout)
+            else:
+                self._wrong.append(move.guess)
         if self._hand:
             self._hand[self._hand.index(move.card)] = self._stock[self._turns_taken()]
         self.layout = after
@@ -106,5 +120,5 @@ class Solo(CardRound):
     def scores(self) -> Scores:
         if self._playing():
             raise EleusisError("the round is not over")
-        turn = self._turns_taken() if self._solved else None
-        return solo_scores(turn, len(self._wrong), self.options["turns"], self.options["penalty"])
+        turns, penalty = self.options["turns"], self.options["penalty"]
+        return solo_scores(self._solved_on, len(self._wrong), turns, penalty)

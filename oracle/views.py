@@ -1,7 +1,9 @@
 """What a seat may know. A view never holds the secret, the pack's order or another's hand."""
 
-from dataclasses import dataclass
-from typing import Any, Literal
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from types import UnionType
+from typing import Any, Literal, get_args
 
 from ..grammar.cards import Card
 from ..grammar.layout import Layout
@@ -59,3 +61,20 @@ class SoloView(CardView):
     penalty: int
     worth: int  # what a right guess would score now
     wrong_guesses: tuple[str, ...]
+
+
+_VIEWS: dict[str, type[View]] = {"eleusis": EleusisView, "delfy": DelfyView, "solo": SoloView}
+
+
+def read_view(data: Mapping[str, Any]) -> View:
+    """The view whose `to_json` this is."""
+    kind = _VIEWS[data["game"]]
+    return kind(**{field.name: _typed(data[field.name], field.type) for field in fields(kind)})
+
+
+def _typed(value: Any, kind: Any) -> Any:
+    if isinstance(kind, UnionType):
+        return None if value is None else _typed(value, get_args(kind)[0])
+    if isinstance(value, list):
+        return tuple(_typed(item, get_args(kind)[0]) for item in value)
+    return kind.parse(value) if hasattr(kind, "parse") else value

@@ -6,8 +6,7 @@ import numpy as np
 import pytest
 from random_rules import random_layouts
 
-from eleusis import Card, Layout, compare, make_learner, parse_rule
-from eleusis.experiments.discovery import experiment
+from eleusis import Card, Layout, compare, make_learner, parse_rule, play_round
 from eleusis.grammar.analysis.walks import random_turns
 from eleusis.grammar.cards import DECK
 from eleusis.grammar.rule import Rule
@@ -90,7 +89,7 @@ def test_play_by_play_and_all_at_once_give_the_same_answer():
 )
 def test_rules_of_each_kind_are_found(text):
     secret = parse_rule(text)
-    layout = experiment("bayes", secret, 70)[-1]
+    layout = play_round("solo", secret, ["bayes"], options={"turns": 70, "guesses": False}).layout
     (best,) = make_learner("bayes").hypotheses(layout, 1)
     assert compare(secret, best.rule, layout).verdict == "equal", best.rule
 

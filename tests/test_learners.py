@@ -11,7 +11,7 @@ from eleusis.grammar.analysis.walks import random_turns
 from eleusis.grammar.cards import DECK
 from eleusis.grammar.rule import Rule
 from eleusis.grammar.space import Space
-from eleusis.inducer import bayes, shortlist, sieve, trees
+from eleusis.inducer import bayes, classifier, shortlist, sieve
 from eleusis.inducer.catalogue import USUAL, catalogue
 from eleusis.inducer.draws import draw
 from eleusis.inducer.enumeration import Enumerate
@@ -48,7 +48,7 @@ def test_the_contract(name, text):
     for hypothesis in hypotheses:
         assert parse_rule(str(hypothesis.rule)) == hypothesis.rule
         assert not (hypothesis.probability and hypothesis.rule.contradictions(Layout.parse(text)))
-    for cached in (bayes._posterior, shortlist._weighed, trees._fit):
+    for cached in (bayes._posterior, shortlist._weighed, classifier.fit):
         cached.cache_clear()
     sieve._recent.clear()
     used = make_learner(name, 5)

@@ -27,14 +27,14 @@ class _Symbols:
         self.by_key: dict[Hashable, Any] = {}
         self.nodes: dict[Any, Node] = {}
 
-    def of(self, node: Node, key: Hashable) -> Any:  # noqa: ANN401
+    def of(self, node: Node, key: Hashable) -> Any:
         if key not in self.by_key:
             self.by_key[key] = sympy.Symbol(f"x{len(self.by_key):04}")
             self.nodes[self.by_key[key]] = node
         return self.by_key[key]
 
     @staticmethod
-    def in_order(parts: Any) -> list[Any]:  # noqa: ANN401
+    def in_order(parts: Any) -> list[Any]:
         return sorted(
             parts, key=lambda part: (sorted(map(str, part.free_symbols)) or ["z"], str(part))
         )
@@ -44,7 +44,7 @@ def logic(node: Node, meaning: Callable[[Node], tuple[Hashable, Hashable]]) -> I
     """Other forms of a test. `meaning` gives keys for an atom and for its negation."""
     symbols = _Symbols()
 
-    def formula(part: Node) -> Any:  # noqa: ANN401
+    def formula(part: Node) -> Any:
         match part:
             case Binary(operator, left, right) if operator in _CONNECTIVES:
                 return _CONNECTIVES[operator](formula(left), formula(right))
@@ -63,7 +63,7 @@ def logic(node: Node, meaning: Callable[[Node], tuple[Hashable, Hashable]]) -> I
                     return ~symbols.by_key[opposite]
                 return symbols.of(part, key)
 
-    def tree(form: Any) -> Node:  # noqa: ANN401
+    def tree(form: Any) -> Node:
         if form in (sympy.true, sympy.false):
             return s.TRUE if form == sympy.true else s.FALSE
         if isinstance(form, sympy.Not):
@@ -73,7 +73,7 @@ def logic(node: Node, meaning: Callable[[Node], tuple[Hashable, Hashable]]) -> I
         operator = type(form).__name__.lower()
         return reduce(lambda a, b: Binary(operator, a, b), map(tree, symbols.in_order(form.args)))
 
-    def shortest(form: Any) -> Node:  # noqa: ANN401
+    def shortest(form: Any) -> Node:
         forms = (boolalg.simplify_logic(form, normal, force=True) for normal in ("dnf", "cnf"))
         return min(map(tree, forms), key=s.size)
 
@@ -96,7 +96,7 @@ def arithmetic(node: Node) -> Iterator[Node]:
     """Other forms of a sum or of a comparison of sums."""
     symbols = _Symbols()
 
-    def expression(part: Node) -> Any:  # noqa: ANN401
+    def expression(part: Node) -> Any:
         match part:
             case Number(value):
                 return sympy.Integer(value)
@@ -107,7 +107,7 @@ def arithmetic(node: Node) -> Iterator[Node]:
             case _:
                 return symbols.of(part, part)
 
-    def product(term: Any) -> Node:  # noqa: ANN401
+    def product(term: Any) -> Node:
         number, rest = term.as_coeff_Mul()
         powers = rest.as_powers_dict()
         bases = symbols.in_order(base for base in powers if base != 1)

@@ -71,12 +71,12 @@ class Register(Source):
     def start(self) -> Hashable: ...
 
     @abstractmethod
-    def accept(self, held: Any, card: int) -> Hashable: ...  # noqa: ANN401
+    def accept(self, held: Any, card: int) -> Hashable: ...
 
     def refuse(self, held: Hashable) -> Hashable:
         return held
 
-    def read(self, held: Any) -> Reading:  # noqa: ANN401
+    def read(self, held: Any) -> Reading:
         return held
 
     def sees(self, card: int) -> Hashable:

@@ -126,7 +126,7 @@ class _Builder(Transformer[Token, Node]):
     def word(self, token: Token) -> Node:
         return Word(token.value, at=token.start_pos)
 
-    def call(self, name: Token, *rest: Any) -> Node:  # noqa: ANN401
+    def call(self, name: Token, *rest: Any) -> Node:
         return Call(name.value, rest[:-1], _window(rest[-1]), at=name.start_pos)
 
     def set(self, *items: Node) -> Node:

@@ -1,0 +1,254 @@
+"""`arena report`, `arena export` and `arena evaluate`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from ..experiments.api import named_records
+from ..experiments.reports.formats import duration, number, p_text, share, span
+from ..experiments.reports.results import Results
+from ..experiments.reports.summary import Row, forfeits, grouped, mean_of, shown_pairs
+from ..grammar.errors import EleusisError
+from ..grammar.files import make_folder, write_file
+from .arguments import Json, Seed, Workers, check_folder_of, entries
+from .output import heading, plural, progress, say, say_json, say_rows, warn, working
+
+ResultsFile = Annotated[Path, Argument(metavar="RESULTS", help="The file of a run.")]
+_ALL_PAIRS_UP_TO = 4
+
+
+def report(
+    results: ResultsFile,
+    html: Annotated[
+        Path | None, Option("--html", "--out", help="The page: by default, beside the results.")
+    ] = None,
+    plots: Annotated[Path | None, Option(help="Also write the plots into this folder.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Rank the learners of a run, and write a page with the plots and every replay.
+
+    Example: eleusis arena report run.db
+    """
+    from ..experiments.reports.plots import plots as draw
+
+    run, page = Results(results), html or results.with_suffix(".html")
+    _check_target(page, results)
+    say_results(run, as_json)
+    with working("Writing the page"):
+        write_file(page, run.html())
+        for kind in ("png", "pdf") if plots else ():
+            assert plots
+            make_folder(plots)
+            for name, picture in draw(run, run.ranking(), kind).items():
+                write_file(plots / f"{name}.{kind}", picture)
+    if not as_json:
+        say(f"\nThe page is {page}." + f" The plots are in {plots}." * bool(plots))
+
+
+def export(
+    results: ResultsFile,
+    format: Annotated[
+        str, Option(help="csv, json, latex, records (the games) or transcripts.")
+    ] = "csv",
+    times: Annotated[bool, Option("--times", help="Add the times, which differ each run.")] = False,
+    out: Annotated[Path | None, Option(help="Write a file, not standard output.")] = None,
+) -> None:
+    """Print a row for each learner in each round, or the ranking for LaTeX.
+
+    Example: eleusis arena export run.db --format json
+    """
+    text = Results(results).export(format.lower(), times)
+    if out:
+        _check_target(out, results)
+        write_file(out, "\ufeff" * (format.lower() == "csv") + text)  # the mark is for Excel
+    else:
+        sys.stdout.write(text)
+
+
+def evaluate(
+    records: Annotated[list[Path], Argument(help="Files of finished games, or folders of them.")],
+    learners: Annotated[
+        list[str] | None, Option("--learners", "--learner", help="As for arena run (bayes,tree).")
+    ] = None,
+    plays: Annotated[bool, Option("--plays", help="Show every play.")] = False,
+    csv: Annotated[Path | None, Option(help="Write a row for each learner and play.")] = None,
+    workers: Workers = None,
+    seed: Seed = 0,
+    as_json: Json = False,
+) -> None:
+    """Replay finished games to learners, so that all see the same evidence.
+
+    Example: eleusis arena evaluate match.json --learners bayes,my.py:Mine --plays
+    """
+    from ..experiments.arena import evaluating
+    from ..experiments.arena.settings import entrants_of
+    from ..experiments.reports.export import as_csv
+
+    entrants = [
+        e for entry in entries(learners or ["bayes,tree"]) for e in entrants_of(entry, Path())
+    ]
+    games = [evaluating.evidence_of(*pair) for pair in named_records(records)]
+    if not games:
+        raise EleusisError("there is no record (a .json file) in that folder")
+    if csv:
+        _check_target(csv, *records)
+    evaluated = evaluating.evaluate(games, entrants, seed, workers)
+    found = list(progress(evaluated, "Replaying", len(games) * len(entrants)))
+    rows = [{"learner": one["learner"]} | play for one in found for play in one["plays"]]
+    if csv and rows:
+        lines = evaluating.play_rows(one for one in found if not one["fault"])
+        write_file(csv, "\ufeff" + as_csv(lines, list(lines[0])))
+    if as_json:
+        say_json({"games": found})
+    else:
+        _say_evaluation(found, rows, plays)
+    raise Exit(int(any(one["fault"] for one in found)))
+
+
+def _say_evaluation(found: list[Row], rows: list[Row], plays: bool) -> None:
+    for one in found if plays else []:
+        heading(f"{one['game']}, as {one['learner']} sees it")
+        say_rows(
+            (
+                (
+                    p["play"],
+                    p["by"],
+                    p["cards"],
+                    "accepted" if p["accepted"] else "refused",
+                    f"{p['chance']:.0%}",
+                    number(p["log_loss"]),
+                    number(p["information"]),
+                    "yes" * p["has_rule"],
+                )
+                for p in one["plays"]
+            ),
+            ("play", "by", "card", "verdict", "chance", "log loss", "information", "has the rule"),
+            [0, 4, 5, 6],
+        )
+    heading("Learners")
+    say_rows(
+        (
+            (
+                one["game"],
+                one["learner"],
+                number(one["log_loss"]),
+                one["fault"] or _first_had(one["first_had_rule"]),
+            )
+            for some in grouped(found, "game").values()
+            for one in some
+        ),
+        ("game", "learner", "log loss", "first had the rule"),
+        [2],
+    )
+    judge = rows[0]["learner"] if rows else None
+    people = grouped((row for row in rows if row["learner"] == judge and row["by"]), "by")
+    if people:
+        heading(f"How informative the plays were, in bits, as {judge} sees them")
+        keys = ("information", "most_information")
+        say_rows(
+            (
+                (by, len(own), *(number(mean_of(own, k)) for k in keys))
+                for by, own in people.items()
+            ),
+            ("player", "plays", "mean", "with the best card"),
+            [1, 2, 3],
+        )
+
+
+def _first_had(play: int | None) -> str:
+    return "never" if play is None else f"after play {play}"
+
+
+def _check_target(path: Path, *sources: Path) -> None:
+    check_folder_of(path)
+    if path.expanduser().resolve() in (source.expanduser().resolve() for source in sources):
+        raise EleusisError(f"that would write over {path}; choose another name")
+
+
+def say_results(results: Results, as_json: bool) -> None:
+    from ..experiments.arena.protocol import CAUSES
+
+    ranking, pairs, faults = results.ranking(), results.differences(), forfeits(results.rows())
+    if as_json:
+        rounds = {"finished": results.finished, "planned": results.planned}
+        tables = {"ranking": ranking, "differences": pairs, "forfeits": faults}
+        say_json(rounds | {"pending": results.pending} | tables)
+        return
+    for game, ranked in grouped(ranking, "game").items():
+        _say_game(ranked, [pair for pair in pairs if pair["game"] == game])
+    if faults:
+        heading("Forfeits")
+    for fault in faults:
+        rounds = plural(fault["count"], "round")
+        say(f"{fault['learner']} {CAUSES[fault['forfeit']]} in {rounds}: {fault['cause']}")
+    if results.finished < results.planned:
+        warn(
+            f"Only {results.finished:,} of {results.planned:,} rounds are finished. "
+            "The ranking uses the deals that all its learners have finished."
+        )
+
+
+def _say_game(ranked: list[Row], pairs: list[Row]) -> None:
+    first = ranked[0]
+    heading(f"{first['game']}: {plural(first['rounds'], 'round')} each")
+    titles = ("", "learner", "score", f"95% over {first['over']}", "found", "accuracy", "a move")
+    say_rows(
+        (
+            (
+                row["rank"],
+                row["learner"],
+                number(row["score"]),
+                span(row),
+                share(row["found"]),
+                share(row["accuracy"]),
+                duration(row["seconds_a_move"]),
+                row["forfeits"],
+            )
+            for row in ranked
+        ),
+        (*titles, "forfeits"),
+        [0, 2, 3, 4, 5, 6, 7],
+    )
+    for row in ranked:
+        if row["prompt_tokens"] or row["unreadable"]:
+            say(
+                f"{row['learner']}: {row['prompt_tokens']:,} tokens in, "
+                f"{row['completion_tokens']:,} out; unreadable replies {row['unreadable']:,}, "
+                f"wrong guesses {row['wrong_guesses']:,}"
+            )
+    if pairs:
+        say()
+        say_rows(
+            (
+                (
+                    pair["learner"],
+                    pair["other"],
+                    number(pair["difference"]),
+                    span(pair),
+                    p_text(pair["p"]),
+                    "yes" if pair["significant"] else "no",
+                )
+                for pair in shown_pairs(ranked, pairs, _ALL_PAIRS_UP_TO)
+            ),
+            ("learner", "ahead of", "by", "95% interval", "p", "significant"),
+            [2, 3, 4],
+        )
+
+
+def say_marks(marks: list[Row]) -> None:
+    scores = [key for key in marks[0] if key.split()[-1] == "score"]
+    say_rows(
+        (
+            (
+                row["entrant"],
+                *(number(row[key]) for key in scores),
+                row["forfeits"],
+                row["first_fault"] or "",
+            )
+            for row in marks
+        ),
+        ("entrant", *scores, "forfeits", "first fault"),
+        range(1, len(scores) + 2),
+    )

@@ -1,0 +1,177 @@
+"""An entrant's running process, and its limits. This contains faults; it is no sandbox."""
+
+import os
+import subprocess
+from collections.abc import Sequence
+from contextlib import suppress
+from threading import Event, Lock, Thread
+from time import monotonic
+from typing import Any, NamedTuple, cast
+
+import psutil
+
+from ..processes import family, kill, start
+from .entrants import Entrant, digest
+from .protocol import CAUSES, LONGEST_LINE, VERSION, Cause, Forfeit, Pending, encode, read_reply
+
+LOADING_SECONDS = 60
+LONGEST_LOG = 20_000  # bytes for each round; the end is kept
+_TICK, _TICKS_FOR_A_CENSUS = 0.05, 10
+
+
+class Limits(NamedTuple):
+    seconds: float = 60  # for each request
+    memory: int = 2048  # MB, for the process and all that it starts
+
+
+class Contestant:
+    """It stays warm from round to round, until a fault leaves it in doubt."""
+
+    def __init__(self, entrant: Entrant, limits: Limits, hidden: Sequence[str] = ()) -> None:
+        """`hidden` are the environment variables that hold others' keys."""
+        if digest(entrant) != entrant.digest:
+            raise Pending(entrant.name, "its code is missing here, or changed after the run began")
+        self.entrant, self.limits = entrant, limits
+        self._closed, self._unkilled = Event(), Lock()
+        self._asked, self._deadline = 0, None
+        self._breach: Forfeit | None = None
+        self._log, self._logging = bytearray(), Lock()
+        environment = {name: value for name, value in os.environ.items() if name not in hidden}
+        environment |= {"PYTHONIOENCODING": "utf-8", "PYTHONUNBUFFERED": "1"}
+        try:
+            self._process = start(entrant.command, environment, entrant.folder, subprocess.PIPE)
+        except (FileNotFoundError, PermissionError) as error:
+            raise Forfeit("exit", f"cannot start {entrant.command[0]}: {error.strerror}") from None
+        except OSError as error:
+            raise Pending(entrant.name, f"cannot start its process: {error.strerror}") from None
+        self._family = family(self._process.pid)
+        self._reader = Thread(target=self._read_log, daemon=True)
+        self._reader.start()
+        Thread(target=self._guard, daemon=True).start()
+
+    @property
+    def alive(self) -> bool:
+        return not self._closed.is_set() and not self._breach and self._process.poll() is None
+
+    def greet(self) -> None:
+        entrant = self.entrant
+        try:
+            reply = self.ask(
+                "hello", protocol=VERSION, learner=entrant.learner, options=entrant.options
+            )
+            if reply.get("protocol") != VERSION:
+                raise Forfeit("protocol", f'the reply to hello needs "protocol": {VERSION}')
+        except Forfeit:
+            self.close()
+            raise
+
+    def ask(self, kind: str, **fields: object) -> dict[str, Any]:
+        assert self._process.stdin and self._process.stdout
+        self._asked += 1
+        # A language model waits on its provider, which has a timeout of its own.
+        self._deadline = monotonic() + self._seconds if self.entrant.kind != "llm" else None
+        try:
+            self._process.stdin.write(encode({"id": self._asked, "type": kind, **fields}))
+            self._process.stdin.flush()
+        except (OSError, ValueError):
+            pass  # it has gone, and its last words say more than the broken pipe
+        try:
+            line = b"" if self._closed.is_set() else self._process.stdout.readline(LONGEST_LINE)
+            self._check_time()
+            self._deadline = None
+            if self._breach or not line:
+                raise self._breach or self._exit()
+            reply = read_reply(line, self._asked)
+        except Forfeit:
+            self.close()
+            raise
+        if "error" in reply:
+            self._complain(reply)
+        return reply
+
+    def _complain(self, reply: dict[str, Any]) -> None:
+        detail, cause = str(reply["error"])[:1200], reply.get("cause")
+        self._note(str(reply.get("trace", "")).encode(errors="replace"))
+        if cause == "provider" and self.entrant.kind == "llm":
+            raise Pending(self.entrant.name, detail)
+        raise Forfeit(cast(Cause, cause) if cause in list(CAUSES) else "error", detail)
+
+    def _exit(self) -> Forfeit:
+        with suppress(subprocess.TimeoutExpired):
+            return Forfeit("exit", f"its exit code was {self._process.wait(1)}")
+        return Forfeit("exit", "it closed its standard output")
+
+    @property
+    def _seconds(self) -> float:
+        return max(self.limits.seconds, LOADING_SECONDS * (self._asked == 1))
+
+    def _check_time(self) -> None:
+        deadline = self._deadline
+        if deadline and monotonic() > deadline:
+            asked = "to load" if self._asked == 1 else "for one answer"
+            self._breach = Forfeit("time", f"more than {self._seconds:g} s {asked}")
+
+    def _check_memory(self) -> float:
+        """The share of its limit that it holds."""
+        held = 0
+        for member in self._family:
+            with suppress(psutil.Error):
+                held += member.memory_info().rss
+        if held > self.limits.memory * 2**20:
+            self._breach = Forfeit("memory", f"more than {self.limits.memory:,} MB")
+        return held / (self.limits.memory * 2**20)
+
+    def end_round(self) -> None:
+        held = self._check_memory()
+        if held > 0.5:  # so that a slow leak does not cost it some later round
+            self.close()
+        if self._breach:
+            raise self._breach
+
+    def _guard(self) -> None:
+        ticks = 0
+        while not self._closed.wait(_TICK):
+            ticks += 1
+            census = ticks % _TICKS_FOR_A_CENSUS == 0
+            if self._deadline and census:
+                self._family = family(self._process.pid)
+            if self._deadline or census:
+                self._check_time()
+                self._check_memory()
+            # A child of its own may hold the pipe open after it has gone.
+            if self._breach or (census and self._process.poll() is not None):
+                self._kill()
+
+    def _read_log(self) -> None:
+        assert self._process.stderr
+        with self._process.stderr as stream:
+            while chunk := os.read(stream.fileno(), 65_536):
+                self._note(chunk)
+
+    def _note(self, chunk: bytes) -> None:
+        with self._logging:
+            self._log += chunk
+            del self._log[:-LONGEST_LOG]
+
+    def take_log(self) -> str:
+        """What it has printed since this was last called."""
+        with self._logging:
+            log, self._log = self._log, bytearray()
+        return log.decode(errors="replace")
+
+    def _kill(self) -> None:
+        """Only once: later, its number may be another process's."""
+        if self._unkilled.acquire(blocking=False):
+            kill(self._process.pid)
+
+    def close(self) -> None:
+        if self._closed.is_set():
+            return
+        self._closed.set()
+        self._kill()
+        self._process.wait()
+        self._reader.join(1)
+        for stream in (self._process.stdin, self._process.stdout):
+            with suppress(OSError):
+                assert stream
+                stream.close()

@@ -1,0 +1,238 @@
+"""An entrant is a learner as the arena knows it: a name, where its code is, and its options."""
+
+import ast
+import json
+import os
+import re
+import shlex
+import shutil
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from hashlib import sha256
+from importlib.machinery import PathFinder
+from importlib.util import find_spec
+from inspect import signature
+from modulefinder import ModuleFinder
+from pathlib import Path
+from typing import Any, Literal
+
+from ...grammar.errors import EleusisError, did_you_mean, missing_extra, quoted, unknown
+from ...grammar.files import read_text
+from ...inducer.language_model import Provider
+from ...inducer.learners import LEARNERS, make_learner
+from ..processes import serving
+
+PROGRAM, LLM = "program:", "llm"
+_PACKAGE = Path(__file__).parents[2]
+_CODE = (".py", ".txt", ".lark", ".so", ".pyd")
+_CLUTTER = re.compile(r"\..*|__pycache__|__MACOSX|Thumbs\.db|desktop\.ini")
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """`learner` is `bayes`, `my.py:Mine`, `module:Class`, `program:COMMAND` or `llm`.
+
+    It runs in `folder`. All of that folder is a `submission`'s own. `digest` stands for its code.
+    """
+
+    name: str
+    learner: str
+    folder: str
+    options_json: str = "{}"
+    prefix: tuple[str, ...] = ()
+    python: str = ""
+    submission: bool = False
+    digest: str = ""
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return json.loads(self.options_json)
+
+    @property
+    def path(self) -> Path:
+        return Path(self.folder)
+
+    @property
+    def kind(self) -> Literal["ours", "llm", "program", "python"]:
+        if self.learner in LEARNERS:
+            return "ours"
+        if self.learner == LLM:
+            return "llm"
+        return "program" if self.learner.startswith(PROGRAM) else "python"
+
+    @property
+    def command(self) -> list[str]:
+        prefix = [word.replace("{folder}", self.folder) for word in self.prefix]
+        if self.kind == "program":
+            return [*prefix, *split_command(self.learner.removeprefix(PROGRAM))]
+        return [*prefix, *serving(f"{__package__}.host", self.python)]
+
+    def to_json(self) -> dict[str, Any]:
+        return {"learner": self.learner, "options": self.options, "digest": self.digest}
+
+
+def make_entrant(
+    name: str,
+    learner: str,
+    options: Mapping[str, Any],
+    folder: Path,
+    prefix: tuple[str, ...] = (),
+    python: str = "",
+) -> Entrant:
+    """Checks what can be checked without running the entrant's code."""
+    learner = learner.lower() if learner.lower() in (*LEARNERS, LLM) else learner
+    entrant, options = Entrant(name, learner, str(folder.resolve())), dict(options)
+    if entrant.kind == "ours":
+        if options:
+            _check_options(learner, options)
+    elif entrant.kind == "llm":
+        if isinstance(options.get("prompt"), str):
+            options["prompt"] = read_text(folder / Path(options["prompt"]).expanduser())
+        Provider.of(options)
+        if not find_spec("openai"):
+            raise missing_extra("a language model", "llm")
+    else:
+        entrant = replace(entrant, prefix=prefix, python=python if prefix else "")
+        _check_code(entrant)
+    try:
+        entrant = replace(entrant, options_json=json.dumps(options, sort_keys=True))
+    except TypeError:
+        raise EleusisError(f"the options of {name} must be numbers, text or lists") from None
+    return replace(entrant, digest=digest(entrant))
+
+
+def _check_options(learner: str, options: Mapping[str, Any]) -> None:
+    known = signature(LEARNERS[learner]).parameters.keys() - {"seed"}
+    for option, value in options.items():
+        if known and option not in known:
+            raise unknown(f"option of {learner}", option, known)
+        if option not in known:
+            raise EleusisError(f"the learner {learner} takes no options")
+        if not isinstance(value, int | float):
+            raise EleusisError(f"the option {option} of {learner} takes a number")
+    make_learner(learner, **options)
+
+
+def _check_code(entrant: Entrant) -> None:
+    folder, (where, _) = entrant.path, split_reference(entrant.learner)
+    if entrant.kind == "program" or entrant.prefix:
+        check_program(entrant.command[:1], folder)
+    if entrant.kind == "program":
+        return
+    if where.endswith(".py"):
+        if not (folder / Path(where).expanduser()).is_file():
+            raise EleusisError(f"there is no file {where} in {folder}")
+    elif not entrant.prefix and not _module_files(where, folder):
+        advice = did_you_mean(where, LEARNERS) or (
+            f"give one of {', '.join(LEARNERS)}, or my.py:Mine, module:Class, "
+            "program:COMMAND or llm"
+        )
+        raise EleusisError(f"there is no learner or module called {quoted(where)}; {advice}")
+
+
+def check_program(command: list[str], folder: Path) -> None:
+    if not command:
+        raise EleusisError("give a command after program:, as in 'program:node mine.js'")
+    if not shutil.which(command[0]) and not (folder / command[0]).is_file():
+        raise EleusisError(f"there is no program called {quoted(command[0])}")
+
+
+def split_reference(learner: str) -> tuple[str, str]:
+    """The file or module, and the name in it, if one is given."""
+    where, _, name = learner.rpartition(":")
+    return (where, name) if where and name.replace(".", "_").isidentifier() else (learner, "")
+
+
+def split_command(command: str) -> list[str]:
+    try:  # on Windows a backslash belongs to a path
+        return shlex.split(command.replace("\\", "\\\\") if os.name == "nt" else command)
+    except ValueError as error:
+        raise EleusisError(f"cannot read the command {quoted(command)}: {error}") from None
+
+
+def read_call(text: str) -> tuple[str, dict[str, Any], dict[str, list[Any]]]:
+    """`bayes(noise=0|0.02)` as its name, its options, and the options that it sweeps over."""
+    call = re.fullmatch(r"([^()]*?)\s*\((.*)\)", text.strip(), re.DOTALL)
+    if not call or text.startswith(PROGRAM):
+        return text.strip(), {}, {}
+    try:
+        node = ast.parse(f"f({call[2]})", mode="eval").body
+        if not isinstance(node, ast.Call) or node.args:
+            raise ValueError
+        values = {str(keyword.arg): _values(keyword.value) for keyword in node.keywords}
+    except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
+        raise EleusisError(
+            f"cannot read the options in {quoted(text)}; write them like "
+            "name(depth=3, kernel='rbf'), or name(depth=3|5|8) for a sweep"
+        ) from None
+    options = {name: some[0] for name, some in values.items() if len(some) == 1}
+    return call[1], options, {name: some for name, some in values.items() if len(some) > 1}
+
+
+def _values(node: ast.expr) -> list[Any]:
+    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitOr):
+        return _values(node.left) + _values(node.right)
+    if isinstance(node, ast.Name):
+        return [{"true": True, "false": False}.get(node.id, node.id)]
+    return [ast.literal_eval(node)]
+
+
+def digest(entrant: Entrant) -> str:
+    """It changes when the entrant's code does."""
+    total = sha256(repr((entrant.prefix, entrant.python)).encode())
+    for path in sorted(set(_files(entrant))):
+        with suppress(OSError):
+            total.update(os.fsencode(path.name) + sha256(path.read_bytes()).digest())
+    return total.hexdigest()[:16]
+
+
+def own_files(folder: Path) -> list[Path]:
+    """Without what editors, archivers and Python leave behind."""
+    return [
+        path
+        for path in folder.rglob("*")
+        if not any(map(_CLUTTER.fullmatch, path.relative_to(folder).parts)) and path.is_file()
+    ]
+
+
+def _files(entrant: Entrant) -> Iterable[Path]:
+    folder = entrant.path
+    if entrant.submission:
+        return own_files(folder)
+    if entrant.kind == "ours":
+        return _code_in(_PACKAGE / "inducer") + _code_in(_PACKAGE / "grammar")
+    if entrant.kind == "llm":
+        return [_PACKAGE / "inducer" / "prompt.txt"]
+    if entrant.kind == "program":
+        return [folder / word for word in entrant.command[len(entrant.prefix) :]]
+    where, _ = split_reference(entrant.learner)
+    if where.endswith(".py"):
+        return _with_imports(folder / Path(where).expanduser())
+    return _module_files(where, folder)
+
+
+def _code_in(package: Path) -> list[Path]:
+    return [path for path in package.rglob("*") if path.suffix in _CODE]
+
+
+def _module_files(module: str, folder: Path) -> list[Path]:
+    """The code of its whole package, found without importing it."""
+    top = module.partition(".")[0]
+    spec = top.isidentifier() and (PathFinder.find_spec(top, [str(folder)]) or find_spec(top))
+    if not spec:
+        return []
+    places = spec.submodule_search_locations
+    if places:
+        return [path for place in places for path in _code_in(Path(place))]
+    own = Path(spec.origin or top)
+    return _with_imports(own) if own.parent == folder else [own]
+
+
+def _with_imports(file: Path) -> list[Path]:
+    """The file, and those beside it that it imports."""
+    finder = ModuleFinder([str(file.parent)])
+    with suppress(Exception):  # broken code is found out when it is run
+        finder.run_script(str(file))
+    found = (vars(module)["__file__"] for module in finder.modules.values())
+    return [file, *(Path(name) for name in found if name)]

@@ -1,0 +1,115 @@
+"""Replays finished games to learners, so that all of them see the same evidence."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from math import prod
+from statistics import fmean
+from threading import get_ident
+from typing import Any, NamedTuple
+from uuid import uuid4
+
+from ...grammar.analysis.survey import QUICK_BUDGET
+from ...grammar.cards import spell
+from ...grammar.constraints import constraints
+from ...grammar.errors import EleusisError
+from ...grammar.layout import Layout
+from ...grammar.rule import Rule
+from ...inducer.learner import behave_alike
+from ...oracle.game import derived_seed
+from ...oracle.records import Record
+from ..workers import Workers, cores
+from .contestant import Limits
+from .entrants import Entrant
+from .measures import bits, entropy
+from .protocol import Forfeit
+from .referee import secret_for
+from .remote import Remote
+from .settings import variants_of
+from .stable import Terms, contestant_for
+
+
+class Evidence(NamedTuple):
+    """A finished game. `by` names who made each play; a card turned up for all has nobody."""
+
+    name: str
+    rule: str
+    layout: Layout
+    by: list[str]
+
+
+def evidence_of(name: str, record: Record) -> Evidence:
+    by = [""]
+    for played in record.replay():
+        if played.moves:
+            who = "" if record.game == "delfy" else record.players[played.moves[-1][0]]
+            by += [who] * (len(played.layout) - len(by))
+    return Evidence(name, record.rule.file_text(), record.layout, by)
+
+
+def evaluate(
+    games: Sequence[Evidence],
+    entrants: Sequence[Entrant],
+    seed: int = 0,
+    workers: int | None = None,
+    limits: Limits | None = None,
+) -> Iterator[dict[str, Any]]:
+    """For each learner and game in turn, a summary with a row for each play under `plays`."""
+    for entrant in entrants:
+        if entrant.kind == "llm":
+            raise EleusisError(f"{entrant.name} is a player: it has no beliefs to evaluate")
+    terms, seed = Terms(uuid4().hex, limits or Limits()), derived_seed(seed, "evaluate")
+    with Workers(workers or cores()) as pool:
+        tasks = [pool.submit(_evaluate, e, game, seed, terms) for e in entrants for game in games]
+        yield from (task.result() for task in tasks)
+
+
+def _evaluate(entrant: Entrant, game: Evidence, seed: int, terms: Terms) -> dict[str, Any]:
+    plays, fault, found = [], None, None
+    secret = secret_for(game.rule, get_ident())
+    try:
+        remote = Remote(contestant_for(entrant, terms), seed, next(variants_of("delfy")))
+        plays = list(_plays(remote, game, secret))
+        found = next((play["play"] for play in plays if play["has_rule"]), None)
+    except Forfeit as error:
+        fault = str(error)
+    return {
+        "learner": entrant.name,
+        "game": game.name,
+        "log_loss": fmean(play["log_loss"] for play in plays) if plays else None,
+        "first_had_rule": found,
+        "fault": fault,
+        "plays": plays,
+    }
+
+
+def _plays(remote: Remote, game: Evidence, secret: Rule) -> Iterator[dict[str, Any]]:
+    """The starter is play 0. A no-play has a row for each of its cards."""
+    events = game.layout.events
+    for constraint in constraints(game.layout):
+        before = constraint.trials[0].layout
+        chances = remote.chances(before)
+        if chances is None:
+            raise Forfeit("protocol", "it is a player, and has no beliefs to evaluate")
+        chance = prod(remote.predict(at, [card])[0] for at, card in constraint.trials)
+        after = before.add(events[constraint.number - 1])
+        best = remote.hypotheses(after, 1)
+        yield {
+            "play": constraint.number - 1,
+            "by": game.by[constraint.number - 1],
+            "cards": spell(trial.card for trial in constraint.trials),
+            "accepted": constraint.accepted,
+            "chance": round(chance, 6),
+            "log_loss": round(bits(chance if constraint.accepted else 1 - chance), 6),
+            "information": round(entropy(chance), 6),
+            "most_information": round(max(map(entropy, chances)), 6),
+            "hypothesis": str(best[0].rule) if best else None,
+            "has_rule": any(behave_alike(secret, h.rule, after, QUICK_BUDGET) for h in best),
+        }
+
+
+def play_rows(evaluated: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
+    rows = []
+    for one in evaluated:
+        if one["fault"]:
+            raise EleusisError(f"{one['learner']} failed on {one['game']}; {one['fault']}")
+        rows += [{"learner": one["learner"], "game": one["game"]} | play for play in one["plays"]]
+    return rows

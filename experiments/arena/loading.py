@@ -1,0 +1,84 @@
+"""Finds a user's learner, player or classifier. This runs only in the contestant's own process."""
+
+import sys
+from collections.abc import Callable, Mapping
+from functools import partial, reduce
+from importlib import import_module
+from importlib.util import module_from_spec, spec_from_file_location
+from inspect import signature
+from pathlib import Path
+from types import ModuleType
+from typing import Any, TypeAlias
+
+from ...grammar.errors import EleusisError, unknown
+from ...inducer.classifier import Classifier
+from ...inducer.learner import Learner
+from ...inducer.players import Player
+from .entrants import own_files, split_reference
+
+# Makes a new one from a seed, for each round.
+Maker: TypeAlias = Callable[[int], Learner | Player]
+
+
+def load(learner: str, options: Mapping[str, Any]) -> Maker:
+    where, name = split_reference(learner)
+    sys.dont_write_bytecode = True  # a resubmitted file must never meet the old one's bytecode
+    sys.path.insert(0, str(Path.cwd()))
+    module = _run_file(where) if where.endswith(".py") else import_module(where)
+    if name and not hasattr(module, name.partition(".")[0]):
+        names = [known for known, value in vars(module).items() if callable(value)]
+        raise unknown(f"class in {where}", name, names)
+    found = reduce(getattr, name.split("."), module) if name else _only_class(module, where)
+    return partial(_make, found, options)
+
+
+def _run_file(where: str) -> ModuleType:
+    file = Path(where).expanduser().resolve()
+    if not file.is_file():
+        files = ", ".join(sorted(path.name for path in own_files(Path.cwd()))[:10]) or "nothing"
+        raise EleusisError(f"there is no file {where}; the folder holds {files}")
+    sys.path.insert(0, str(file.parent))
+    name = f"entry_{file.stem}" if file.stem in sys.modules else file.stem
+    spec = spec_from_file_location(name, file)
+    assert spec and spec.loader
+    module = sys.modules[name] = module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+def _only_class(module: ModuleType, where: str) -> type:
+    """The one learner or player that is the user's own, and no base of another."""
+    ours = __name__.partition(".")[0]
+    own = {
+        value
+        for value in vars(module).values()
+        if isinstance(value, type)
+        and issubclass(value, Learner | Player)
+        and not value.__module__.startswith(f"{ours}.")
+    }
+    own = {one for one in own if one.__module__ == module.__name__} or own
+    leaves = [one for one in own if not any(issubclass(other, one) for other in own - {one})]
+    if not leaves:
+        raise EleusisError(f"{where} has no subclass of eleusis.Learner or eleusis.Player")
+    if leaves[1:]:
+        choices = " or ".join(sorted(f"{where}:{one.__name__}" for one in leaves))
+        raise EleusisError(f"{where} has several learners; name one: {choices}")
+    return leaves[0]
+
+
+def _make(found: Any, options: Mapping[str, Any], seed: int) -> Learner | Player:
+    if hasattr(found, "fit") and not isinstance(found, type):  # a ready-made pipeline
+        return Classifier(found.set_params(**options) if options else found, seed)
+    if isinstance(found, Learner | Player) or not callable(found):
+        raise EleusisError("name a class or a function, so that each round gets a new instance")
+    takes_seed = "seed" in signature(found).parameters
+    made = found(**({"seed": seed} if takes_seed else {}) | dict(options))
+    if isinstance(made, Learner | Player):
+        made.seed = options.get("seed", seed)
+        return made
+    if hasattr(made, "fit") and hasattr(made, "predict"):
+        return Classifier(made, seed)
+    raise EleusisError(
+        f"{type(made).__name__} is neither a subclass of eleusis.Learner or eleusis.Player, "
+        "nor a classifier with fit and predict"
+    )

@@ -1,0 +1,64 @@
+"""Where the work is done: in local processes, or on a Dask cluster."""
+
+import logging
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor
+from contextlib import contextmanager, suppress
+from typing import NamedTuple
+
+from ...grammar.errors import EleusisError, missing_extra
+from ..workers import WorkerDied, Workers, cores
+from .stable import dismiss
+
+_QUEUED_FOR_EACH = 16
+_CONNECTING_SECONDS = 10
+
+
+class Pool(NamedTuple):
+    """`window` is how many tasks to hand over at a time. `lost` are the errors of dead workers."""
+
+    executor: Executor
+    window: int
+    lost: tuple[type[Exception], ...]
+
+
+@contextmanager
+def open_pool(
+    run: str, workers: int | None, cluster: str | None, tell: Callable[[str], None]
+) -> Iterator[Pool]:
+    if cluster:
+        yield from _cluster(run, cluster, tell)
+        return
+    if workers is not None and workers < 1:
+        raise EleusisError("a run needs at least one worker")
+    count = workers or cores()
+    with Workers(count) as executor:
+        yield Pool(executor, _QUEUED_FOR_EACH * count, (WorkerDied,))
+
+
+def _cluster(run: str, address: str, tell: Callable[[str], None]) -> Iterator[Pool]:
+    try:
+        from distributed import Client, KilledWorker
+    except ImportError:
+        raise missing_extra("a cluster", "cluster") from None
+    try:
+        client = Client(address, timeout=_CONNECTING_SECONDS, set_as_default=False)
+    except (OSError, ValueError):
+        raise EleusisError(f"no Dask scheduler answers at {address}") from None
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # we say what is lost ourselves
+    try:
+        threads = client.nthreads()
+        assert isinstance(threads, dict)
+        if not threads:
+            tell(f"The cluster at {address} has no workers yet; the run waits for one.")
+        window = _QUEUED_FOR_EACH * max(sum(threads.values()), 4)
+        yield Pool(client.get_executor(pure=False), window, (KilledWorker,))
+    except OSError:
+        raise EleusisError(
+            f"the scheduler at {address} has gone; the same command resumes"
+        ) from None
+    finally:
+        with suppress(Exception):  # the cluster may be what failed
+            if client.status == "running":
+                client.run(dismiss, run, on_error="ignore")
+        client.close(timeout=_CONNECTING_SECONDS)

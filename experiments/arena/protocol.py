@@ -1,0 +1,83 @@
+"""What the arena and a contestant say: a line of JSON each way. See docs/protocol.md."""
+
+import json
+from collections.abc import Mapping
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+
+from ...grammar.errors import EleusisError
+from ...grammar.events import Accepted, Refused
+from ...grammar.layout import Layout
+
+VERSION = 1
+LONGEST_LINE = 4_000_000
+
+Cause: TypeAlias = Literal["error", "time", "memory", "exit", "protocol", "illegal"]
+CAUSES: dict[str, str] = {
+    "error": "raised an error",
+    "time": "passed the time limit",
+    "memory": "passed the memory limit",
+    "exit": "exited",
+    "protocol": "broke the protocol",
+    "illegal": "made an illegal move",
+}
+
+
+class Forfeit(EleusisError):
+    """A contestant's own fault, which costs it the round."""
+
+    def __init__(self, cause: Cause, detail: str, log: str = "") -> None:
+        super().__init__(cause, detail, log)
+        self.cause: Cause = cause
+        self.detail, self.log = detail, log
+
+    def __str__(self) -> str:
+        return f"it {CAUSES[self.cause]}: {self.detail}"
+
+
+class Pending(Exception):
+    """The round could not be played, through no fault of the contestant's. It is not scored."""
+
+    def __init__(self, entrant: str, reason: str) -> None:
+        super().__init__(entrant, reason)
+        self.entrant, self.reason = entrant, reason
+
+
+def encode(message: Mapping[str, Any]) -> bytes:
+    return json.dumps(message, default=_plain).encode() + b"\n"
+
+
+def _plain(value: object) -> object:
+    """Learners hand back NumPy's numbers and truth values without noticing."""
+    return value.item() if isinstance(value, np.generic) else repr(value)
+
+
+def read_reply(line: bytes, number: int) -> dict[str, Any]:
+    """The reply to the request of that number, without its id."""
+    if len(line) >= LONGEST_LINE:
+        raise Forfeit("protocol", f"a reply is longer than {LONGEST_LINE:,} bytes")
+    try:
+        reply = json.loads(line)
+    except (ValueError, RecursionError):
+        reply = None
+    if not isinstance(reply, dict):
+        shown = repr(line[:80].decode(errors="replace").rstrip())
+        raise Forfeit("protocol", f"{shown} is no JSON object; send other output to standard error")
+    if reply.pop("id", None) != number:
+        raise Forfeit("protocol", "a reply must repeat the id of its request")
+    return reply
+
+
+def evidence(layout: Layout) -> dict[str, Any]:
+    """The layout in our notation, and as a list for programs that have no parser for it."""
+    events = [
+        {"verdict": "accepted", "cards": [str(event.card)]}
+        if isinstance(event, Accepted)
+        else {
+            "verdict": "refused" if isinstance(event, Refused) else "no play",
+            "cards": list(map(str, event.cards)),
+        }
+        for event in layout.events
+    ]
+    return {"layout": str(layout), "events": events}

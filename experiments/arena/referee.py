@@ -1,0 +1,173 @@
+"""Plays one round of the arena. This is the work that a worker does, here or on a cluster."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from threading import get_ident
+from time import perf_counter
+from typing import Any, NamedTuple
+
+from ...grammar.cards import DECK
+from ...grammar.errors import EleusisError
+from ...grammar.layout import Layout
+from ...grammar.rule import Rule, parse_rule
+from ...inducer.players import Player
+from ...oracle.moves import Move
+from ...oracle.oracle import Oracle
+from ...oracle.records import Record
+from ...oracle.views import CardView, View
+from ..rounds import distinct, run_round
+from .contestant import Contestant
+from .measures import accuracy, binned, forecasts, log_loss
+from .protocol import Cause, Forfeit
+from .remote import Remote
+from .schedule import Fixture, Place
+from .stable import Terms, contestant_for
+
+
+@dataclass
+class Showing:
+    """How one seat did in one round. `curve` has its accuracy after so many plays."""
+
+    learner: str
+    seat: int
+    opponent: bool
+    score: int = 0
+    forfeit: Cause | None = None
+    cause: str | None = None
+    hypothesis: str | None = None
+    probability: float | None = None
+    found: bool = False
+    accuracy: float | None = None
+    log_loss: float | None = None
+    moves: int = 0
+    wrong_guesses: int = 0
+    unreadable: int = 0
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+    seconds: float = 0.0
+    slowest: float = 0.0
+    curve: dict[int, float] = field(default_factory=dict)
+    calibration: list[tuple[int, float, int]] = field(default_factory=list)
+    log: str = ""
+    transcript: list[Any] = field(default_factory=list)
+
+
+class Played(NamedTuple):
+    record: dict[str, Any]
+    lengths: list[int]  # of the layout, after each move
+    showings: list[Showing]
+
+
+class _Seat(Player):
+    """Passes the moves on, and measures the contestant at each of its turns."""
+
+    def __init__(self, fixture: Fixture, seat: int, secret: Rule, terms: Terms) -> None:
+        self.place: Place = fixture.places[seat]
+        self.showing = Showing(self.place.entrant.name, seat, self.place.opponent)
+        self._secret, self._forecasts = secret, dict[int, list[tuple[float, bool]]]()
+        self._guess: Rule | None = None
+        self._contestant: Contestant | None = None
+        self._fixture, self._terms = fixture, terms
+
+    @cached_property
+    def _remote(self) -> Remote:
+        fixture, entrant, seat = self._fixture, self.place.entrant, self.showing.seat
+        copy = [place.entrant for place in fixture.places[:seat]].count(entrant)
+        self._contestant = contestant_for(entrant, self._terms, copy)
+        return Remote(self._contestant, self.place.seed, fixture.game, seat, len(fixture.places))
+
+    def move(self, view: View, legal: Sequence[Move]) -> Move:
+        showing, remote = self.showing, self._remote
+        began = perf_counter()
+        move = remote.move(view, legal)
+        taken = perf_counter() - began
+        showing.moves, showing.seconds = showing.moves + 1, showing.seconds + taken
+        showing.slowest = max(showing.slowest, taken)
+        if move.guessed is not None:
+            self._guess = parse_rule(move.guessed)
+        if isinstance(view, CardView) and not self.place.opponent:
+            self._measure(view.layout)
+        return move
+
+    def _measure(self, layout: Layout) -> None:
+        """By its beliefs or, if it holds none, by its latest guess."""
+        showing, plays = self.showing, len(layout) - 1
+        if chances := self._remote.chances(layout):
+            made = forecasts(chances, self._secret, layout)
+            self._forecasts[plays] = made
+            showing.log_loss = round(log_loss(made), 6)
+        elif self._guess:
+            chances = [float(self._guess.accepts(card, layout)) for card in DECK]
+            made = forecasts(chances, self._secret, layout)
+        else:
+            return
+        showing.accuracy = round(accuracy(made), 6)
+        showing.curve[plays] = round(showing.accuracy, 3)
+
+    def forfeit(self, fault: EleusisError) -> None:
+        fault = fault if isinstance(fault, Forfeit) else Forfeit("illegal", str(fault))
+        self.showing.forfeit, self.showing.cause = fault.cause, fault.detail
+        self.showing.log = fault.log
+
+    def stand_up(self, record: Record) -> None:
+        showing = self.showing
+        guesses = [(text, j.right) for seat, text, j in record.guesses if seat == showing.seat]
+        showing.wrong_guesses = sum(not right for _, right in guesses)
+        try:
+            if not showing.forfeit and not self.place.opponent:
+                self._measure(record.layout)
+                self._last_hypothesis(record.layout, guesses)
+            if self._contestant:
+                self._contestant.end_round()
+        except Forfeit as fault:
+            if not showing.forfeit:
+                self.forfeit(fault)
+        showing.log += self._contestant.take_log() if self._contestant else ""
+        showing.calibration = binned([one for made in self._forecasts.values() for one in made])
+        if "_remote" in vars(self):
+            showing.transcript = self._remote.transcript
+            vars(showing).update(self._remote.counts)
+        if showing.forfeit:
+            showing.accuracy = showing.log_loss = showing.hypothesis = showing.probability = None
+            showing.found = False
+
+    def _last_hypothesis(self, layout: Layout, guesses: list[tuple[str, bool]]) -> None:
+        showing = self.showing
+        if guesses:
+            showing.hypothesis, showing.found = guesses[-1]
+        if showing.found and self._fixture.game.guesses_in_play:
+            return
+        for best in self._remote.hypotheses(layout, 1):
+            showing.probability = best.probability
+            if str(best.rule) != showing.hypothesis:
+                showing.hypothesis = str(best.rule)
+                showing.found = Oracle(self._secret).judge(showing.hypothesis, layout).right
+
+
+def referee(fixture: Fixture, terms: Terms) -> Played:
+    """Raises `Pending` if the round cannot be played now."""
+    secret, lengths = secret_for(fixture.text, get_ident()), []
+    seats = [_Seat(fixture, seat, secret, terms) for seat in range(len(fixture.places))]
+    names = distinct(["dealer", *(seat.showing.learner for seat in seats)])
+    record = run_round(
+        fixture.game.game,
+        secret,
+        names[0],
+        dict(zip(names[1:], seats, strict=True)),
+        fixture.seed,
+        fixture.game.options,
+        watch=lambda _, __, view: lengths.append(len(getattr(view, "layout", ()))),
+        forfeit=lambda seat, fault: seats[seat].forfeit(fault),
+    )
+    for seat, score in zip(seats, record.scores.players, strict=True):
+        seat.stand_up(record)
+        # Some games have scores below 0, and a crash must never pay.
+        seat.showing.score = min(0, *record.scores.players) if seat.showing.forfeit else score
+    return Played(record.to_json(), lengths, [seat.showing for seat in seats])
+
+
+@lru_cache(maxsize=16)
+def secret_for(text: str, thread: int) -> Rule:
+    """A rule remembers recent layouts, so threads do not share one."""
+    return parse_rule(text)

@@ -1,0 +1,96 @@
+"""Which rounds an experiment has, and their seeds."""
+
+import json
+from collections.abc import Iterator
+from hashlib import sha256
+from itertools import combinations, islice
+from math import comb
+from typing import NamedTuple
+
+from ...oracle.game import derived_seed
+from ...oracle.games import game_named
+from ..published import FIRST_SEEDS
+from .entrants import Entrant
+from .experiment import Experiment, Variant
+
+# So many tables take turns: few enough to stay warm, and enough to even out the time left.
+_TOGETHER = 4
+
+
+class Place(NamedTuple):
+    entrant: Entrant
+    seed: int
+    opponent: bool  # it only fills the table, and is not ranked
+
+
+class Fixture(NamedTuple):
+    """A round to be played. `id` says which it is; `stamp` covers all that decides its outcome."""
+
+    id: str
+    stamp: str
+    game: Variant
+    rule: str
+    text: str
+    repeat: int
+    seed: int
+    places: tuple[Place, ...]
+
+
+def schedule(experiment: Experiment) -> Iterator[Fixture]:
+    """Repeat by repeat, so that a run cut short still compares everyone."""
+    for repeat in range(experiment.repeats):
+        for game in experiment.games:
+            seatings = _seatings(experiment, game, repeat)
+            while some := list(islice(seatings, _TOGETHER)):
+                for rule in experiment.rules:
+                    for seating in some:
+                        yield _fixture(experiment, game, rule, repeat, seating)
+
+
+def count_rounds(experiment: Experiment) -> int:
+    learners, table = len(experiment.learners), experiment.table
+    seatings = sum(
+        comb(learners, table) * table if experiment.shares_a_table(game) else learners
+        for game in experiment.games
+    )
+    return experiment.repeats * len(experiment.rules) * seatings
+
+
+def _seatings(
+    experiment: Experiment, game: Variant, repeat: int
+) -> Iterator[list[tuple[Entrant, bool]]]:
+    if experiment.shares_a_table(game):
+        # By name, so that the order in which they are listed changes nothing.
+        learners = sorted(experiment.learners, key=lambda entrant: entrant.name)
+        for table in combinations(learners, experiment.table):
+            for turn in range(len(table)):
+                yield [(entrant, False) for entrant in table[turn:] + table[:turn]]
+        return
+    for entrant in experiment.learners:
+        seating = [(opponent, True) for opponent in experiment.opponents_at(game)]
+        seating.insert(repeat % (len(seating) + 1), (entrant, False))
+        yield seating
+
+
+def _fixture(
+    experiment: Experiment,
+    game: Variant,
+    rule: str,
+    repeat: int,
+    seating: list[tuple[Entrant, bool]],
+) -> Fixture:
+    run, text, name = experiment.seed, experiment.rules[rule], game_named(game.game).name
+    deal = derived_seed(run, "deal", rule, name, repeat)
+    # A learner's seed owes nothing to the rule or to the deal, so it tells of neither.
+    seeds = [derived_seed(run, "learner", name, repeat, seat) for seat in range(len(seating))]
+    if experiment.published_deals and name == "solo" and rule in FIRST_SEEDS:
+        deal, seeds = FIRST_SEEDS[rule] + repeat, [run]
+    places = tuple(Place(e, seed, rival) for (e, rival), seed in zip(seating, seeds, strict=True))
+    which = [game.name, rule, repeat, [(entrant.name, rival) for entrant, rival in seating]]
+    code = [(p.entrant.learner, p.entrant.options_json, p.entrant.digest, p.seed) for p in places]
+    stamp = _hashed([which, game, text, deal, code, experiment.limits])
+    return Fixture(f"r{_hashed(which)}", stamp, game, rule, text, repeat, deal, places)
+
+
+def _hashed(data: object) -> str:
+    return sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:14]

@@ -1,0 +1,172 @@
+"""The SQLite file of a run. Only the coordinator writes to it."""
+
+from __future__ import annotations
+
+import json
+import os
+import sqlite3
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ...grammar.errors import EleusisError
+
+if TYPE_CHECKING:  # reading results needs none of the arena
+    from .referee import Played
+    from .schedule import Fixture
+
+FORMAT = 1
+APPLICATION = int.from_bytes(b"Elar")
+_SCHEMA = f"""
+BEGIN;
+PRAGMA application_id = {APPLICATION};
+PRAGMA user_version = {FORMAT};
+CREATE TABLE run (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE rounds (
+    round TEXT PRIMARY KEY, stamp TEXT NOT NULL, game TEXT NOT NULL, rule TEXT NOT NULL,
+    repeat INTEGER NOT NULL, record BLOB NOT NULL
+);
+CREATE TABLE seats (
+    round TEXT NOT NULL REFERENCES rounds ON DELETE CASCADE, seat INTEGER NOT NULL,
+    learner TEXT NOT NULL, opponent INTEGER NOT NULL, score INTEGER NOT NULL,
+    forfeit TEXT, cause TEXT, hypothesis TEXT, probability REAL, found INTEGER NOT NULL,
+    accuracy REAL, log_loss REAL, moves INTEGER NOT NULL, wrong_guesses INTEGER NOT NULL,
+    unreadable INTEGER NOT NULL, prompt_tokens INTEGER NOT NULL,
+    completion_tokens INTEGER NOT NULL, seconds REAL NOT NULL, slowest REAL NOT NULL,
+    details BLOB NOT NULL, PRIMARY KEY (round, seat)
+);
+COMMIT;
+"""
+_DETAILS = ("curve", "calibration", "log", "transcript")
+_BUSY_SECONDS = 120  # a report may be reading
+
+
+def pack(data: object) -> bytes:
+    return zlib.compress(json.dumps(data).encode())
+
+
+def unpack(blob: bytes) -> Any:
+    return json.loads(zlib.decompress(blob))
+
+
+def _text(value: object) -> object:
+    """A contestant's words may hold half a character, which SQLite refuses."""
+    return value.encode(errors="replace").decode() if isinstance(value, str) else value
+
+
+class Store:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self.connection = connection
+
+    def get(self, key: str) -> Any:
+        row = self.connection.execute("SELECT value FROM run WHERE key = ?", [key]).fetchone()
+        return json.loads(row[0]) if row else None
+
+    def put(self, **values: object) -> None:
+        with self.connection:
+            rows = [(key, json.dumps(value)) for key, value in values.items()]
+            self.connection.executemany("REPLACE INTO run VALUES (?, ?)", rows)
+
+    def count(self) -> int:
+        return self.connection.execute("SELECT count(*) FROM rounds").fetchone()[0]
+
+    def has(self, fixture: Fixture) -> bool:
+        query = "SELECT 1 FROM rounds WHERE round = ?"
+        return bool(self.connection.execute(query, [fixture.id]).fetchone())
+
+    def add(self, finished: Sequence[tuple[Fixture, Played]]) -> None:
+        """All or nothing."""
+        with self.connection:
+            for fixture, played in finished:
+                record = pack(played.record | {"lengths": played.lengths})
+                row = fixture.id, fixture.stamp, fixture.game.name, fixture.rule, fixture.repeat
+                self.connection.execute("INSERT INTO rounds VALUES (?,?,?,?,?,?)", (*row, record))
+                for showing in played.showings:
+                    seat = {key: _text(value) for key, value in vars(showing).items()}
+                    details = pack({key: seat.pop(key) for key in _DETAILS})
+                    seat |= {"round": fixture.id, "details": details}
+                    query = f"INSERT INTO seats ({', '.join(seat)}) VALUES (:{', :'.join(seat)})"
+                    self.connection.execute(query, seat)
+
+    def count_stale(self, fixtures: Iterable[Fixture]) -> int:
+        """The rounds that are not among these. `drop_stale` then removes them."""
+        with self.connection:
+            self.connection.execute("CREATE TEMP TABLE wanted (stamp TEXT PRIMARY KEY)")
+            stamps = ([fixture.stamp] for fixture in fixtures)
+            self.connection.executemany("INSERT OR IGNORE INTO wanted VALUES (?)", stamps)
+        query = "SELECT count(*) FROM rounds WHERE stamp NOT IN wanted"
+        return self.connection.execute(query).fetchone()[0]
+
+    def drop_stale(self) -> None:
+        with self.connection:
+            self.connection.execute("DELETE FROM rounds WHERE stamp NOT IN wanted")
+
+    def drop_forfeited(self) -> None:
+        with self.connection:
+            forfeited = "SELECT round FROM seats WHERE forfeit IS NOT NULL"
+            self.connection.execute(f"DELETE FROM rounds WHERE round IN ({forfeited})")
+
+
+@contextmanager
+def reading(path: str | os.PathLike[str]) -> Iterator[Store]:
+    file = Path(path).expanduser()
+    if not file.is_file():
+        raise EleusisError(f"there is no file {path}; eleusis arena run makes one")
+    try:
+        # Not read-only: after a crash, the first reader rolls the unfinished write back.
+        with _connected(file, "rw") as connection:
+            _check_format(connection, path)
+            yield Store(connection)
+    except (sqlite3.DatabaseError, zlib.error) as error:
+        raise EleusisError(f"cannot read {path} as the results of a run: {error}") from None
+
+
+@contextmanager
+def writing(path: str | os.PathLike[str]) -> Iterator[Store]:
+    """The lock is the system's, so it goes with the process, however that ends."""
+    from filelock import FileLock, Timeout
+
+    file = Path(path).expanduser().resolve()
+    if not file.parent.is_dir() or file.is_dir():
+        raise EleusisError(f"cannot write {path}: give a file's name, in a folder that exists")
+    lock = FileLock(file.with_name(f".{file.name}.lock"), timeout=0)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise EleusisError(f"another run is writing to {path}; wait for it, or stop it") from None
+    except OSError as error:
+        raise EleusisError(f"cannot write {path}: {error.strerror}") from None
+    try:
+        with _connected(file, "rwc") as connection:
+            if not connection.execute("SELECT 1 FROM sqlite_master").fetchone():
+                connection.executescript(_SCHEMA)
+            _check_format(connection, path)
+            connection.execute("PRAGMA foreign_keys = ON")
+            yield Store(connection)
+    except sqlite3.OperationalError as error:
+        raise EleusisError(
+            f"cannot write {path}: {error}. If the disk is full, make room and run the same "
+            "command again; the rounds in the file are kept"
+        ) from None
+    except sqlite3.DatabaseError as error:
+        raise EleusisError(f"{path} is not the results of a run: {error}") from None
+    finally:
+        lock.release()
+
+
+def _connected(file: Path, mode: str) -> closing[sqlite3.Connection]:
+    address = f"{file.resolve().as_uri()}?mode={mode}"
+    return closing(sqlite3.connect(address, timeout=_BUSY_SECONDS, uri=True))
+
+
+def _check_format(connection: sqlite3.Connection, path: object) -> None:
+    if connection.execute("PRAGMA application_id").fetchone()[0] != APPLICATION:
+        raise EleusisError(f"{path} is not the results of a run")
+    (version,) = connection.execute("PRAGMA user_version").fetchone()
+    if version != FORMAT:
+        raise EleusisError(
+            f"this version reads results of format {FORMAT}, not {version}; "
+            "a newer format needs a newer Eleusis Lab"
+        )

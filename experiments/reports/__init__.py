@@ -1,0 +1,1 @@
+"""Reads a run: statistics, pages and exports."""

@@ -1,0 +1,74 @@
+"""A run's results as files for other programs."""
+
+import csv
+import json
+from collections.abc import Iterable, Sequence
+from io import StringIO
+
+from ...grammar.errors import unknown
+from ...oracle.records import FORMAT, KIND
+from .formats import NONE, number, share, span
+from .results import COLUMNS, TIMES, Results, round_ids, stored_rounds
+from .summary import Row, grouped
+
+FORMATS = ("csv", "json", "latex", "records", "transcripts")
+_LATEX = {letter: f"\\{letter}" for letter in "&%$#_{}"} | {NONE: "--", "\n": " "}
+_LATEX |= {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+_LATEX |= {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}"}
+
+
+def export(results: Results, format: str, times: bool = False) -> str:
+    if format not in FORMATS:
+        raise unknown("format", format, FORMATS)
+    if format == "csv":
+        return as_csv(results.rows(times), (*COLUMNS, *TIMES * times))
+    if format == "latex":
+        return "\n".join(map(_latex_table, grouped(results.ranking(), "game").values()))
+    rounds = stored_rounds(results, round_ids(results))
+    if format == "records":
+        records = [{k: v for k, v in one["record"].items() if k != "lengths"} for one in rounds]
+        return json.dumps({"kind": KIND, "format": FORMAT, "rounds": records}) + "\n"
+    if format == "transcripts":
+        keys = ("round", "learner", "seat", "transcript")
+        seats = (seat for one in rounds for seat in one["seats"] if seat["transcript"])
+        return "".join(json.dumps({key: seat[key] for key in keys}) + "\n" for seat in seats)
+    return json.dumps(results.rows(times)) + "\n"
+
+
+def as_csv(rows: Iterable[Row], columns: Sequence[str]) -> str:
+    sheet = StringIO()
+    writer = csv.writer(sheet, lineterminator="\n")
+    writer.writerow(map(_cell, columns))
+    writer.writerows([_cell(row[name]) for name in columns] for row in rows)
+    return sheet.getvalue()
+
+
+def _cell(value: object) -> object:
+    """A spreadsheet would run text that starts like a formula."""
+    if not isinstance(value, str):
+        return value
+    text = value.replace("\r", " ").replace("\0", " ")
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def _latex_table(ranked: list[Row]) -> str:
+    def line(*cells: object) -> str:
+        return " & ".join(str(cell).translate(str.maketrans(_LATEX)) for cell in cells) + r" \\"
+
+    def figures(row: Row) -> Iterable[str]:
+        yield from (number(row["score"]), span(row), share(row["found"]), share(row["accuracy"]))
+
+    first = ranked[0]
+    about = f"{first['game']}: {first['rounds']} rounds each; intervals over {first['over']}."
+    return "\n".join(
+        [
+            f"% {' '.join(about.split())} Needs \\usepackage{{booktabs}}.",
+            r"\begin{tabular}{lrrrrr}",
+            r"\toprule",
+            line("Learner", "Score", "95% interval", "Found", "Accuracy", "Forfeits"),
+            r"\midrule",
+            *(line(row["learner"], *figures(row), row["forfeits"]) for row in ranked),
+            r"\bottomrule",
+            "\\end{tabular}\n",
+        ]
+    )

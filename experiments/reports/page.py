@@ -1,0 +1,117 @@
+"""The report as one HTML page."""
+
+import gzip
+import json
+from base64 import b64encode
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+from ...oracle.moves import Move
+from ..arena.protocol import CAUSES
+from .plots import MOST_LINES, plots
+from .results import Results, round_ids, stored_rounds
+from .summary import Row, forfeits, grouped, shown_pairs
+from .templates import templates
+
+ROUNDS_IN_A_BUNDLE = 200  # the page unpacks only the bundle that is asked for
+ALL_PAIRS_UP_TO = 8
+
+
+def report_page(results: Results) -> str:
+    rows, ranking = results.rows(), results.ranking()
+    differences, by_game = grouped(results.differences(), "game"), grouped(rows, "game")
+    pictures = {
+        name: b64encode(svg).decode() for name, svg in plots(results, ranking, "svg").items()
+    }
+    numbers = {game: number for number, game in enumerate(results.experiment["games"], 1)}
+    games = [
+        {
+            "name": game,
+            "ranking": list(_with_bars(ranked)),
+            "differences": shown_pairs(ranked, differences.get(game, []), ALL_PAIRS_UP_TO),
+            "heat": _heat(by_game[game], [row["learner"] for row in ranked]),
+            "curves": pictures.get(f"curves-{numbers[game]}"),
+        }
+        for game, ranked in grouped(ranking, "game").items()
+    ]
+    return (
+        templates()
+        .get_template("report.html")
+        .render(
+            title=Path(results.path).name,
+            results=results,
+            games=games,
+            pictures=pictures,
+            most_lines=MOST_LINES,
+            forfeits=forfeits(rows),
+            causes=CAUSES,
+            models=[row for row in ranking if row["prompt_tokens"] or row["unreadable"]],
+            replays=_replays(results, rows),
+        )
+    )
+
+
+def _with_bars(ranked: list[Row]) -> Iterator[Row]:
+    """Where each score and its interval lie, in hundredths of the table's range."""
+    ends = [row[key] for row in ranked for key in ("low", "score", "high") if row[key] is not None]
+    least, width = min(ends), max(ends) - min(ends) or 1
+    for row in ranked:
+        values = (row["score"] if row[k] is None else row[k] for k in ("low", "score", "high"))
+        yield row | {"bar": [round(100 * (value - least) / width, 1) for value in values]}
+
+
+def _heat(rows: list[Row], learners: list[str]) -> list[Row]:
+    """A line for each rule, the easiest first."""
+    lines = []
+    for rule, some in grouped(rows, "rule").items():
+        own = grouped(some, "learner")
+        cells = [
+            {"score": fmean(row["score"] for row in own[name]), "learner": name}
+            | {"forfeited": any(row["forfeit"] for row in own[name])}
+            if name in own
+            else None
+            for name in learners
+        ]
+        lines.append({"rule": rule, "cells": cells, "mean": fmean(row["score"] for row in some)})
+    filled = [cell for line in lines for cell in line["cells"] if cell]
+    least, most = (end(cell["score"] for cell in filled) for end in (min, max))
+    for cell in filled:
+        cell["shade"] = round((cell["score"] - least) / (most - least or 1), 2)
+    return sorted(lines, key=lambda line: -line["mean"])
+
+
+def _replays(results: Results, rows: list[Row]) -> dict[str, Any]:
+    ids = round_ids(results)
+    places = {name: place for place, name in enumerate(ids)}
+    keys = ("game", "rule", "learner", "repeat", "seat", "score", "round")
+    index = [[*(row[key] for key in keys), places[row["round"]]] for row in rows]
+    rounds, bundles = map(_replay, stored_rounds(results, ids)), []
+    while bundle := list(islice(rounds, ROUNDS_IN_A_BUNDLE)):
+        bundles.append(_packed(bundle))
+    return {"index": _packed(index), "bundles": bundles, "size": ROUNDS_IN_A_BUNDLE}
+
+
+def _replay(stored: Row) -> Row:
+    record, judgements, steps = stored["record"], iter(stored["record"]["judgements"]), []
+    for data, length in zip(record["moves"], record["lengths"], strict=True):
+        move = Move.from_json(data)
+        guess = None if move.guessed is None else [move.guessed, next(judgements)["right"]]
+        steps.append([data["seat"], move.without_guess().word, length, guess])
+    keys = ("score", "forfeit", "cause", "hypothesis", "found", "curve", "log", "transcript")
+    return {
+        "round": stored["round"],
+        "secret": record["rule"].rstrip().rpartition("\n")[2],
+        "layout": record["layout"],
+        "steps": steps,
+        "seats": [
+            {"name": name} | {key: seat[key] for key in keys}
+            for name, seat in zip(record["players"], stored["seats"], strict=True)
+        ],
+    }
+
+
+def _packed(data: object) -> str:
+    return b64encode(gzip.compress(json.dumps(data).encode(), 6, mtime=0)).decode()

@@ -1,0 +1,78 @@
+// The replay of any round. Rounds are packed in bundles, and unpacked when asked for.
+"use strict";
+
+const packed = JSON.parse(document.getElementById("rounds").textContent);
+const [KEYS, REPEAT, SEAT, SCORE, ID, PLACE] = [["game", "rule", "learner"], 3, 4, 5, 6, 7];
+const part = (id) => document.getElementById(id);
+let index = [];
+let round = null;
+
+function unpack(text) {
+  const bytes = Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+}
+
+function offer(select, choices, wanted) {
+  select.replaceChildren(...choices.map(([value, text]) => h("option", { value }, text)));
+  if (choices.some(([value]) => value === wanted)) select.value = wanted;
+}
+
+async function choose(wanted = {}) {
+  let rows = index;
+  if (wanted.round) {
+    const row = index.find((one) => one[ID] === wanted.round && one[2] === wanted.learner);
+    wanted = { game: row[0], rule: row[1], learner: row[2], round: String(row[PLACE]) };
+  }
+  KEYS.forEach((key, column) => {
+    const names = [...new Set(rows.map((row) => row[column]))];
+    offer(part(key), names.map((name) => [name, name]), wanted[key] ?? part(key).value);
+    rows = rows.filter((row) => row[column] === part(key).value);
+  });
+  const label = (row) => `repeat ${row[REPEAT]}, seat ${row[SEAT]}: score ${row[SCORE]}`;
+  offer(part("round"), rows.map((row) => [String(row[PLACE]), label(row)]), wanted.round ?? part("round").value);
+  const place = Number(part("round").value);
+  round = (await unpack(packed.bundles[Math.floor(place / packed.size)]))[place % packed.size];
+  part("step").max = part("step").value = round.steps.length;
+  part("about").replaceChildren(
+    h("p", "The secret: ", h("code", round.secret), ` (round ${round.round})`), ...round.seats.map(drawSeat));
+  draw();
+}
+
+function drawSeat(seat) {
+  const shown = (title, text) => text && h("details", h("summary", title), h("pre", text));
+  const said = seat.transcript.flat().map((m) => (m?.role ? `${m.role}:\n${m.content}` : JSON.stringify(m)));
+  return h("div",
+    h("p", h("b", seat.name), ` scored ${seat.score}. `,
+      seat.forfeit && `Forfeited (${seat.forfeit}): ${seat.cause}`,
+      seat.hypothesis && [`Its last hypothesis is ${seat.found ? "right" : "wrong"}: `, h("code", seat.hypothesis)]),
+    shown("What it printed", seat.log), shown("Transcript", said.join("\n\n")));
+}
+
+function draw() {
+  const step = Number(part("step").value);
+  const [seat, word, length, guess] = round.steps[step - 1] || [null, "", 1, null];
+  const events = readLayout(round.layout).slice(0, length);
+  const table = drawLayout(events);
+  part("table").replaceChildren(table);
+  table.scrollLeft = table.scrollWidth;
+  const before = round.steps[step - 2]?.[2] ?? 1;
+  const verdict = length > before ? ` (${events.at(-1).kind})` : "";
+  const guessed = guess ? `; guessed ${guess[0]} (${guess[1] ? "right" : "wrong"})` : "";
+  part("move").textContent = seat === null ? "The deal."
+    : `Move ${step} of ${round.steps.length}, ${round.seats[seat].name}: ${word}${verdict}${guessed}`;
+}
+
+function nudge(by) {
+  part("step").value = Number(part("step").value) + by;
+  draw();
+}
+
+unpack(packed.index).then((rows) => {
+  index = rows;
+  for (const id of [...KEYS, "round"]) part(id).onchange = () => choose();
+  part("step").oninput = draw;
+  part("back").onclick = () => nudge(-1);
+  part("next").onclick = () => nudge(1);
+  for (const link of document.querySelectorAll("a[data-learner]")) link.onclick = () => void choose({ ...link.dataset });
+  choose();
+});

@@ -1,0 +1,163 @@
+"""From a row for each round to rankings, differences, curves and calibration."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from itertools import combinations, pairwise
+from statistics import fmean
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from ..arena.measures import BINS
+from ..statistics import holm, interval, p_value
+
+Row: TypeAlias = dict[str, Any]
+
+SIGNIFICANT = 0.05
+_RULE_EDGES = (0, 0.1, 0.25, 0.4, 0.55, 0.7, 0.85, 0.95, 1.01)
+
+
+def grouped(rows: Iterable[Row], key: str) -> dict[Any, list[Row]]:
+    groups = defaultdict(list)
+    for row in rows:
+        groups[row[key]].append(row)
+    return dict(groups)
+
+
+def mean_of(rows: Iterable[Row], key: str) -> float | None:
+    values = [row[key] for row in rows if row[key] is not None]
+    return fmean(values) if values else None
+
+
+def _paired(rows: list[Row]) -> dict[str, list[Row]]:
+    """Each learner's rows in one game, on the deals that all of them have finished."""
+    learners, finished = grouped(rows, "learner"), []
+    for own in learners.values():
+        seats = Counter((row["rule"], row["repeat"]) for row in own)
+        most = max(seats.values())
+        finished.append({deal for deal, count in seats.items() if count == most})
+    common = set.intersection(*finished)
+    kept = {
+        name: [row for row in own if (row["rule"], row["repeat"]) in common]
+        for name, own in learners.items()
+    }
+    return kept if common else {}
+
+
+def _means(own: list[Row]) -> tuple[str, list[float]]:
+    """What is resampled, and the mean score of each. With one rule, it is the deals."""
+    rules = grouped(own, "rule")
+    units: dict[Hashable, list[Row]] = rules if len(rules) > 1 else grouped(own, "repeat")
+    means = [fmean(row["score"] for row in some) for some in units.values()]
+    return "rules" if len(rules) > 1 else "deals", means
+
+
+def _standings(rows: list[Row]) -> Iterator[tuple[str, list[tuple[str, list[Row]]]]]:
+    for game, some in grouped(rows, "game").items():
+        yield game, sorted(_paired(some).items(), key=lambda pair: -fmean(_means(pair[1])[1]))
+
+
+def _bounds(values: list[float]) -> Row:
+    low, high = interval(values) if len(values) > 1 else (None, None)
+    return {"low": low, "high": high}
+
+
+def ranking(rows: list[Row]) -> list[Row]:
+    ranked = []
+    for game, standings in _standings(rows):
+        scores = [fmean(_means(own)[1]) for _, own in standings]
+        for (learner, own), score in zip(standings, scores, strict=True):
+            over, means = _means(own)
+            moves = sum(row["moves"] for row in own)
+            ranked.append(
+                {"game": game, "rank": scores.index(score) + 1, "learner": learner, "score": score}
+                | _bounds(means)
+                | {"over": over, "rounds": len(own)}
+                | {key: mean_of(own, key) for key in ("found", "accuracy", "log_loss")}
+                | {"forfeits": sum(bool(row["forfeit"]) for row in own)}
+                | {
+                    key: sum(row[key] for row in own)
+                    for key in ("wrong_guesses", "unreadable", "prompt_tokens", "completion_tokens")
+                }
+                | {
+                    "seconds_a_move": sum(row["seconds"] for row in own) / moves if moves else None,
+                    "slowest": max(row["slowest"] for row in own) if moves else None,
+                }
+            )
+    return ranked
+
+
+def differences(rows: list[Row]) -> list[Row]:
+    found = []
+    for game, standings in _standings(rows):
+        means = {learner: _means(own)[1] for learner, own in standings}
+        gaps = {(a, b): np.subtract(means[a], means[b]).tolist() for a, b in combinations(means, 2)}
+        adjusted = holm([p_value(gap) for gap in gaps.values()])
+        found += [
+            {"game": game, "learner": a, "other": b, "difference": fmean(gap)}
+            | _bounds(gap)
+            | {"p": p, "significant": p < SIGNIFICANT}
+            for ((a, b), gap), p in zip(gaps.items(), adjusted, strict=True)
+        ]
+    return found
+
+
+def shown_pairs(ranked: list[Row], pairs: list[Row], most: int) -> list[Row]:
+    """With more than so many learners, only neighbours in the ranking."""
+    places = {row["learner"]: place for place, row in enumerate(ranked)}
+    return [
+        pair
+        for pair in pairs
+        if len(ranked) <= most or places[pair["other"]] - places[pair["learner"]] == 1
+    ]
+
+
+def curves(seats: Iterable[Row]) -> list[Row]:
+    """A round that has ended counts on with its last accuracy."""
+    rises: dict[tuple[str, str], dict[int, float]] = defaultdict(lambda: defaultdict(float))
+    joins: dict[tuple[str, str], Counter[int]] = defaultdict(Counter)
+    longest: Counter[str] = Counter()
+    for seat in seats:
+        key, before = (seat["game"], seat["learner"]), None
+        for plays, accuracy in ((int(plays), value) for plays, value in seat["curve"].items()):
+            rises[key][plays] += accuracy - (before or 0)
+            joins[key][plays] += before is None
+            before, longest[key[0]] = accuracy, max(longest[key[0]], plays)
+    found = []
+    for game, learner in sorted(rises):
+        total = rounds = 0
+        for plays in range(longest[game] + 1):
+            total += rises[game, learner][plays]
+            rounds += joins[game, learner][plays]
+            if rounds:
+                about = {"game": game, "learner": learner, "plays": plays, "rounds": rounds}
+                found.append(about | {"accuracy": round(total / rounds, 6)})
+    return found
+
+
+def calibration(seats: Iterable[Row], games: Mapping[str, Row]) -> list[Row]:
+    bins: dict[tuple[str, str], Any] = defaultdict(lambda: np.zeros((BINS, 3)))
+    for seat in seats:
+        bins["cards", seat["learner"]] += seat["calibration"]
+        game = games.get(seat["game"], {})
+        # Where a right guess ends the round, only the unsolved ones state a last probability.
+        if seat["probability"] is not None and not (game.get("game") == "solo" and game["guesses"]):
+            edges = enumerate(pairwise(_RULE_EDGES))
+            place = next(n for n, (low, high) in edges if low <= seat["probability"] < high)
+            bins["rules", seat["learner"]][place] += 1, seat["probability"], seat["found"]
+    return [
+        {"of": of, "learner": learner, "count": int(n), "given": given / n, "true": true / n}
+        for of, learner in sorted(bins)
+        for n, given, true in bins[of, learner].tolist()
+        if n
+    ]
+
+
+def forfeits(rows: Iterable[Row]) -> list[Row]:
+    """For each learner and kind of fault: how many, and the first."""
+    return [
+        {"learner": learner, "forfeit": kind, "count": len(some)}
+        | {"cause": some[0]["cause"], "round": some[0]["round"]}
+        for learner, own in grouped((row for row in rows if row["forfeit"]), "learner").items()
+        for kind, some in grouped(own, "forfeit").items()
+    ]
