@@ -15,7 +15,7 @@ lint: .venv/installed-dev
 	$(BIN)/basedpyright
 
 speed: .venv/installed
-	$(BIN)/python -m eleusis.experiments.speed
+	$(BIN)/python -m eleusis.experiments.speed $(PARTS)
 
 # Each run resumes if it is stopped.
 figures: .venv/installed

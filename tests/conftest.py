@@ -1,5 +1,6 @@
 import io
 import os
+import shutil
 import sys
 from pathlib import Path
 from typing import NamedTuple
@@ -33,9 +34,44 @@ class Ran(NamedTuple):
 
 
 @pytest.fixture
-def eleusis(monkeypatch, capsys, tmp_path):
-    """Runs the command in an empty folder."""
+def folder(monkeypatch, tmp_path):
+    """An empty working folder."""
     monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    found = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chrome")
+    if not found:
+        refuse = pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip
+        refuse("there is no chromium on the PATH or in CHROMIUM")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=found)
+
+
+@pytest.fixture
+def browser(chromium):
+    """Opens a page on a device of its own. An error in any page's script fails the test."""
+    devices, errors = [], []
+
+    def open_page(width=1280, height=720):
+        devices.append(chromium.new_context(viewport={"width": width, "height": height}))
+        page = devices[-1].new_page()
+        page.on("pageerror", lambda error: errors.append(error))
+        return page
+
+    yield open_page
+    for device in devices:
+        device.close()
+    assert not errors
+
+
+@pytest.fixture
+def eleusis(monkeypatch, capsys, folder):
+    """Runs the command in an empty folder."""
     monkeypatch.setenv("COLUMNS", "100")
     monkeypatch.delenv("FORCE_COLOR", raising=False)
 

@@ -9,7 +9,7 @@ import reference
 from random_rules import FOUR_KINDS, SMALL_LANGUAGE, WHOLE_LANGUAGE, random_layouts, random_rule
 
 from eleusis import Layout, RuleError, compare, generate_rules, load_rule, parse_rule, simplify
-from eleusis.experiments.twins import TWINS
+from eleusis.experiments.speed.twins import TWINS
 from eleusis.grammar.analysis.card_sets import card_test
 from eleusis.grammar.analysis.check import check
 from eleusis.grammar.analysis.explore import Budget

@@ -2,12 +2,14 @@
 
 import re
 import shlex
+import subprocess
+import sys
 
 import pytest
 import reference
 from conftest import ROOT
 
-from eleusis import Card, Layout, parse_rule
+from eleusis import Card, Layout, Results, parse_rule
 from eleusis.grammar.language import syntax, words
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -46,7 +48,7 @@ def test_rule_file_example(text):
 
 
 @pytest.mark.parametrize("code", blocks("python"), ids=lambda code: code.split("\n")[0])
-def test_python_example(code):
+def test_python_example(code, folder):
     assert "assert " in code
     exec(code, {})
 
@@ -57,10 +59,29 @@ def test_python_example(code):
     ids=lambda example: example.split("\n")[0],
 )
 def test_command_example(eleusis, example):
+    run_example(eleusis, example)
+
+
+def run_example(eleusis, example):
     command, shown = example.split("\n", 1)
-    ran = eleusis(*shlex.split(command)[1:])
+    program, *arguments = shlex.split(command)
+    if program == "python":
+        printed = subprocess.check_output([sys.executable, *arguments], text=True)
+    else:
+        printed = "".join(eleusis(*arguments)[1:])
     pattern = "(?s:.*)".join(map(re.escape, shown.split("...\n")))
-    assert re.fullmatch(pattern, ran.out + ran.err), ran.out + ran.err
+    assert re.fullmatch(pattern, printed), printed
+
+
+def test_the_tutorial(eleusis, folder):
+    text = (ROOT / "docs" / "tutorial.md").read_text(encoding="utf-8")
+    for file, block in re.findall(r"```\w+ ?(\S*)\n(.*?)```", text, re.DOTALL):
+        if file:
+            (folder / file).write_text(block)
+        for example in [] if file else block.split("$ ")[1:]:
+            run_example(eleusis, example)
+    pairs = Results("first.db").differences()
+    assert not any(p["significant"] for p in pairs if "random" not in (p["learner"], p["other"]))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

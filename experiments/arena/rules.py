@@ -46,7 +46,7 @@ def _rules_of(entry: object, folder: Path) -> Iterator[tuple[str, Rule]]:
         raise EleusisError(f"{quoted(str(entry))} is no rule, name, pattern or folder")
     elif files := _files(str(entry), folder):
         yield from ((Path(file).as_posix(), load_rule(folder / file)) for file in files)
-    elif re.fullmatch(r"[\w*?/\[\].-]+", str(entry)) and entry not in ("true", "anything"):
+    elif re.fullmatch(r"[\w*?/\[\].-]+", str(entry)) and entry not in ("true", "anything", "false"):
         yield from ((name, load_rule(name)) for name in library_names(str(entry)))
     else:
         rule = find_rule(str(entry))

@@ -1,53 +1,26 @@
-"""The benchmark behind `make speed`. Each figure stands beside a baseline from the same run."""
+"""The speed of verdicts, proofs and `check`."""
 
-import os
-import platform
-import sys
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import combinations
 from random import Random
-from statistics import fmean, median
-from subprocess import check_output
-from tempfile import TemporaryDirectory
+from statistics import median
 from time import perf_counter
 
-from ..grammar.analysis.check import check
-from ..grammar.analysis.compare import compare
-from ..grammar.analysis.walks import random_line, random_turns
-from ..grammar.cards import DECK, Card
-from ..grammar.layout import Layout
-from ..grammar.library import load_rule
-from ..grammar.rule import Rule, parse_rule
-from ..inducer.learner import Learner
-from ..inducer.learners import make_learner
-from ..oracle.dealer import library_names
-from ..oracle.oracle import Oracle
+from ...grammar.analysis.check import check
+from ...grammar.analysis.compare import compare
+from ...grammar.analysis.walks import random_line, random_turns
+from ...grammar.cards import DECK, Card
+from ...grammar.layout import Layout
+from ...grammar.library import load_rule
+from ...grammar.rule import Rule, parse_rule
+from ...oracle.dealer import library_names
+from ...oracle.oracle import Oracle
+from .timing import report, seconds
 from .twins import TWINS
 
 SAMPLED = 208_000  # the cases that the public LLM benchmark draws to test one guess
 ROUNDS = 200
-# Only Linux tells a process its peak memory in this way.
-_PEAK_MEMORY = """
-import pathlib, re
-status = pathlib.Path("/proc/self/status")
-if status.exists():
-    print(",", int(re.search(r"VmHWM:\\s*(\\d+)", status.read_text())[1]) // 1024, "MB")
-"""
-
-
-def seconds(work: Callable[[], object], repeats: int = 3) -> float:
-    """The best of a few runs, as other programs only ever add time."""
-    times = []
-    for _ in range(repeats):
-        began = perf_counter()
-        work()
-        times.append(perf_counter() - began)
-    return min(times)
-
-
-def report(label: str, figure: str) -> None:
-    print(f"  {label:<66}{figure:>14}", flush=True)
 
 
 def play_out(
@@ -132,56 +105,9 @@ def checks() -> None:
     print(f"  not exact: {', '.join(inexact)}")
 
 
-def choices() -> None:
-    print("Learners, in games of 60 plays on the classic rules")
-    bayes, forest = make_learner("bayes"), make_learner("forest")
-    times: dict[Learner, list[float]] = {bayes: [], forest: []}
-    for name in library_names("classic"):
-        rule, rng = load_rule(name), Random(name)
-        layout = Layout().play(rng.choice(rule.playable(Layout())), True)
-        for turn in range(60):
-            hand = rng.choices(DECK, k=12)
-            times[bayes].append(seconds(partial(bayes.choose, layout, hand), 1))
-            if turn % 6 == 5:
-                times[forest].append(seconds(partial(forest.choose, layout, hand), 1))
-            card = bayes.choose(layout, hand)
-            layout = layout.play(card, rule.accepts(card, layout))
-    ours, refit = (fmean(some[1:]) for some in times.values())  # the first includes loading
-    report("bayes chooses a card: mean, ms", f"{ours * 1e3:.1f}")
-    report("baseline: forest refits and chooses: mean, ms", f"{refit * 1e3:.1f}")
-    report("ratio", f"1 / {refit / ours:.1f}")
-
-
-def starts() -> None:
-    print("A new process, from its start to its answer")
-    choose = "import eleusis as e; e.make_learner('bayes').hypotheses(e.Layout.parse('{}'), 1)"
-    rng, lawless = Random(0), Layout()
-    for _ in range(60):
-        lawless = lawless.play(rng.choice(DECK), rng.random() < 0.5)
-    with TemporaryDirectory() as folder:
-        for label, code in [
-            ("bayes, first use", choose.format("5H 6C [KS]")),
-            ("bayes, later", choose.format("5H 6C [KS]")),
-            ("bayes, first widening, on 60 random verdicts", choose.format(lawless)),
-            ("bayes, later widening", choose.format(lawless)),
-            ("baseline: import eleusis", "import eleusis"),
-        ]:
-            command = [sys.executable, "-c", f"{code}\n{_PEAK_MEMORY}"]
-            began = perf_counter()
-            memory = check_output(command, env=os.environ | {"ELEUSIS_CACHE": folder}, cwd=folder)
-            report(label, f"{perf_counter() - began:.2f} s{memory.decode().rstrip()}")
-
-
-def main() -> None:
-    print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
+def language() -> None:
     rules = {name: load_rule(f"benchmark/{name}") for name in TWINS}
     verdicts(rules)
     long_lines(rules)
     proofs(rules)
     checks()
-    choices()
-    starts()
-
-
-if __name__ == "__main__":
-    main()

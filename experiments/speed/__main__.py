@@ -1,0 +1,17 @@
+"""Runs the parts that are named, or all of them."""
+
+import os
+import platform
+import sys
+
+from .arena import arena, memory
+from .language import language
+from .learners import learners
+
+PARTS = {part.__name__: part for part in (language, learners, arena, memory)}
+
+if set(sys.argv[1:]) - PARTS.keys():
+    sys.exit(f"The parts are {', '.join(PARTS)}.")
+print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
+for name in sys.argv[1:] or PARTS:
+    PARTS[name]()

@@ -1,0 +1,307 @@
+"""Runs: the same results however they are run, stopped or resumed."""
+
+import json
+import shlex
+import shutil
+import signal
+import sqlite3
+import subprocess
+import sys
+import time
+from contextlib import closing, suppress
+
+import psutil
+import pytest
+from conftest import ROOT
+
+from eleusis import EleusisError, Results, run_experiment
+from eleusis.experiments.arena.schedule import count_rounds, schedule
+from eleusis.experiments.arena.settings import make_experiment, read_settings
+from eleusis.experiments.benchmark import play_deal, suite_deals
+
+pytestmark = pytest.mark.usefixtures("folder")
+posix = pytest.mark.skipif(sys.platform == "win32", reason="it needs Unix signals and limits")
+
+# It draws from the global generator, and logs each round that it starts.
+LEARNER = """
+import random, time
+from eleusis import Learner
+from helper import PAUSE
+
+class Mine(Learner):
+    def __init__(self):
+        with open("started.txt", "a") as file:
+            file.write("x")
+
+    def predict(self, layout, cards):
+        time.sleep(PAUSE)
+        return [random.random() for card in cards]
+"""
+EXPERIMENT = 'learners = ["mine.py", "random"]\ngames = "solo(turns=5)"\nrepeats = 4\nseed = 3\n'
+COMMAND = [sys.executable, "-m", "eleusis", "arena", "run", "run.toml", "--workers", "2"]
+
+
+def set_up(folder):
+    (folder / "mine.py").write_text(LEARNER)
+    (folder / "helper.py").write_text("PAUSE = 0.01")
+    (folder / "run.toml").write_text(EXPERIMENT)
+
+
+@pytest.fixture(scope="module")
+def undisturbed(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("undisturbed")
+    set_up(folder)
+    results = run_experiment(folder / "run.toml", folder / "run.db", workers=1)
+    assert results.finished == 64 and not any(row["forfeit"] for row in results.rows())
+    return results
+
+
+def same(results, other):
+    return all(results.export(kind) == other.export(kind) for kind in ("json", "records"))
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def stored(least=0):
+    with suppress(EleusisError):
+        return Results("run.db").finished > least
+
+
+@posix
+@pytest.mark.parametrize("stop", ["SIGKILL", "SIGINT"])
+def test_a_stopped_run_resumes(folder, undisturbed, stop):
+    set_up(folder)
+    with subprocess.Popen(COMMAND, stderr=subprocess.PIPE, text=True) as process:
+        wait_for(lambda: stored(4))
+        with pytest.raises(EleusisError, match="another run is writing"):
+            run_experiment("run.toml", "run.db")
+        children = psutil.Process(process.pid).children(recursive=True)
+        process.send_signal(getattr(signal, stop))
+        told = process.stderr.read()
+    assert "Traceback" not in told and (stop == "SIGKILL" or "same command resumes" in told)
+    wait_for(lambda: not any(map(running, children)))
+    kept = sum(row["learner"] == "mine.py" for row in Results("run.db").rows())
+    (folder / "started.txt").write_text("")
+    assert same(run_experiment("run.toml", "run.db", workers=2), undisturbed)
+    assert kept < 32 and len((folder / "started.txt").read_text()) == 32 - kept
+
+
+def running(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() != psutil.STATUS_ZOMBIE
+
+
+def test_a_local_worker_is_killed(folder, undisturbed):
+    set_up(folder)
+    with subprocess.Popen(COMMAND, stdout=subprocess.DEVNULL) as process:
+        wait_for(stored)
+        psutil.Process(process.pid).children()[0].kill()
+    assert process.returncode == 0 and same(Results("run.db"), undisturbed)
+
+
+@posix
+def test_a_full_disk_stops_the_run_resumably(folder, undisturbed):
+    import resource
+
+    set_up(folder)
+    ran = subprocess.run(
+        COMMAND,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (70_000, 70_000)),
+        capture_output=True,
+        text=True,
+    )
+    assert ran.returncode == 2 and "make room" in ran.stderr and "Traceback" not in ran.stderr
+    assert 0 < Results("run.db").finished < 64
+    assert same(run_experiment("run.toml", "run.db"), undisturbed)
+
+
+def test_a_dask_worker_is_killed(folder, undisturbed):
+    from distributed import Client
+
+    set_up(folder)
+    local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    local += ["--scheduler-file", "scheduler.json"]
+    alone = ["--no-nanny", "--nthreads", "1", "--local-directory", "."]
+    processes = [
+        subprocess.Popen([sys.executable, "-m", "dask", *role, *local], stderr=subprocess.DEVNULL)
+        for role in (["scheduler", "--port", "0"], ["worker", *alone], ["worker", *alone])
+    ]
+    try:
+        with Client(scheduler_file="scheduler.json") as client:
+            client.wait_for_workers(2, timeout=120)
+            address = client.scheduler.address
+        run = subprocess.Popen([*COMMAND, "--cluster", address], stdout=subprocess.DEVNULL)
+        processes.append(run)
+        wait_for(lambda: stored(4) and psutil.Process(processes[1].pid).children())
+        processes[1].kill()
+        assert not stored(63)
+        assert run.wait(120) == 0 and same(Results("run.db"), undisturbed)
+        assert not psutil.Process(processes[2].pid).children()
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
+
+
+def test_a_script_needs_no_main_guard_under_spawn(folder):
+    (folder / "script.py").write_text(
+        "import multiprocessing, eleusis\n"
+        "multiprocessing.set_start_method('spawn')\n"
+        "settings = {'learners': 'random', 'repeats': 1}\n"
+        "print(eleusis.run_experiment(settings, 'run.db', workers=2).finished)\n"
+    )
+    assert subprocess.check_output([sys.executable, "script.py"], text=True) == "8\n"
+
+
+def test_a_change_is_noticed(eleusis, folder):
+    set_up(folder)
+    command = "arena", "run", "run.toml", "--rules", "classic/alternate_*", "--repeats", 1
+    assert eleusis(*command).code == 0
+    before = Results("run.db").rows()
+    ran = eleusis(*command, "--seed", 4)
+    assert ran.code == 2 and "seed was 3 and is 4" in ran.err
+    (folder / "unrelated.py").write_text("print()")
+    ran = eleusis(*command, "--learners", "sparc,random,mine.py")
+    assert "the learner sparc is new" in ran.err and "4 rounds kept, 2 played" in ran.err
+    assert all(row in Results("run.db").rows() for row in before)
+    (folder / "helper.py").write_text("PAUSE = 0")
+    ran = eleusis(*command, "--learners", "sparc,random,mine.py")
+    assert ran.code == 2 and "the learner mine.py has changed" in ran.err and "2 of 6" in ran.err
+    ran = eleusis(*command, "--learners", "sparc,random,mine.py", "--update")
+    assert ran.code == 0 and "4 rounds kept, 2 played" in ran.err
+
+
+@pytest.mark.parametrize("table", [False, 2, 3])
+def test_everyone_meets_the_same_deals(folder, table):
+    def fixtures(*learners):
+        settings = {"learners": learners, "games": ["solo", "delfy", "eleusis"], "table": table}
+        experiment = make_experiment(settings, folder)
+        found = list(schedule(experiment))
+        assert len({fixture.id for fixture in found}) == len(found) == count_rounds(experiment)
+        return found
+
+    few, more = fixtures("tree", "bayes", "random"), fixtures("sparc", "random", "bayes", "tree")
+    assert [f for f in more if "sparc" not in [p.entrant.name for p in f.places]] != more
+    assert {(f.id, f.stamp) for f in few} < {(f.id, f.stamp) for f in more}
+    assert len({(f.game.name, f.rule, f.repeat, f.seed) for f in more}) == 3 * 8 * 3
+    assert len({fixture.seed for fixture in more}) == 3 * 8 * 3
+    seats = [
+        n for f in more if f.places[1:] for n, p in enumerate(f.places) if p.entrant.name == "tree"
+    ]
+    assert len({seats.count(seat) for seat in range(table or 3)}) == 1
+
+
+def test_the_arena_plays_as_the_benchmark_does():
+    settings = {"learners": "bayes", "rules": "benchmark/no_spades", "deals": "published"}
+    results = run_experiment(settings | {"repeats": 1}, "run.db")
+    (deal,) = suite_deals("benchmark", 1, 0, "no_spades")
+    assert results.record(results.rows()[0]["round"]) == play_deal("bayes", 0, {}, deal).record
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("repeat = 2", "did you mean repeats"),
+        ("repeats = 0", "at least 1"),
+        ("seed = '1'", "takes a whole number"),
+        ("workers = 2", "--workers"),
+        ("games = 'solo(turn=3)'", "did you mean turns"),
+        ("games = ['solo', 'solo']", "two games"),
+        ("rules = 'classics/*'", "no library rule matches"),
+        ("rules = 'card.suite > 2'", "did you mean suit"),
+        ("rules = 'false'", "no card as the starter"),
+        ("table = 3", "needs that many"),
+        ("[[games]]\ngame = 'solo'\nsweep = { turns = 3 }", "list of values"),
+        ("[[games]]\ngame = 'solo'\nrepeats = 3", "move repeats above"),
+        ("seed = ", "not a TOML file"),
+    ],
+)
+def test_a_bad_experiment(eleusis, folder, text, message):
+    (folder / "run.toml").write_text(f"learners = 'random'\n{text}")
+    with pytest.raises(EleusisError, match=message):
+        run_experiment("run.toml", "run.db")
+
+
+def test_flags(eleusis):
+    flags = ["--learners", "random,bayes(noise=0|0.1)", "--rules", "card.rank in {1, 2}"]
+    assert eleusis("arena", "run", *flags, "--game", "solo(turns=1, hand=3)").code == 0
+    experiment = Results("run.db").experiment
+    assert list(experiment["learners"]) == ["random", "bayes(noise=0)", "bayes(noise=0.1)"]
+    assert list(experiment["rules"]) == ["card.rank in {1, 2}"]
+    assert list(experiment["games"]) == ["solo(turns=1, hand=3)"]
+
+
+@pytest.mark.parametrize("name", ["benchmark", "set_aside"])
+def test_the_shipped_experiments_can_be_read(name):
+    folder = ROOT / "experiments"
+    experiment = make_experiment(read_settings(folder / f"{name}.toml"), folder)
+    assert count_rounds(experiment) == {"benchmark": 7 * 78, "set_aside": 28}[name]
+
+
+def test_a_file_that_is_not_ours_is_left_alone(eleusis, folder):
+    (folder / "notes.db").write_text("my notes " * 50)
+    with closing(sqlite3.connect("other.db")) as other:
+        other.execute("CREATE TABLE mine (x)")
+    shutil.copy(ROOT / "tests" / "samples" / "results_format_1.db", "newer.db")
+    with closing(sqlite3.connect("newer.db")) as newer:
+        newer.execute("PRAGMA user_version = 2")
+    for name, message in [("notes.db", "not"), ("other.db", "not"), ("newer.db", "a newer")]:
+        before = (folder / name).read_bytes()
+        for command in (["run", "--learners", "random", "--out"], ["report"]):
+            ran = eleusis("arena", *command, name)
+            assert ran.code == 2 and message in ran.err
+        assert (folder / name).read_bytes() == before
+
+
+def test_grading(eleusis, folder):
+    learner = "from eleusis import *\nfrom model import IDEA\nclass L(Learner):\n"
+    learner += "    def hypotheses(self, layout, count=5):\n        print(layout)\n"
+    learner += "        return [Hypothesis(parse_rule(IDEA), 0.9)]\n"
+    leaky = learner.replace("print(layout)", "raise ValueError(f'saw {layout}')")
+    entries = {
+        "Zoë A": (learner, "card.rank > 6 or card is clubs"),
+        "=cmd/unzipped": (learner, "card is red"),
+        "broken": ("def (", ""),
+        "leaky": (leaky, ""),
+    }
+    for name, (code, idea) in entries.items():
+        (folder / "course" / name).mkdir(parents=True)
+        (folder / "course" / name / "learner.py").write_text(code)
+        (folder / "course" / name / "model.py").write_text(f"IDEA = {idea!r}")
+    (folder / "course" / "empty").mkdir()
+    (folder / "hidden_name.rule").write_text("title: Sesame\ncard is clubs or card.rank >= 7")
+    (folder / "box.py").write_text(
+        "import subprocess, sys\nopen(sys.argv[1], 'a').write(sys.argv[2] + '\\n')\n"
+        "sys.exit(subprocess.call(sys.argv[3:]))"
+    )
+    box = shlex.join([sys.executable, f"{folder}/box.py", f"{folder}/boxed.txt", "{folder}"])
+    command = ["arena", "grade", "course", "--rules", "*.rule", "--repeats", 1, "--json"]
+    command += ["--game", "solo(turns=4)", "--prefix", box]
+    marks = {row["entrant"]: row for row in json.loads(eleusis(*command).out)}
+    assert {name: (row["score"], row["forfeits"]) for name, row in marks.items()} == {
+        "=cmd": (0, 0),
+        "Zoë A": (4, 0),
+        "broken": (0, 1),
+        "empty": (0, 1),
+        "leaky": (0, 1),
+    }
+    assert "unzipped" in (folder / "boxed.txt").read_text()
+    assert "\n'=cmd," in (folder / "grades" / "grades.csv").read_text(encoding="utf-8")
+    pages = {p.stem: p.read_text(encoding="utf-8") for p in folder.glob("grades/feedback/*")}
+    assert "SyntaxError" in pages["broken"] and "no file learner.py" in pages["empty"]
+    for secret in ("Sesame", "hidden_name", "clubs", marks["leaky"]["first_fault"]):
+        assert not any(secret in page for page in pages.values())
+
+    (folder / "course" / "broken" / "learner.py").write_text(learner)
+    (folder / "course" / "broken" / "model.py").write_text(
+        "IDEA = 'card is clubs or card.rank > 6'"
+    )
+    ran = eleusis(*command)
+    assert "4 rounds kept, 1 played" in ran.err and json.loads(ran.out)[2]["score"] == 4
+    ran = eleusis(*command[:-1], shlex.join([sys.executable, "-c", "raise SystemExit(125)"]))
+    assert ran.code == 2 and "does not start under this prefix" in ran.err

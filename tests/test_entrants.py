@@ -1,0 +1,283 @@
+"""Every way to enter the arena, and every way to go wrong there, with real processes."""
+
+import json
+import re
+import shlex
+import shutil
+import sys
+import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
+
+import pytest
+from conftest import ROOT
+
+from eleusis import Card, EleusisError, Play, make_solo_env, run_experiment
+from eleusis.experiments.arena.schedule import schedule
+from eleusis.experiments.arena.settings import make_experiment
+from eleusis.inducer.language_model import read_guess, read_move
+
+pytestmark = pytest.mark.usefixtures("folder")
+
+EXAMPLES = ROOT / "docs" / "examples"
+SHORT = {"rules": "classic/alternate_*", "games": "solo(turns=3)", "repeats": 1}
+KEY = "sk-test-0123456789"
+
+
+def run(learners, **settings):
+    return run_experiment(SHORT | {"learners": learners} | settings, "run.db", workers=1)
+
+
+@pytest.mark.parametrize("name", ["learner.py", "player.py", "classifier.py", "program.js"])
+def test_example(eleusis, folder, name):
+    if name.endswith(".js") and not shutil.which("node"):
+        pytest.skip("there is no node")
+    shutil.copy(EXAMPLES / name, folder)
+    command = re.search(r'eleusis (arena [^"\n]*)', (folder / name).read_text())[1]
+    rule = "benchmark/only_red_cards" if name == "player.py" else "classic/alternate_colors"
+    ran = eleusis(*shlex.split(command), "--rules", rule, "--repeats", 1, "--workers", 1, "--json")
+    ranking = json.loads(ran.out)["ranking"]
+    assert ranking and all(row["score"] > 15 and not row["forfeits"] for row in ranking)
+
+
+@pytest.mark.parametrize(
+    ("learner", "forfeit", "cause"),
+    [
+        ("Faulty(fault=raises)", "error", r"KeyError: 'lost' \(misbehaving.py, line \d+\)"),
+        ("Faulty(fault=hangs)", "time", "more than 1.5 s"),
+        ("Faulty(fault=hoards)", "memory", "more than 200 MB"),
+        ("Faulty(fault=delegates)", "memory", "more than 200 MB"),
+        ("Faulty(fault=exits)", "exit", "exit code was 3"),
+        ("Faulty(fault=asks)", "error", "EOFError"),
+        ("Faulty(fault=exaggerates)", "protocol", "from 0 to 1, not 7"),
+        ("Faulty(fault=chatters)", None, None),
+        ("Cheat(fault=card)", "illegal", "cannot make the move"),
+        ("Cheat(fault=guess)", "illegal", "column 8"),
+        ("Cheat(fault=none)", "illegal", "returned None"),
+        ("Fualty", "error", "did you mean Faulty"),
+    ],
+)
+def test_a_python_entrant_forfeits_alone(folder, learner, forfeit, cause):
+    shutil.copy(ROOT / "tests" / "misbehaving.py", folder)
+    seconds = 1.5 if forfeit == "time" else 60
+    results = run([f"misbehaving.py:{learner}", "random"], seconds=seconds, memory=200)
+    rows = results.rows()
+    assert [row["forfeit"] for row in rows] == [forfeit, None] * 2
+    assert not forfeit or (re.search(cause, rows[0]["cause"]) and rows[0]["score"] == 0)
+    assert len(results.record(rows[0]["round"]).moves) == 3
+    if learner.startswith("Faulty"):
+        assert "thinking 2" in results.logs(rows[0]["round"])[0]["log"]
+
+
+PROGRAM = """
+import json, sys
+for line in sys.stdin:
+    request = json.loads(line)
+    reply = {"id": request["id"], "protocol": 1} if request["type"] == "hello" else {"id": request["id"]}
+    if request["type"] == sys.argv[1]:
+        exec(sys.argv[2])
+    print(json.dumps(reply), flush=True)
+"""  # noqa: E501
+
+
+@pytest.mark.parametrize(
+    ("when", "fault", "forfeit", "cause"),
+    [
+        ("hello", "reply['protocol'] = 2", "protocol", '"protocol": 1'),
+        ("move", "print('hello')", "protocol", "'hello' is no JSON object"),
+        ("move", "print(json.dumps(reply))", "protocol", "repeat the id"),
+        ("move", "print('x' * 5_000_000)", "protocol", "longer than"),
+        ("move", "reply['move'] = 'dance'", "protocol", "is not a move"),
+        ("move", "reply['move'] = 'pass'", "illegal", "cannot make"),
+        ("move", "reply['error'] = 'tired \\ud800'", "error", "tired"),
+        ("move", "reply |= {'error': 'x', 'cause': 'provider'}", "error", "x"),
+        ("move", "sys.exit()", "exit", "code was 0"),
+        ("move", "while 1: pass", "time", "more than"),
+        ("predict", "reply['chances'] = [0.5]", "protocol", "each card"),
+        ("predict", "reply['chances'] = [float('nan')] * 52", "protocol", "not nan"),
+        (
+            "hypotheses",
+            "reply['hypotheses'] = [{'rule': '?', 'probability': 1}]",
+            "protocol",
+            "read",
+        ),
+    ],
+)
+def test_a_program_forfeits(folder, when, fault, forfeit, cause):
+    (folder / "p.py").write_text(PROGRAM)
+    command = shlex.join([sys.executable, "p.py", when, fault])
+    rows = run(f"program:{command}", seconds=1 if forfeit == "time" else 60).rows()
+    assert [row["forfeit"] for row in rows] == [forfeit] * 2 and cause in rows[0]["cause"]
+
+
+def test_classifiers():
+    learners = ["sklearn.neighbors:KNeighborsClassifier", "sklearn.svm:SVC(C=-1)"]
+    near, broken = run(learners, games="delfy", rules="card is red").rows()
+    assert near["accuracy"] > 0.7 and near["hypothesis"] is None
+    assert broken["forfeit"] == "error" and "'C' parameter" in broken["cause"]
+
+
+def test_a_forfeit_never_pays_and_the_table_plays_on(folder):
+    (folder / "bad.py").write_text("1 / 0")
+    rows = run(["bad.py", "sparc"], games="delfy", rules="card is red", table=True).rows()
+    assert [(row["learner"], row["seat"]) for row in rows] == [
+        (name, seat) for name in ("bad.py", "sparc") for seat in (0, 1)
+    ]
+    assert all(row["score"] < 0 for row in rows[:2]) and all(row["found"] for row in rows[2:])
+
+
+def test_neither_the_secret_nor_the_deal_nor_a_key_reaches_a_learner(folder, monkeypatch):
+    monkeypatch.setenv("ELEUSIS_API_KEY", KEY)
+    shutil.copy(ROOT / "tests" / "misbehaving.py", folder)
+    settings = {"rules": "card.rank + 77123 > last.rank", "seed": 9081726354}
+    settings |= {"learners": "misbehaving.py:Spy", "games": "solo(turns=1)", "repeats": 1}
+    assert not run_experiment(settings, "run.db").rows()[0]["forfeit"]
+    (fixture,) = schedule(make_experiment(settings, folder))
+    seen = (folder / "seen.txt").read_text(encoding="utf-8")
+    assert str(fixture.places[0].seed) in seen
+    assert not [word for word in ("77123", "9081726354", str(fixture.seed), KEY) if word in seen]
+
+
+def test_verify(eleusis, folder):
+    shutil.copy(ROOT / "tests" / "misbehaving.py", folder)
+    ran = eleusis("arena", "verify", "misbehaving.py:Careless", "--game", "solo(turns=2)", "--json")
+    failed = [check["name"] for check in json.loads(ran.out)["checks"] if not check["passed"]]
+    assert ran.code == 1 and "answers depend on the layout alone" in failed
+    ran = eleusis("arena", "verify", "misbehaving.py:Faulty(fault=raises)", "--game", "solo")
+    assert ran.code == 1 and 'raise KeyError("lost")' in ran.out
+
+
+@pytest.fixture
+def provider(monkeypatch):
+    """A chat server on loopback. Its `script` has the next answers: a status, a stall or a text."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            server.requests.append(request | {"key": self.headers["Authorization"]})
+            answer = server.script.pop(0) if server.script[1:] else server.script[0]
+            if answer == "stall":
+                time.sleep(1.5)
+                return
+            card = re.search(r"moves: (\w+)", request["messages"][0]["content"])[1]
+            message = {"role": "assistant", "content": str(answer).replace("CARD", card)}
+            usage = {"prompt_tokens": 100, "completion_tokens": 7}
+            body = {"choices": [{"message": message}], "usage": usage}
+            self.send_response(answer if isinstance(answer, int) else 200)
+            self.send_header("Content-Type", "application/json")
+            self.send_header("Retry-After-Ms", "10")
+            self.end_headers()
+            failure = {"error": {"message": f"no, {KEY}"}}
+            self.wfile.write(json.dumps(body if isinstance(answer, str) else failure).encode())
+
+        def log_message(self, *_):
+            pass
+
+    monkeypatch.setenv("ELEUSIS_API_KEY", KEY)
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.requests, server.address = [], f"http://127.0.0.1:{server.server_port}/v1"
+        Thread(target=server.serve_forever, daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+def model(provider, **options):
+    return {"learner": "llm", "options": {"address": provider.address, "model": "m"} | options}
+
+
+def test_a_language_model(provider, folder):
+    provider.script = [
+        429,
+        "I like cards.",
+        "MOVE: CARD\nGUESS: card is blue",
+        503,
+        "**MOVE:** CARD\n**GUESS:** `card is odd`",
+        "MOVE: CARD\nGUESS: card.colour != last.colour",
+    ]
+    (folder / "mine.txt").write_text("Costs $5. $layout; moves: $moves\n$format")
+    entry = model(provider, prompt="mine.txt", temperature=0.5)
+    results = run(entry, rules="classic/alternate_colors")
+    (row,) = results.rows()
+    counts = [row[key] for key in ("score", "unreadable", "wrong_guesses", "completion_tokens")]
+    assert counts == [0, 2, 1, 28] and row["found"] and row["accuracy"] == 1
+    first, second, third, *_ = provider.requests
+    assert (first["key"], first["temperature"]) == (f"Bearer {KEY}", 0.5) and first == second
+    assert first["messages"][0]["content"].startswith("Costs $5.")
+    assert "no line that starts with MOVE" in third["messages"][-1]["content"]
+    assert "I like cards." in results.export("transcripts")
+
+
+@pytest.mark.parametrize(
+    ("fault", "tries", "reason"),
+    [(401, 1, "refused the key"), (500, 2, "500"), ("stall", 2, "timed out"), (200, 1, "no chat")],
+)
+def test_a_providers_fault_leaves_the_round_pending(provider, folder, fault, tries, reason):
+    provider.script = [fault]
+    learners = [model(provider, retries=1, timeout=1 if fault == "stall" else 60), "random"]
+    results = run(learners, rules="card is red", seconds=0.9)
+    assert [row["learner"] for row in results.rows()] == ["random"]
+    assert reason in results.pending["m"] and len(provider.requests) == tries
+    assert KEY.encode() not in (folder / "run.db").read_bytes()
+    if fault == 401:
+        provider.script = ["MOVE: CARD\nGUESS: card is red"]
+        again = run(learners, rules="card is red", seconds=0.9)
+        assert again.rows()[0]["score"] == 3 and not again.pending
+
+
+def test_the_example_of_a_model(provider, folder):
+    provider.script = ["MOVE: CARD\nGUESS: card is red"]
+    text = (EXAMPLES / "llm.toml").read_text()
+    (folder / "llm.toml").write_text(text.replace("http://127.0.0.1:8080/v1", provider.address))
+    assert [row["score"] for row in run_experiment("llm.toml", "run.db").rows()] == [5, 0]
+
+
+@pytest.mark.parametrize(
+    ("reply", "guess"),
+    [
+        ("MOVE: 5H", None),
+        ("move: 5 of hearts.\nguess: None.", None),
+        ("<think>MOVE: 2C\nGUESS: false</think>\n- **MOVE**: 5♥", None),
+        ("MOVE: 2C? No.\nMOVE: 5H, GUESS: card.rank in {2, 3}", "card.rank in {2, 3}"),
+        ("GUESS: `abs(card.rank) > 2`\r\nMOVE: `5H`\r\n", "abs(card.rank) > 2"),
+    ],
+)
+def test_replies_as_models_write_them(reply, guess):
+    legal = [Play(Card.parse(card)) for card in ("2C", "5H")]
+    assert (read_move(reply, legal), read_guess(reply)) == (legal[1], guess)
+
+
+@pytest.mark.parametrize(
+    ("learner", "message"),
+    [
+        ("llm(model='m')", "needs an address"),
+        ("llm(address='http://127.0.0.1:1', model='m', api_key='x')", "never stored"),
+        ("llm(address='http://me:key@127.0.0.1:1', model='m')", "may hold no key"),
+        ("bayse", "did you mean bayes"),
+        ("bayes(nois=1)", "did you mean noise"),
+        ("tree(3)", "write them like"),
+        ("gone.py:Mine", "no file gone.py"),
+        ("program:no-such-thing", "no program called"),
+    ],
+)
+def test_a_slip_is_caught_before_the_run(folder, learner, message):
+    with pytest.raises(EleusisError, match=message):
+        run(learner)
+    assert not list(folder.iterdir())
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("candidates", [(), ("card is red", "classic/suit_cycle")])
+def test_the_environment_passes_gymnasiums_checker(candidates):
+    from gymnasium.utils.env_checker import check_env
+
+    check_env(make_solo_env(candidates=candidates).unwrapped)
+
+
+def test_the_action_mask_is_the_hand():
+    env = make_solo_env(rules="card is ace", candidates=["card is red", "card is ace"])
+    observation, info = env.reset(seed=0)
+    assert (info["action_mask"] == (observation["hand"] > 0)).all()
+    assert info["action_mask"].sum() > 4 and len(env.unwrapped.action_masks()) == 55
+    observation, reward, over, _, info = env.step([info["action_mask"].argmin(), 1])
+    assert (reward, over, info["in_hand"], observation["wrong_guesses"]) == (0, False, False, 1)
+    assert env.step([info["action_mask"].argmax(), 2])[1:3] == (27, True)
