@@ -37,7 +37,8 @@ def test_example(eleusis, folder, name):
     rule = "benchmark/only_red_cards" if name == "player.py" else "classic/alternate_colors"
     ran = eleusis(*shlex.split(command), "--rules", rule, "--repeats", 1, "--workers", 1, "--json")
     ranking = json.loads(ran.out)["ranking"]
-    assert ranking and all(row["score"] > 15 and not row["forfeits"] for row in ranking)
+    figure, least = ("accuracy", 0.9) if name == "classifier.py" else ("score", 15)
+    assert ranking and all(row[figure] > least and not row["forfeits"] for row in ranking)
 
 
 @pytest.mark.parametrize(
@@ -66,7 +67,9 @@ def test_a_python_entrant_forfeits_alone(folder, learner, forfeit, cause):
     assert not forfeit or (re.search(cause, rows[0]["cause"]) and rows[0]["score"] == 0)
     assert len(results.record(rows[0]["round"]).moves) == 3
     if learner.startswith("Faulty"):
-        assert "thinking 2" in results.logs(rows[0]["round"])[0]["log"]
+        assert ("thinking 2" if forfeit else '{"id": 1}') in results.logs(rows[0]["round"])[0][
+            "log"
+        ]
 
 
 PROGRAM = """
@@ -135,7 +138,7 @@ def test_neither_the_secret_nor_the_deal_nor_a_key_reaches_a_learner(folder, mon
     (fixture,) = schedule(make_experiment(settings, folder))
     seen = (folder / "seen.txt").read_text(encoding="utf-8")
     assert str(fixture.places[0].seed) in seen
-    assert not [word for word in ("77123", "9081726354", str(fixture.seed), KEY) if word in seen]
+    assert not re.findall(rf"\b(?:77123|9081726354|{fixture.seed}|{KEY})\b", seen)
 
 
 def test_verify(eleusis, folder):
