@@ -14,28 +14,57 @@ from .grammar.rule import Rule, parse_rule
 from .inducer.learner import Hypothesis, Learner
 from .inducer.learners import make_learner
 from .inducer.players import Player
-from .oracle.moves import Call, Guess, Move, Pass, Play
-from .oracle.views import DelfyView, EleusisView, SoloView, View
+from .oracle.moves import (
+    Call,
+    Draw,
+    Guess,
+    Move,
+    Pass,
+    Place,
+    Play,
+    PlayString,
+    Prophesy,
+    ShowHand,
+    Tuck,
+)
+from .oracle.views import (
+    DelfyView,
+    DominoView,
+    EleusisView,
+    ExpressView,
+    NewEleusisView,
+    SoloView,
+    View,
+)
 
 __all__ = [
     "Call",
     "Card",
     "Comparison",
     "DelfyView",
+    "DominoView",
+    "Draw",
     "EleusisError",
     "EleusisView",
+    "ExpressView",
     "Guess",
     "Hypothesis",
     "Layout",
     "Learner",
     "Move",
+    "NewEleusisView",
     "Pass",
+    "Place",
     "Play",
+    "PlayString",
     "Player",
+    "Prophesy",
     "Results",
     "Rule",
     "RuleError",
+    "ShowHand",
     "SoloView",
+    "Tuck",
     "View",
     "compare",
     "evaluate_records",

@@ -13,6 +13,7 @@ from ..grammar.files import decode, is_file, read_text
 from ..grammar.layout import Layout
 from ..grammar.rule import parse_rule
 from ..inducer.learners import LEARNERS
+from ..oracle.games import GAMES
 
 RuleArgument = Annotated[
     str, Argument(metavar="RULE", help="A library name, a rule file or the rule's text.")
@@ -20,11 +21,12 @@ RuleArgument = Annotated[
 LayoutArgument = Annotated[
     str, Argument(metavar="LAYOUT", help="A file, - for standard input, or e.g. '5H 6C [KD] 9S'.")
 ]
-GameArgument = Annotated[str, Argument(metavar="GAME", help="eleusis, delfy or solo.")]
+GameArgument = Annotated[str, Argument(metavar="GAME", help=f"One of {', '.join(GAMES)}.")]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 Seed = Annotated[int, Option(help="The same seed gives the same result.")]
 Level = Annotated[str | None, Option(help="Only easy, medium or hard rules.")]
 Ledger = Annotated[bool, Option("--ledger", help="Delfy: a wrong call costs one token, not all.")]
+Short = Annotated[bool, Option("--short", help="New Eleusis: sudden death comes 10 cards sooner.")]
 Work = Annotated[int, Option("--budget", min=1, help="The work allowed; a million is about 1 s.")]
 LearnerName = Annotated[str, Option(help=f"One of {', '.join(LEARNERS)}.")]
 Workers = Annotated[int | None, Option(min=1, help="By default, one for each core.")]

@@ -1,18 +1,28 @@
 """Draws what lies on the table."""
 
-from collections.abc import Iterable, Sequence
-from itertools import zip_longest
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice, zip_longest
 from textwrap import shorten
 
 from rich.text import Text
 
-from ..grammar.cards import Card
+from ..grammar.cards import DECK, Card
 from ..grammar.events import Column, NoPlay, columns
 from ..grammar.layout import Layout
 from ..oracle.game import Scores
-from ..oracle.records import Record
-from ..oracle.views import CardView, DelfyView, EleusisView, SoloView
-from .output import console, plural, say, say_rows, text
+from ..oracle.moves import Tile
+from ..oracle.records import Record, replay
+from ..oracle.views import (
+    CardView,
+    DelfyView,
+    DominoView,
+    EleusisView,
+    ExpressView,
+    NewEleusisView,
+    SoloView,
+    View,
+)
+from .output import console, heading, plural, say, say_rows, text
 
 TALLEST_SIDE = 5
 _LABELS = ("main ", "side ")
@@ -57,8 +67,11 @@ def _stacks(column: Column) -> list[list[Text]]:
     return [[blank if first else top, *side[first : first + TALLEST_SIDE]] for first in firsts]
 
 
-def draw_table(view: CardView, names: Sequence[str]) -> None:
-    draw_layout(view.layout)
+def draw_table(view: View, names: Sequence[str]) -> None:
+    if isinstance(view, CardView):
+        draw_layout(view.layout)
+    elif isinstance(view, DominoView):
+        say(tiles_text(view.line) if view.line else "The line is empty.")
     say()
     if isinstance(view, EleusisView):
         piles = (cards_text(pile, main=False) if pile else "none" for pile in view.piles)
@@ -66,12 +79,35 @@ def draw_table(view: CardView, names: Sequence[str]) -> None:
         if view.stage != "hands":
             say(_stage(view, names))
     elif isinstance(view, DelfyView):
-        calls = [("main" if call else "side") + " line" for call in view.last_calls]
+        calls = ["" if c is None else "main line" if c else "side line" for c in view.last_calls]
         rows = zip_longest(names, view.tokens, calls, fillvalue="")
         say_rows(rows, ("", "tokens", "last call"), [1])
-    elif isinstance(view, SoloView) and view.to_move:
+    elif isinstance(view, NewEleusisView):
+        roles = dict.fromkeys(view.expelled, "expelled") | {view.prophet: "Prophet"}
+        rows = ((name, view.hand_sizes[n], roles.get(n, "")) for n, name in enumerate(names))
+        say_rows(rows, ("", "in hand", ""), [1])
+        if view.stage != "over":
+            cards = view.until_sudden_death
+            when = f"in {plural(cards, 'card')}" if cards else "holds: a wrong play expels"
+            say(f"Sudden death {when}.")
+    elif isinstance(view, ExpressView | DominoView):
+        say_rows([*zip(names, view.hand_sizes, strict=True), ("(stock)", view.stock)], (), [1])
+    if isinstance(view, SoloView | ExpressView) and view.to_move:
         for guess in view.wrong_guesses:
-            say(f"Not the rule: {guess}")
+            say(f"Not the rule: {shorten(guess, 160, placeholder=' ...')}")
+
+
+def tiles_text(tiles: Iterable[Tile | None]) -> Text:
+    faces = (f"[{tile[0]}|{tile[1]}]" if tile else "[?|?]" for tile in tiles)
+    return Text(" ").join(Text(face, "bold #000000 on #ffffff") for face in faces)
+
+
+def say_news(view: View, names: Sequence[str]) -> None:
+    if view.news:
+        news = text(view.news.format(*names))
+        for card in DECK:
+            news.highlight_words([card.label], card_text(card).style)
+        say(news)
 
 
 def _stage(view: EleusisView, names: Sequence[str]) -> str:
@@ -80,7 +116,7 @@ def _stage(view: EleusisView, names: Sequence[str]) -> str:
     out = [name for name, pile in zip(names, view.piles, strict=True) if not pile]
     if out:
         return f"The round is over: no mistakes are left for {', '.join(out)}."
-    return "The round is over: the table is blocked, as no card fits or none has for too long."
+    return "The round is over, and nobody went out: the table counts as blocked."
 
 
 def say_scores(scores: Scores, dealer: str, players: Sequence[str]) -> None:
@@ -93,11 +129,12 @@ def say_scores(scores: Scores, dealer: str, players: Sequence[str]) -> None:
 
 def say_ending(record: Record) -> None:
     """The secret, the guesses and the scores."""
-    header = record.rule.header
-    say()
-    say(Text.assemble("The secret was: ", text(record.rule, "bold")))
-    if header.description:
-        say(f"{header.title}: {header.description}" if header.title else header.description)
+    if record.rule:
+        header = record.rule.header
+        say()
+        say(Text.assemble("The secret was: ", text(record.rule, "bold")))
+        if header.description:
+            say(f"{header.title}: {header.description}" if header.title else header.description)
     for seat, guess, (right, depth) in record.guesses:
         unproved = f" for the next {plural(depth, 'play')}, unproved beyond" if depth else ""
         verdict = f"right{unproved}" if right else "wrong"
@@ -108,8 +145,19 @@ def say_ending(record: Record) -> None:
     say_scores(record.scores, dealer, record.players)
 
 
-def draw_finished(record: Record) -> None:
-    *_, played = record.replay()
-    view = played.view(None)
-    assert isinstance(view, CardView)
-    draw_table(view, record.players)
+def view_after(record: Record, until: int | None = None, tell: bool = False) -> View:
+    """What everyone knows after so many moves. With `tell`, each is told on the way."""
+    steps = replay(record)
+    played = next(steps)
+    for _ in islice(steps, until):
+        if tell:
+            say_news(played.view(None), record.players)
+    return played.view(None)
+
+
+def say_totals(scores: Mapping[str, int]) -> None:
+    heading("Match")
+    best = max(scores.values())
+    outcome = "wins" if list(scores.values()).count(best) == 1 else "ties"
+    rows = [(name, total, outcome * (total == best)) for name, total in scores.items()]
+    say_rows(rows, ("", "total", ""), [1])

@@ -12,11 +12,9 @@ from ..grammar.events import Accepted
 from ..grammar.language.header import LEVELS
 from ..grammar.library import list_rules, load_rule
 from ..grammar.rule import Rule
-from ..inducer.learners import make_learner
-from ..inducer.players import LearnerPlayer
-from ..oracle.card_round import Options
+from ..inducer.roster import make_player
 from ..oracle.dealer import library_names
-from ..oracle.game import derived_seed
+from ..oracle.game import Options, derived_seed
 from ..oracle.moves import Play
 from ..oracle.records import Record
 from .published import FIRST_SEEDS
@@ -90,7 +88,7 @@ def suite_deals(suite: str, deals: int, seed: int, pattern: str = "*") -> list[D
 
 def play_deal(learner: str, seed: int, options: Options, deal: Deal) -> Outcome:
     began = perf_counter()
-    player = LearnerPlayer(make_learner(learner, seed), seed)
+    player = make_player(learner, seed)
     record = run_round("solo", deal.rule, "dealer", {learner: player}, deal.seed, options)
     return Outcome(deal, record, perf_counter() - began)
 

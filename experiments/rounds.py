@@ -7,13 +7,13 @@ from typing import TypeAlias
 from ..grammar.errors import EleusisError, require
 from ..grammar.rule import Rule
 from ..inducer.learner import Learner
-from ..inducer.learners import make_learner
 from ..inducer.players import LearnerPlayer, Player
-from ..oracle.card_round import Options
-from ..oracle.game import derived_seed
-from ..oracle.games import deal_round, game_named
+from ..inducer.roster import make_player
+from ..oracle.dominoes.line import MATCH_POINTS
+from ..oracle.game import Options, derived_seed
+from ..oracle.games import deal_round, game_named, has_secret
 from ..oracle.moves import Move
-from ..oracle.records import Record, record_of
+from ..oracle.records import Record, record_of, totals
 from ..oracle.views import View
 
 # A player, a learner, or the name of one of our learners.
@@ -26,22 +26,27 @@ Steward: TypeAlias = Callable[[int, EleusisError], None]
 
 def play_round(
     game: str,
-    rule: Rule,
+    rule: Rule | None,
     players: Sequence[Seated],
     *,
     seed: int = 0,
     options: Options | None = None,
 ) -> Record:
-    """Play one round of `eleusis`, `delfy` or `solo`, seated from the dealer's left."""
+    """Play one round of any game, seated from the dealer's left. Dominoes take None as rule."""
     names = distinct([p if isinstance(p, str) else type(p).__name__ for p in players])
     return run_round(
-        game, require(rule, Rule), "dealer", dict(zip(names, players, strict=True)), seed, options
+        game,
+        rule and require(rule, Rule),
+        "dealer",
+        dict(zip(names, players, strict=True)),
+        seed,
+        options,
     )
 
 
 def run_round(
     game: str,
-    secret: Rule,
+    secret: Rule | None,
     dealer: str,
     table: Mapping[str, Seated],
     seed: int,
@@ -71,8 +76,17 @@ def run_round(
     return record_of(played, secret, dealer, list(table))
 
 
-def match_seatings(game: str, people: Sequence[str], seed: int) -> Iterator[tuple[str, list[str]]]:
-    """For each round, the dealer and the players from the dealer's left. The first is by lot."""
+def match_seatings(
+    game: str, people: Sequence[str], seed: int, played: Sequence[Record]
+) -> Iterator[tuple[str, list[str]]]:
+    """For each round, the dealer and the players from the dealer's left. The first is by lot.
+
+    Dominoes have no dealer, and go on by the totals of `played`, to which the caller adds.
+    """
+    if not has_secret(game):
+        while max(totals(played).values(), default=0) < MATCH_POINTS:
+            yield "", list(people)
+        return
     try:
         game_named(game).pack(len(people) - 1)
     except EleusisError as error:
@@ -93,7 +107,7 @@ def distinct(names: Sequence[str]) -> list[str]:
 
 def as_player(who: Seated, seed: int) -> Player:
     if isinstance(who, str):
-        who = make_learner(who, seed)
+        return make_player(who, seed)
     if isinstance(who, type):
         raise TypeError(f"seat an instance, as in {who.__name__}(), not the class")
     if isinstance(who, Learner) and not isinstance(who, Player):

@@ -97,3 +97,7 @@ def mask_of(cards: Iterable[Card]) -> Mask:
 
 def spell(cards: Iterable[Card]) -> str:
     return " ".join(map(str, cards))
+
+
+def labels(cards: Iterable[Card]) -> str:
+    return " ".join(card.label for card in cards)

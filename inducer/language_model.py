@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, fields
@@ -12,9 +13,10 @@ from typing import Any
 
 from ..grammar.cards import Card
 from ..grammar.errors import EleusisError, missing_extra, quoted, unknown
+from ..grammar.layout import Layout
 from ..grammar.rule import parse_rule
-from ..oracle.moves import Move
-from ..oracle.views import View
+from ..oracle.moves import LONGEST_STRING, Move, PlayString
+from ..oracle.views import NewEleusisView, View
 from .players import Player
 
 KEY_VARIABLE = "ELEUSIS_API_KEY"
@@ -91,7 +93,8 @@ class LanguageModel(Player):
             reply = self._complete(messages)
             messages.append({"role": "assistant", "content": reply})
             try:
-                move = read_move(reply, legal)  # kept if only the guess cannot be read
+                # It is kept if only the guess cannot be read.
+                move = read_move(reply, legal, _strings(view))
                 guess = read_guess(reply) if view.may_guess else None
                 return move.with_guess(guess) if guess else move
             except EleusisError as error:
@@ -107,7 +110,7 @@ class LanguageModel(Player):
         lines = (
             f"{name.replace('_', ' ')}: {json.dumps(value, ensure_ascii=False)}"
             for name, value in seen.items()
-            if name not in ("layout", "to_move", "may_guess") and value != ""
+            if name not in ("layout", "to_move", "may_guess", "news") and value != ""
         )
         return Template(template).safe_substitute(
             how=self.how,
@@ -150,8 +153,13 @@ class LanguageModel(Player):
         return text.replace(self._key, "[key]") if len(self._key) > 7 else text
 
 
+def _strings(view: View) -> bool:
+    return isinstance(view, NewEleusisView) and view.stage == "play"
+
+
 def _format(view: View, legal: Sequence[Move]) -> str:
     lines = [f"MOVE: one of your possible moves, such as {legal[0].word}"] * (len(legal) > 1)
+    lines = [f"{line}; or a string of 2 to 4 cards" for line in lines] if _strings(view) else lines
     return "\n".join(lines + ["GUESS: a rule, or none"] * view.may_guess)
 
 
@@ -164,7 +172,7 @@ def _labelled(reply: str, label: str) -> str | None:
     return found[-1].strip(" \t\r*`\"'").rstrip(".*`\"'") if found else None
 
 
-def read_move(reply: str, legal: Sequence[Move]) -> Move:
+def read_move(reply: str, legal: Sequence[Move], strings: bool = False) -> Move:
     if len(legal) == 1:
         return legal[0]
     word, moves = _labelled(reply, "MOVE"), {move.word.lower(): move for move in legal}
@@ -172,6 +180,11 @@ def read_move(reply: str, legal: Sequence[Move]) -> Move:
         raise EleusisError("there is no line that starts with MOVE:")
     with suppress(EleusisError):
         word = str(Card.parse(word))
+    with suppress(EleusisError):
+        cards = Layout.parse(word).line
+        held = Counter(legal[-1].laid if strings else ())
+        if 1 < len(cards) <= LONGEST_STRING and Counter(cards) <= held:
+            return PlayString(cards)
     if word.lower() not in moves:
         raise EleusisError(f"{quoted(word)} is not one of {', '.join(m.word for m in legal)}")
     return moves[word.lower()]

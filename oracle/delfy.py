@@ -4,64 +4,70 @@ from collections.abc import Sequence
 
 from ..grammar.cards import DECK, Card
 from ..grammar.errors import EleusisError
-from .card_round import CardRound, Options
-from .game import Scores
-from .moves import Call, Move
+from .card_round import CardRound
+from .game import Options, Scores
+from .moves import Call, Move, Pass
 from .scoring import delfy_scores, tokens_after
 from .views import DelfyView
 
 
 class Delfy(CardRound):
-    name = "delfy"
-    defaults = (*CardRound.defaults, ("ledger", False))
+    """`cards` cuts the round short. With `abstain`, a pass leaves a follower's tokens alone."""
+
+    name, title = "delfy", "Delfy"
+    defaults = (*CardRound.defaults, ("ledger", False), ("cards", 51), ("abstain", False))
+    limits = (("cards", 1, 51),)
 
     @staticmethod
     def how(options: Options) -> str:
         return (
-            "Call each card: main line or side line. A right call earns a token, and a wrong "
+            "Call each card: will it be accepted? A right call earns a token, and a wrong "
             f"call {'costs one' if options.get('ledger') else 'loses them all'}."
         )
 
-    @staticmethod
-    def pack(seats: int) -> list[Card]:
+    @classmethod
+    def pack(cls, seats: int) -> list[Card]:
         if seats < 1:
             raise EleusisError("Delfy needs at least one follower beside the oracle")
         return list(DECK)
 
     def _start(self, deal: Sequence[Card]) -> None:
-        self._stock, self._ledger = self._turn_up_starter(deal), bool(self.options["ledger"])
+        self._stock = self._turn_up_starter(deal)[: self.options["cards"]]
+        self._ledger = bool(self.options["ledger"])
         self._tokens = [0] * self.seats
-        self._calls: dict[int, bool] = {}
-        self._last_calls: tuple[bool, ...] = ()
+        self._calls: dict[int, bool | None] = {}
+        self._last_calls: tuple[bool | None, ...] = ()
 
-    def _playing(self) -> tuple[int, ...]:
+    def _next(self) -> tuple[int, ...]:
         return tuple(s for s in range(self.seats) if s not in self._calls) if self._stock else ()
 
     def _plays(self, seat: int) -> list[Move]:
-        return [Call(True), Call(False)]
+        calls: list[Move] = [Call(True), Call(False)]
+        return [Pass(), *calls] if self.options["abstain"] else calls
 
     def _play(self, seat: int, move: Move) -> None:
-        assert isinstance(move, Call)
-        self._calls[seat] = move.accepted
-        if len(self._calls) == self.seats:
-            accepted = self._place(self._stock.pop(0))
-            self._last_calls = tuple(self._calls.pop(seat) for seat in range(self.seats))
-            self._tokens = [
-                tokens_after(tokens, call == accepted, self._ledger)
-                for tokens, call in zip(self._tokens, self._last_calls, strict=True)
-            ]
+        self._calls[seat] = move.accepted if isinstance(move, Call) else None
+        if len(self._calls) < self.seats:
+            return
+        accepted = self._place(card := self._stock.pop(0))
+        self._last_calls = calls = tuple(self._calls.pop(seat) for seat in range(self.seats))
+        self._tokens = [
+            tokens if call is None else tokens_after(tokens, call == accepted, self._ledger)
+            for tokens, call in zip(self._tokens, calls, strict=True)
+        ]
+        right = ", ".join(f"{{{seat}}}" for seat, call in enumerate(calls) if call == accepted)
+        self._tell(None, f"{card.label} was {'accepted' if accepted else 'refused'}")
+        self._tell(None, f"Right: {right or 'nobody'}")
 
     def view(self, seat: int | None) -> DelfyView:
         return DelfyView(
             **self._shared_view(seat),
-            card=self._stock[0] if self._stock else None,
+            card=self._stock[0] if self._playing() else None,
             cards_left=len(self._stock),
             tokens=tuple(self._tokens),
             last_calls=self._last_calls,
             ledger=self._ledger,
         )
 
-    def scores(self) -> Scores:
-        if self._stock:
-            raise EleusisError("the round is not over")
+    def _scores(self) -> Scores:
         return delfy_scores(self._tokens, self._ledger)

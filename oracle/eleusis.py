@@ -5,8 +5,8 @@ from typing import Literal
 
 from ..grammar.cards import DECK, SUITS, Card
 from ..grammar.errors import EleusisError
-from .card_round import CardRound, Options
-from .game import Scores
+from .card_round import CardRound
+from .game import Options, Scores
 from .moves import Move, Play
 from .scoring import eleusis_scores
 from .views import EleusisView
@@ -16,7 +16,7 @@ CARDS_USED = {3: 51, 4: 52, 5: 49, 6: 51, 7: 97, 8: 99, 9: 97}
 
 
 class Eleusis(CardRound):
-    name = "eleusis"
+    name, title = "eleusis", "Eleusis"
 
     @staticmethod
     def how(options: Options) -> str:
@@ -25,8 +25,8 @@ class Eleusis(CardRound):
             "when the hands are empty, the first to play out their pile scores."
         )
 
-    @staticmethod
-    def pack(seats: int) -> list[Card]:
+    @classmethod
+    def pack(cls, seats: int) -> list[Card]:
         used = CARDS_USED.get(seats + 1)
         if used is None:
             raise EleusisError(f"Eleusis takes 2 to 8 players beside the dealer, not {seats}")
@@ -41,11 +41,11 @@ class Eleusis(CardRound):
         stock = self._turn_up_starter(deal)
         self._hands = [sorted(stock[seat :: self.seats]) for seat in range(self.seats)]
         self._piles: list[list[Card]] = [[] for _ in range(self.seats)]
-        self._mistakes = [0] * self.seats
+        self._mistakes: list[int] = []
         self._stage: Literal["hands", "piles", "over"] = "hands"
         self._turn = self._refused_in_a_row = 0
 
-    def _playing(self) -> tuple[int, ...]:
+    def _next(self) -> tuple[int, ...]:
         return () if self._stage == "over" else (self._turn,)
 
     def _source(self, seat: int) -> list[Card]:
@@ -57,6 +57,7 @@ class Eleusis(CardRound):
     def _play(self, seat: int, move: Move) -> None:
         assert isinstance(move, Play)
         accepted = self._place(move.card)
+        self._tell_verdict(seat, [move.card], accepted)
         self._source(seat).remove(move.card)
         if not accepted:
             self._piles[seat].append(move.card)
@@ -78,13 +79,12 @@ class Eleusis(CardRound):
     def view(self, seat: int | None) -> EleusisView:
         return EleusisView(
             **self._shared_view(seat),
-            stage=self._stage,
-            hand=() if seat is None else tuple(self._hands[seat]),
+            stage=self._stage if self._playing() else "over",
+            hand=self._hand_of(seat),
             hand_sizes=tuple(map(len, self._hands)),
             piles=tuple(map(tuple, self._piles)),
         )
 
-    def scores(self) -> Scores:
-        if self._stage != "over":
-            raise EleusisError("the round is not over")
-        return eleusis_scores(self._mistakes, [len(pile) for pile in self._piles])
+    def _scores(self) -> Scores:
+        left = [len(pile) for pile in self._piles]
+        return eleusis_scores(self._mistakes or left, left)

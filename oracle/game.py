@@ -1,12 +1,16 @@
 """The one game interface. It knows nothing of cards or rules."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
+from typing import Any, ClassVar, TypeAlias
 
-from ..grammar.errors import EleusisError
+from ..grammar.errors import EleusisError, unknown
 from .moves import Move
 from .views import View
+
+Options: TypeAlias = Mapping[str, int]  # a switch is True or False
 
 
 class IllegalMoveError(EleusisError):
@@ -26,9 +30,43 @@ class Scores:
 class Round(ABC):
     """Several seats may be to move at once; their moves arrive singly, in any order."""
 
-    def __init__(self, seats: int) -> None:
-        self.seats = seats
+    name: ClassVar[str]
+    title: ClassVar[str]
+    usual_seats: ClassVar[int] = 3
+    defaults: ClassVar[tuple[tuple[str, int], ...]] = ()
+    limits: ClassVar[tuple[tuple[str, int, int], ...]] = ()  # an option's least and most
+    never_dealt: ClassVar[int] = 0  # added in a match that is cut short
+
+    def __init__(self, seats: int, deal: Sequence[Any], options: Options) -> None:
+        self.seats, self.options = seats, self.settled(options)
         self.moves: list[tuple[int, Move]] = []
+        self._deal = tuple(deal)
+        self._news: list[str] = []
+
+    @classmethod
+    def settled(cls, options: Options) -> dict[str, int]:
+        """The options, checked, with the defaults filled in."""
+        defaults = dict(cls.defaults)
+        for name, value in options.items():
+            if name not in defaults:
+                raise unknown(f"option of {cls.name}", name, defaults or ["none"])
+            if not isinstance(value, int):
+                raise EleusisError(f"the option {name} takes a whole number, or true or false")
+        settled = {name: type(usual)(options.get(name, usual)) for name, usual in defaults.items()}
+        for name, least, most in cls.limits:
+            if not least <= settled[name] <= most:
+                raise EleusisError(f"in {cls.title}, {name} is from {least} to {most:,}")
+        return settled
+
+    @staticmethod
+    @abstractmethod
+    def how(options: Options) -> str:
+        """The game in a few sentences, for a person or a language model."""
+
+    @classmethod
+    @abstractmethod
+    def pack(cls, seats: int) -> list[Any]:
+        """What is dealt, in order. It refuses a number of players that the game cannot seat."""
 
     @abstractmethod
     def to_move(self) -> tuple[int, ...]:
@@ -38,8 +76,7 @@ class Round(ABC):
     def view(self, seat: int | None) -> View: ...
 
     @abstractmethod
-    def scores(self) -> Scores:
-        """The scores of a round that is over."""
+    def _scores(self) -> Scores: ...
 
     @abstractmethod
     def _legal(self, seat: int) -> list[Move]: ...
@@ -48,7 +85,11 @@ class Round(ABC):
     def _apply(self, seat: int, move: Move) -> None: ...
 
     def legal(self, seat: int) -> list[Move]:
+        """Without guesses and strings, which are too many to list."""
         return self._legal(seat) if seat in self.to_move() else []
+
+    def _allows(self, seat: int, move: Move) -> bool:
+        return move in self._legal(seat)
 
     def default_move(self, seat: int) -> Move:
         """What an absent seat does."""
@@ -57,14 +98,35 @@ class Round(ABC):
     def apply(self, seat: int, move: Move) -> None:
         if seat not in self.to_move():
             raise IllegalMoveError(f"seat {seat} is not to move")
-        legal = self.legal(seat)
-        guesses = isinstance(move, Move) and move.guessed is not None and self.view(seat).may_guess
-        legal += [move] if guesses and move.without_guess() in legal else []
-        if move not in legal:
+        if not (isinstance(move, Move) and self._allows(seat, move)):
             raise IllegalMoveError(f"seat {seat} cannot make the move {move} now")
-        move = legal[legal.index(move)]  # Call(1) is equal to Call(True), but would not replay
+        told = len(self._news)
         self._apply(seat, move)
+        del self._news[:told]
         self.moves.append((seat, move))
+
+    def scores(self) -> Scores:
+        self._require_over()
+        return self._scores()
+
+    @property
+    def deal(self) -> tuple[Any, ...]:
+        """The shuffled pack, which is known only once the round is over."""
+        self._require_over()
+        return self._deal
+
+    def _require_over(self) -> None:
+        if self.to_move():
+            raise EleusisError("the round is not over")
+
+    def _tell(self, seat: int | None, news: str) -> None:
+        self._news.append(f"{news}." if seat is None else f"{{{seat}}} {news}.")
+
+    def _shared_view(self, seat: int | None) -> dict[str, Any]:
+        if seat is not None and seat not in range(self.seats):
+            raise EleusisError(f"there is no seat {seat}")
+        news = " ".join(self._news)
+        return {"game": self.name, "seat": seat, "to_move": self.to_move(), "news": news}
 
 
 def derived_seed(seed: int, *purpose: object) -> int:

@@ -1,23 +1,43 @@
 """The games by name, and dealing a round of one."""
 
-from ..grammar.errors import unknown
+from ..grammar.errors import EleusisError, unknown
 from ..grammar.rule import Rule
-from .card_round import CardRound, Options
+from .card_round import CardRound
 from .delfy import Delfy
+from .dominoes.line import DominoRound
+from .dominoes.variants import Blind, Lightning, Traditional
 from .eleusis import Eleusis
+from .express import Express
+from .game import Options, Round
+from .new_eleusis import NewEleusis
 from .oracle import Oracle
 from .solo import Solo
 
-GAMES: dict[str, type[CardRound]] = {game.name: game for game in (Eleusis, Delfy, Solo)}
+CARD_GAMES: dict[str, type[CardRound]] = {
+    game.name: game for game in (Eleusis, Delfy, Solo, Express, NewEleusis)
+}
+DOMINOES: dict[str, type[DominoRound]] = {g.name: g for g in (Traditional, Lightning, Blind)}
+GAMES: dict[str, type[Round]] = {**CARD_GAMES, **DOMINOES}
+_OTHER_NAMES = {"delphi": "delfy", "eleusis-express": "express"}
 
 
-def game_named(name: str) -> type[CardRound]:
-    game = GAMES.get({"delphi": "delfy"}.get(name.lower(), name.lower()))
+def game_named(name: str) -> type[Round]:
+    plain = "-".join(name.lower().replace("_", " ").split())
+    game = GAMES.get(_OTHER_NAMES.get(plain, plain))
     if game is None:
         raise unknown("game", name, GAMES)
     return game
 
 
-def deal_round(name: str, secret: Rule, seats: int, seed: int, options: Options) -> CardRound:
-    game, oracle = game_named(name), Oracle(secret)
+def has_secret(name: str) -> bool:
+    return game_named(name).name in CARD_GAMES
+
+
+def deal_round(name: str, secret: Rule | None, seats: int, seed: int, options: Options) -> Round:
+    name = game_named(name).name
+    if has_secret(name) != bool(secret):
+        raise EleusisError(f"{name} {'has no' if secret else 'needs a'} secret rule")
+    if not secret:
+        return DOMINOES[name](seats, DOMINOES[name].shuffled(seed), options)
+    game, oracle = CARD_GAMES[name], Oracle(secret)
     return game(oracle, seats, game.shuffled(oracle, seats, seed, options), options)

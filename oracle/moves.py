@@ -1,10 +1,29 @@
 """What a seat can do. Every move has a JSON form."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
-from ..grammar.cards import Card
-from ..grammar.errors import EleusisError
+from ..grammar.cards import Card, spell
+from ..grammar.errors import EleusisError, quoted
+from ..grammar.layout import Layout
+
+Tile: TypeAlias = tuple[int, int]  # the pips on each half
+
+LONGEST_STRING = 4
+
+
+def tile_text(tile: Tile) -> str:
+    return f"{tile[0]}-{tile[1]}"
+
+
+def read_tile(text: str) -> Tile:
+    """With the higher half first, as a hand holds it."""
+    halves = re.fullmatch(r"\s*\[?([0-6])[-–|:/ ]*([0-6])\]?\s*", text)
+    if not halves:
+        raise EleusisError(f"{quoted(text)} is not a tile; write it like 6-4")
+    return int(max(halves.groups())), int(min(halves.groups()))
 
 
 @dataclass(frozen=True)
@@ -15,9 +34,13 @@ class Move:
         return f"{type(self).__name__}({', '.join(map(str, [*self.to_json().values()][1:]))})"
 
     def to_json(self) -> dict[str, Any]:
-        fields = {key: str(v) if isinstance(v, Card) else v for key, v in vars(self).items()}
-        given = {key: value for key, value in fields.items() if value is not None}
-        return {"move": type(self).__name__.lower(), **given}
+        given = {key: plain(value) for key, value in vars(self).items() if value is not None}
+        return {"move": re.sub(r"\B(?=[A-Z])", " ", type(self).__name__).lower(), **given}
+
+    @property
+    def laid(self) -> tuple[Card, ...]:
+        """The cards that the move shows."""
+        return ()
 
     @property
     def guessed(self) -> str | None:
@@ -47,10 +70,22 @@ class Move:
                 return Call(accepted)
             case {"move": "guess", "rule": str(rule)}:
                 return Guess(rule)
-            case {"move": "pass"}:
-                return Pass()
+            case {"move": "play string" | "show hand" as kind, "cards": list(cards)}:
+                maker = PlayString if kind == "play string" else ShowHand
+                return maker(tuple(Card.parse(str(card)) for card in cards))
+            case {"move": "place", "tile": [int(one), int(other)], "end": str(end)}:
+                return Place((one, other), end)
+            case {"move": "pass" | "prophesy" | "draw" | "tuck" as kind}:
+                return {"pass": Pass, "prophesy": Prophesy, "draw": Draw, "tuck": Tuck}[kind]()
             case _:
                 raise EleusisError(f"{str(data)[:60]} is not a move")
+
+
+def plain(value: object) -> object:
+    """A field of a move or a view, as JSON holds it."""
+    if isinstance(value, tuple):
+        return list(map(plain, value))
+    return str(value) if isinstance(value, Card | Layout) else value
 
 
 @dataclass(frozen=True)
@@ -67,6 +102,10 @@ class Play(Move):
     def guessed(self) -> str | None:
         return self.guess
 
+    @property
+    def laid(self) -> tuple[Card, ...]:
+        return (self.card,)
+
     def without_guess(self) -> Move:
         return Play(self.card)
 
@@ -80,13 +119,17 @@ class Play(Move):
 
 @dataclass(frozen=True)
 class Call(Move):
-    """Say whether the card on show will be accepted."""
+    """Say whether the card on show will be accepted; as Prophet, whether the play is right."""
 
     accepted: bool
 
+    def __post_init__(self) -> None:
+        if self.accepted in (0, 1):  # Call(1) would not replay
+            object.__setattr__(self, "accepted", bool(self.accepted))
+
     @property
     def word(self) -> str:
-        return "main line" if self.accepted else "side line"
+        return "yes" if self.accepted else "no"
 
 
 @dataclass(frozen=True)
@@ -108,4 +151,75 @@ class Guess(Move):
 
 @dataclass(frozen=True)
 class Pass(Move):
-    """Make no guess."""
+    """Make no guess or prophecy; in dominoes, end the turn."""
+
+
+@dataclass(frozen=True)
+class PlayString(Move):
+    """New Eleusis: two to four cards in order. It is never in the list of legal moves."""
+
+    cards: tuple[Card, ...]
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "cards", tuple(self.cards))
+
+    @property
+    def laid(self) -> tuple[Card, ...]:
+        return self.cards
+
+    @property
+    def word(self) -> str:
+        return spell(self.cards)
+
+
+@dataclass(frozen=True)
+class ShowHand(Move):
+    """Declare no play: that none of these cards, the whole hand, fits."""
+
+    cards: tuple[Card, ...]
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "cards", tuple(sorted(self.cards)))
+
+    @property
+    def laid(self) -> tuple[Card, ...]:
+        return self.cards
+
+    @property
+    def word(self) -> str:
+        return "no play"
+
+
+@dataclass(frozen=True)
+class Prophesy(Move):
+    """New Eleusis: become Prophet."""
+
+
+@dataclass(frozen=True)
+class Place(Move):
+    """Dominoes: put a tile on the `left` or the `right` end of the line."""
+
+    tile: Tile
+    end: str
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "tile", (int(max(self.tile)), int(min(self.tile))))
+
+    @property
+    def word(self) -> str:
+        return f"{tile_text(self.tile)} {self.end}"
+
+
+@dataclass(frozen=True)
+class Draw(Move):
+    """Dominoes: take a tile from the stock."""
+
+
+@dataclass(frozen=True)
+class Tuck(Move):
+    """Blind dominoes: move the rightmost tile to the left end of the hand."""
+
+
+def play_of(cards: Sequence[Card]) -> Move:
+    """One card, or a string."""
+    return Play(cards[0]) if len(cards) == 1 else PlayString(tuple(cards))

@@ -1,9 +1,11 @@
 """The judge that holds the secret."""
 
+from collections import deque
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from ..grammar.analysis.compare import compare
+from ..grammar.analysis.explore import BUDGET
 from ..grammar.cards import Card
 from ..grammar.errors import EleusisError
 from ..grammar.layout import Layout
@@ -18,11 +20,14 @@ class Judgement(NamedTuple):
 
 
 class Oracle:
-    """`judged` holds a record's verdicts on guesses, so that a replay never searches."""
+    """With `judged`, guesses get those verdicts in turn and are not even read.
+
+    So a replay never searches, and a teacher can judge a guess that was made in plain words.
+    """
 
     def __init__(self, secret: Rule, judged: Iterable[Judgement] | None = None) -> None:
         self._secret = secret
-        self._judged = None if judged is None else iter(judged)
+        self.judged = None if judged is None else deque(judged)
 
     @property
     def hint(self) -> str:
@@ -31,13 +36,12 @@ class Oracle:
     def accepts(self, card: Card, layout: Layout) -> bool:
         return self._secret.accepts(card, layout)
 
-    def judge(self, guess: str, layout: Layout) -> Judgement:
+    def judge(self, guess: str, layout: Layout, budget: int = BUDGET) -> Judgement:
         """A guess is right if it gives the secret's verdicts on every continuation."""
-        guessed = parse_rule(guess)
-        if self._judged is not None:
-            recorded = next(self._judged, None)
-            if recorded is None:
+        if self.judged is not None:
+            if not self.judged:
                 raise EleusisError("a guess has no verdict")
-            return recorded
-        result = compare(self._secret, guessed, self._secret.judged_from(layout))
+            return self.judged.popleft()
+        since = self._secret.judged_from(layout)
+        result = compare(self._secret, parse_rule(guess), since, budget=budget)
         return Judgement(False) if result.verdict == "different" else Judgement(True, result.depth)

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import combinations
+from typing import NamedTuple
 
 from ..grammar.errors import EleusisError
 from .game import Scores
 
 GOING_OUT = 6
+EXPRESS_HAND = 12
 
 
 def eleusis_scores(mistakes: Sequence[int], left: Sequence[int]) -> Scores:
@@ -60,6 +62,54 @@ def delfy_scores(tokens: Sequence[int], ledger: bool = False) -> Scores:
             for own, w, x in zip(tokens, won, lost, strict=True)
         ),
     )
+
+
+def express_scores(hands: Sequence[int], guesser: int | None) -> Scores:
+    if len(hands) < 2 or not all(0 <= held <= EXPRESS_HAND for held in hands):
+        raise EleusisError(f"give the cards held by two or more players, 0 to {EXPRESS_HAND} each")
+    scores, workings = [], []
+    for seat, held in enumerate(hands):
+        guessed, out = seat == guesser, held == 0
+        scores.append(EXPRESS_HAND - held + 6 * guessed + 3 * out)
+        bonuses = " + right guess 6" * guessed + " + empty hand 3" * out
+        workings.append(f"{EXPRESS_HAND} − held {held}{bonuses}")
+    return Scores(max(scores), tuple(scores), "as the best player", tuple(workings))
+
+
+class Prophecy(NamedTuple):
+    """Cards on the table `before` the Prophet began, and on the main and side lines since."""
+
+    seat: int
+    before: int
+    right: int
+    wrong: int
+
+
+def new_eleusis_scores(hands: Sequence[int], standing: Prophecy | None = None) -> Scores:
+    if len(hands) < 2 or min(*hands, *(standing or ())) < 0:
+        raise EleusisError("give the cards held by two or more players; no count is below 0")
+    scores = [max(hands) - held + 4 * (held == 0) for held in hands]
+    workings = [f"largest hand {max(hands)} − own {h}" + " + no cards 4" * (h == 0) for h in hands]
+    if standing is None:
+        return Scores(max(scores), tuple(scores), "as the best player", tuple(workings))
+    seat, before, right, wrong = standing
+    scores[seat] += right + 2 * wrong
+    workings[seat] += f" + as Prophet: main line {right} + 2 × side line {wrong}"
+    working = f"the lesser of the best player's {max(scores)} and 2 × {before} before the Prophet"
+    return Scores(min(max(scores), 2 * before), tuple(scores), working, tuple(workings))
+
+
+def match_totals(
+    rounds: Iterable[Sequence[tuple[str, int]]], never_dealt: int = 0
+) -> dict[str, int]:
+    """Each round lists names and scores, the dealer's first. A game with no dealer names none."""
+    totals: dict[str, int] = {}
+    dealers = set()
+    for scores in rounds:
+        dealers.add(scores[0][0])
+        for name, score in scores:
+            totals[name] = totals.get(name, 0) + score
+    return {name: n + never_dealt * (name not in dealers) for name, n in totals.items() if name}
 
 
 def solo_score(turn: int, wrong: int, turns: int, penalty: int) -> int:

@@ -6,15 +6,14 @@ from random import Random
 from ..grammar.cards import DECK, Card
 from ..grammar.errors import EleusisError
 from ..grammar.layout import Layout
-from .card_round import CardRound, Options
-from .game import Scores
+from .card_round import CardRound
+from .game import Options, Scores
 from .moves import Move, Play
 from .oracle import Oracle
 from .scoring import solo_score, solo_scores
 from .views import SoloView
 
 _PACK = [Card(r, suit) for suit in ("hearts", "diamonds", "clubs", "spades") for r in range(1, 14)]
-_LIMITS = {"hand": (0, 52), "turns": (1, 10_000), "penalty": (0, 10_000)}
 
 
 class Solo(CardRound):
@@ -23,10 +22,11 @@ class Solo(CardRound):
     Without `guesses`, the cards are played out, and only the end has a guess, which scores nothing.
     """
 
-    name = "solo"
+    name, title = "solo", "Solo"
     usual_seats = 1
     adds_packs = True
     defaults = (("hint", False), ("guesses", True), ("hand", 12), ("turns", 30), ("penalty", 2))
+    limits = (("hand", 0, 52), ("turns", 1, 10_000), ("penalty", 0, 10_000))
 
     @staticmethod
     def how(options: Options) -> str:
@@ -37,19 +37,15 @@ class Solo(CardRound):
             "A right guess scores the turns that are left, less a penalty for each wrong one."
         )
 
-    @staticmethod
-    def pack(seats: int) -> list[Card]:
+    @classmethod
+    def pack(cls, seats: int) -> list[Card]:
         if seats != 1:
             raise EleusisError(f"Solo takes one player, not {seats}")
         return _PACK * 2
 
     @classmethod
-    def settled(cls, options: Options) -> dict[str, int]:
-        settled = super().settled(options)
-        for name, (least, most) in _LIMITS.items():
-            if not least <= settled[name] <= most:
-                raise EleusisError(f"Solo's {name} is from {least} to {most:,}")
-        return settled
+    def guesses_in_play(cls, options: Options) -> bool:
+        return bool(options["guesses"])
 
     @classmethod
     def shuffled(cls, oracle: Oracle, seats: int, seed: int, options: Options) -> list[Card]:
@@ -76,7 +72,7 @@ class Solo(CardRound):
         if len(self._stock) < self.options["turns"]:
             raise EleusisError("the deal has too few cards")
 
-    def _playing(self) -> tuple[int, ...]:
+    def _next(self) -> tuple[int, ...]:
         return () if self._solved_on or self._turns_taken() == self.options["turns"] else (0,)
 
     def _turns_taken(self) -> int:
@@ -90,16 +86,19 @@ class Solo(CardRound):
 
     def _play(self, seat: int, move: Move) -> None:
         assert isinstance(move, Play)
-        after = self.layout.play(move.card, self._oracle.accepts(move.card, self.layout))
+        accepted = self._oracle.accepts(move.card, self.layout)
+        after = self.layout.play(move.card, accepted)
         if move.guess is not None:  # first, so that an unreadable one changes nothing
-            self.judgements.append(self._oracle.judge(move.guess, after))
-            if self.judgements[-1].right:
+            if self._judge(move.guess, after):
                 self._solved_on = len(self.layout)
             else:
                 self._wrong.append(move.guess)
         if self._hand:
             self._hand[self._hand.index(move.card)] = self._stock[self._turns_taken()]
         self.layout = after
+        self._tell_verdict(seat, [move.card], accepted)
+        if move.guess is not None:
+            self._tell(None, f"The guess is {'right' if self._solved_on else 'wrong'}")
 
     def view(self, seat: int | None) -> SoloView:
         turn, turns, penalty = (
@@ -117,8 +116,6 @@ class Solo(CardRound):
             wrong_guesses=tuple(self._wrong),
         )
 
-    def scores(self) -> Scores:
-        if self._playing():
-            raise EleusisError("the round is not over")
+    def _scores(self) -> Scores:
         turns, penalty = self.options["turns"], self.options["penalty"]
         return solo_scores(self._solved_on, len(self._wrong), turns, penalty)

@@ -3,10 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from types import UnionType
-from typing import Any, Literal, get_args
+from typing import Any, Literal, TypeAlias, get_args
 
 from ..grammar.cards import Card
 from ..grammar.layout import Layout
+from .moves import Tile, plain
+
+Stage: TypeAlias = Literal["play", "call", "pick", "prophesy", "over"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,15 +20,10 @@ class View:
     seat: int | None
     to_move: tuple[int, ...]  # empty once the round is over
     may_guess: bool = False
+    news: str = ""  # what the latest move did, in words; `news.format(*names)` names the seats
 
     def to_json(self) -> dict[str, Any]:
-        return {name: _plain(value) for name, value in vars(self).items()}
-
-
-def _plain(value: object) -> object:
-    if isinstance(value, tuple):
-        return [_plain(item) for item in value]
-    return str(value) if isinstance(value, Card | Layout) else value
+        return {name: plain(value) for name, value in vars(self).items()}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,7 +47,7 @@ class DelfyView(CardView):
     card: Card | None  # the card to call
     cards_left: int  # that card included
     tokens: tuple[int, ...]
-    last_calls: tuple[bool, ...]  # on the card before; those on this card stay hidden
+    last_calls: tuple[bool | None, ...]  # on the card before; those on this card stay hidden
     ledger: bool
 
 
@@ -63,7 +61,45 @@ class SoloView(CardView):
     wrong_guesses: tuple[str, ...]
 
 
-_VIEWS: dict[str, type[View]] = {"eleusis": EleusisView, "delfy": DelfyView, "solo": SoloView}
+@dataclass(frozen=True, kw_only=True)
+class ExpressView(CardView):
+    hand: tuple[Card, ...]
+    hand_sizes: tuple[int, ...]
+    stock: int
+    wrong_guesses: tuple[str, ...]  # everyone's
+
+
+@dataclass(frozen=True, kw_only=True)
+class NewEleusisView(CardView):
+    """In the stages `call` and `pick`, the Prophet answers the cards that are `offered`."""
+
+    stage: Stage
+    hand: tuple[Card, ...]
+    hand_sizes: tuple[int, ...]
+    offered: tuple[Card, ...]
+    no_play: bool  # the offered cards are a shown hand, not a string
+    prophet: int | None
+    expelled: tuple[int, ...]
+    until_sudden_death: int  # cards; at 0, a wrong play expels
+
+
+@dataclass(frozen=True, kw_only=True)
+class DominoView(View):
+    line: tuple[Tile, ...]  # from the left, each as it lies
+    hand: tuple[Tile | None, ...]  # in Blind, the row from the left, with None for an unseen tile
+    hand_sizes: tuple[int, ...]
+    stock: int
+    placed: int  # tiles, so far in this turn
+
+
+_VIEWS: dict[str, type[View]] = {
+    "eleusis": EleusisView,
+    "delfy": DelfyView,
+    "solo": SoloView,
+    "express": ExpressView,
+    "new-eleusis": NewEleusisView,
+    **dict.fromkeys(("dominoes", "dominoes-lightning", "dominoes-blind"), DominoView),
+}
 
 
 def read_view(data: Mapping[str, Any]) -> View:

@@ -145,7 +145,7 @@ def test_a_person_plays_delfy_and_sees_no_secret_until_the_end(eleusis):
     secret, typed = "classic/suit_cycle", "maybe\n" + "m\n" * 51 + "card is\ncard is red\n"
     ran = eleusis("play", "delfy", "--against", "random", "--rules", secret, typed=typed)
     during, after = ran.out.split("The secret was")
-    assert ran.code == 0 and "type m for the main line" in during
+    assert ran.code == 0 and "type y for yes" in during
     seed = re.search(r"The seed was (\d+)", after)[1]
     rule = load_rule(secret)
     for hidden in (str(rule), rule.header.title, rule.header.hint, "suit_cycle", seed):

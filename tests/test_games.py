@@ -1,6 +1,7 @@
 import json
 from collections import Counter
-from itertools import islice
+from contextlib import suppress
+from itertools import islice, pairwise
 from random import Random
 
 import pytest
@@ -9,13 +10,16 @@ from eleusis import Call, Card, EleusisError, Guess, Layout, Move, Pass, Play, l
 from eleusis.experiments.rounds import match_seatings
 from eleusis.grammar.analysis.survey import survey
 from eleusis.grammar.cards import DECK, spell
+from eleusis.grammar.events import NoPlay
 from eleusis.oracle.dealer import draw_secrets
 from eleusis.oracle.delfy import Delfy
 from eleusis.oracle.eleusis import Eleusis
-from eleusis.oracle.games import GAMES, deal_round
+from eleusis.oracle.games import CARD_GAMES, GAMES, deal_round, has_secret
+from eleusis.oracle.moves import play_of
 from eleusis.oracle.oracle import Oracle
 from eleusis.oracle.records import read_records, record_of, write_records
 from eleusis.oracle.scoring import delfy_scores, eleusis_scores
+from eleusis.oracle.views import DominoView, read_view
 
 
 def figures(scores):
@@ -60,53 +64,82 @@ def test_packs_by_head_count(people, used, each, removed):
     assert dealt.view(None).hand_sizes == (each,) * (people - 1)
 
 
-def cards_accounted_for(played):
-    views = [played.view(seat) for seat in range(played.seats)]
-    public = played.view(None)
+def seatings():
+    for name, game in GAMES.items():
+        for seats in range(1, 9):
+            with suppress(EleusisError):
+                game.pack(seats)
+                yield name, seats
+
+
+def accounted_for(played):
+    """All that some seat sees, and how much more the views say that there is."""
+    public, views = played.view(None), [played.view(seat) for seat in range(played.seats)]
+    held = [piece for view in views for piece in getattr(view, "hand", ())]
+    if isinstance(public, DominoView):
+        line = [(max(tile), min(tile)) for tile in public.line]
+        assert all(a[1] == b[0] for a, b in pairwise(public.line))
+        aside = {4: 0, 5: 3, 6: 4, 7: 0, 8: 4}[played.seats] if "light" in public.game else 0
+        return Counter(filter(None, held + line)), public.stock + held.count(None) + aside
     if public.game == "eleusis":
-        held = [card for view in views for card in view.hand]
         return Counter([*held, *sum(public.piles, ()), *public.layout.line]), 0
-    placed = [c for e in public.layout.events for c in getattr(e, "cards", None) or [e.card]]
+    events = [event for event in public.layout.events if not isinstance(event, NoPlay)]
+    seen = Counter(held + [c for e in events for c in getattr(e, "cards", None) or [e.card]])
+    if public.game == "new-eleusis":  # its stock is no part of the game
+        return seen, len(played._stock)
     if public.game == "solo":
-        return Counter([*placed, *views[0].hand]), 104 - 12 - public.turn
-    return Counter(placed), public.cards_left
+        return seen, 104 - 12 - public.turn
+    return seen, public.cards_left if public.game == "delfy" else public.stock
 
 
-@pytest.mark.parametrize("game", GAMES)
-@pytest.mark.parametrize("seed", range(14))
-def test_any_game_at_random(game, seed):
-    rng, seats = Random(seed), 1 if game == "solo" else 2 + seed % 7
-    secret = next(draw_secrets(seed, unfair=True))
+@pytest.mark.parametrize(("game", "seats"), list(seatings()))
+@pytest.mark.parametrize("seed", range(3))
+def test_any_game_at_random(game, seats, seed):
+    rng = Random(seed := seed * 10 + seats)
+    secret = next(draw_secrets(seed, unfair=True)) if has_secret(game) else None
     options = {name: rng.random() < 0.5 for name, usual in GAMES[game].defaults if usual is False}
-    played, pack = deal_round(game, secret, seats, seed, options), Counter(GAMES[game].pack(seats))
+    played, counted = deal_round(game, secret, seats, seed, options), []
     while waiting := played.to_move():
-        seen, unseen = cards_accounted_for(played)
-        assert seen <= pack and seen.total() + unseen == pack.total()
+        counted.append(accounted_for(played))
         public = played.view(None).to_json()
+        assert not public.get("hand") and (not secret or str(secret) not in json.dumps(public))
         for seat in range(seats):
             view = played.view(seat).to_json()
-            assert {key for key in view if view[key] != public[key]} <= {
-                "seat",
-                "hand",
-                "may_guess",
-            }
+            assert {k for k in view if view[k] != public[k]} <= {"seat", "hand", "may_guess"}
             assert bool(played.legal(seat)) == (seat in waiting)
-            assert str(secret) not in json.dumps(view)
         with pytest.raises(EleusisError):
             record_of(played, secret, "dealer", [])
-        seat = rng.choice(waiting)
+        view = played.view(seat := rng.choice(waiting))
+        assert read_view(json.loads(json.dumps(view.to_json()))) == view
         move = rng.choice([played.default_move(seat), *played.legal(seat)])
+        if getattr(view, "stage", "") == "play" and rng.random() < 0.3:
+            move = play_of(rng.sample(view.hand, min(len(view.hand), rng.randint(2, 4))))
         assert Move.from_json(json.loads(json.dumps(move.to_json()))) == move
         played.apply(seat, move)
-    scores = played.scores()
-    assert not secret.contradictions(played.layout)
+        assert "{" not in played.view(None).news.format(*"abcdefgh")
+    scores, pack = played.scores(), Counter(played.deal)
+    for seen, unseen in counted:
+        missing = pack.total() - seen.total() - unseen
+        assert seen <= pack and (missing % 52 if game == "new-eleusis" else missing) == 0
+    assert not secret or not secret.contradictions(played.layout)
     if game == "delfy":
         assert sum(scores.players) == (0 if options["ledger"] else -scores.dealer)
     record = record_of(played, secret, "dealer", [f"p{seat}" for seat in range(seats)])
     assert read_records(write_records([record])) == [record]
 
 
-@pytest.mark.parametrize("game", ["eleusis", "delfy"])
+@pytest.mark.parametrize("game", CARD_GAMES)
+def test_a_round_that_is_stopped_is_scored_and_replays(game):
+    secret, seats = parse_rule("card is red"), GAMES[game].usual_seats
+    played = deal_round(game, secret, seats, 1, {})
+    for _ in range(4):
+        played.apply(played.to_move()[0], played.default_move(played.to_move()[0]))
+    played.stop()
+    record = record_of(played, secret, "dealer", list("abcd"[:seats]))
+    assert record.stopped_after == 4 and read_records(write_records([record])) == [record]
+
+
+@pytest.mark.parametrize("game", ["eleusis", "delfy", "express", "new-eleusis"])
 def test_a_view_is_the_same_whatever_is_hidden(game):
     """Change the secret, the others' hands and the rest of the pack: seat 0 cannot tell."""
     pack = GAMES[game].pack(3)
@@ -238,7 +271,7 @@ def test_a_computer_deals_fair_rules_unless_asked():
 
 
 def test_everyone_deals_once_and_play_starts_on_their_left():
-    seatings = [list(match_seatings("eleusis", "abcd", seed)) for seed in range(20)]
+    seatings = [list(match_seatings("eleusis", "abcd", seed, [])) for seed in range(20)]
     assert {dealer + "".join(rest) for dealer, rest in seatings[0]} == {
         "abcd",
         "bcda",
@@ -248,7 +281,7 @@ def test_everyone_deals_once_and_play_starts_on_their_left():
     assert {rounds[0][0] for rounds in seatings} == set("abcd")
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", CARD_GAMES)
 def test_a_deal_with_a_card_too_many_is_refused(game):
     seats = 1 if game == "solo" else 3
     with pytest.raises(EleusisError, match="not the cards"):

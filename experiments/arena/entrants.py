@@ -12,15 +12,14 @@ from dataclasses import dataclass, replace
 from hashlib import sha256
 from importlib.machinery import PathFinder
 from importlib.util import find_spec
-from inspect import signature
 from modulefinder import ModuleFinder
 from pathlib import Path
 from typing import Any, Literal
 
-from ...grammar.errors import EleusisError, did_you_mean, missing_extra, quoted, unknown
+from ...grammar.errors import EleusisError, did_you_mean, missing_extra, quoted
 from ...grammar.files import read_text
 from ...inducer.language_model import Provider
-from ...inducer.learners import LEARNERS, make_learner
+from ...inducer.roster import PLAYERS, make_player
 from ..processes import serving
 
 PROGRAM, LLM = "program:", "llm"
@@ -55,7 +54,7 @@ class Entrant:
 
     @property
     def kind(self) -> Literal["ours", "llm", "program", "python"]:
-        if self.learner in LEARNERS:
+        if self.learner in PLAYERS:
             return "ours"
         if self.learner == LLM:
             return "llm"
@@ -81,11 +80,11 @@ def make_entrant(
     python: str = "",
 ) -> Entrant:
     """Checks what can be checked without running the entrant's code."""
-    learner = learner.lower() if learner.lower() in (*LEARNERS, LLM) else learner
+    learner = learner.lower() if learner.lower() in (*PLAYERS, LLM) else learner
     entrant, options = Entrant(name, learner, str(folder.resolve())), dict(options)
     if entrant.kind == "ours":
         if options:
-            _check_options(learner, options)
+            make_player(learner, 0, **options)
     elif entrant.kind == "llm":
         if isinstance(options.get("prompt"), str):
             options["prompt"] = read_text(folder / Path(options["prompt"]).expanduser())
@@ -102,18 +101,6 @@ def make_entrant(
     return replace(entrant, digest=digest(entrant))
 
 
-def _check_options(learner: str, options: Mapping[str, Any]) -> None:
-    known = signature(LEARNERS[learner]).parameters.keys() - {"seed"}
-    for option, value in options.items():
-        if known and option not in known:
-            raise unknown(f"option of {learner}", option, known)
-        if option not in known:
-            raise EleusisError(f"the learner {learner} takes no options")
-        if not isinstance(value, int | float):
-            raise EleusisError(f"the option {option} of {learner} takes a number")
-    make_learner(learner, **options)
-
-
 def _check_code(entrant: Entrant) -> None:
     folder, (where, _) = entrant.path, split_reference(entrant.learner)
     if entrant.kind == "program" or entrant.prefix:
@@ -124,9 +111,8 @@ def _check_code(entrant: Entrant) -> None:
         if not (folder / Path(where).expanduser()).is_file():
             raise EleusisError(f"there is no file {where} in {folder}")
     elif not entrant.prefix and not _module_files(where, folder):
-        advice = did_you_mean(where, LEARNERS) or (
-            f"give one of {', '.join(LEARNERS)}, or my.py:Mine, module:Class, "
-            "program:COMMAND or llm"
+        advice = did_you_mean(where, PLAYERS) or (
+            f"give one of {', '.join(PLAYERS)}, or my.py:Mine, module:Class, program:COMMAND or llm"
         )
         raise EleusisError(f"there is no learner or module called {quoted(where)}; {advice}")
 

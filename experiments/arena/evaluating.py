@@ -15,7 +15,7 @@ from ...grammar.layout import Layout
 from ...grammar.rule import Rule
 from ...inducer.learner import behave_alike
 from ...oracle.game import derived_seed
-from ...oracle.records import Record
+from ...oracle.records import Record, played_by
 from ..workers import Workers, cores
 from .contestant import Limits
 from .entrants import Entrant
@@ -37,11 +37,9 @@ class Evidence(NamedTuple):
 
 
 def evidence_of(name: str, record: Record) -> Evidence:
-    by = [""]
-    for played in record.replay():
-        if played.moves:
-            who = "" if record.game == "delfy" else record.players[played.moves[-1][0]]
-            by += [who] * (len(played.layout) - len(by))
+    if not record.rule:
+        raise EleusisError(f"{name} is a game of {record.game}, which has no rule to learn")
+    by = ["" if seat is None else record.players[seat] for seat in played_by(record)]
     return Evidence(name, record.rule.file_text(), record.layout, by)
 
 

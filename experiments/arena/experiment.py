@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from ...inducer.language_model import KEY_VARIABLE
-from ...oracle.games import game_named
+from ...oracle.games import CARD_GAMES, game_named, has_secret
 from .contestant import Limits
 from .entrants import Entrant
+
+NO_RULE = "no rule"  # stands for the rule in a game that has none
 
 
 class Variant(NamedTuple):
@@ -20,7 +22,7 @@ class Variant(NamedTuple):
     @property
     def guesses_in_play(self) -> bool:
         """Whether a right guess ends the round."""
-        return self.game == "solo" and bool(self.options["guesses"])
+        return has_secret(self.game) and CARD_GAMES[self.game].guesses_in_play(self.options)
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,9 @@ class Experiment:
     published_deals: bool
     limits: Limits
 
+    def rules_at(self, game: Variant) -> Mapping[str, str]:
+        return self.rules if has_secret(game.game) else {NO_RULE: ""}
+
     def shares_a_table(self, game: Variant) -> bool:
         return self.table > 1 and game_named(game.game).usual_seats > 1
 
@@ -53,7 +58,7 @@ class Experiment:
     def to_json(self) -> dict[str, Any]:
         return {
             "learners": {entrant.name: entrant.to_json() for entrant in self.learners},
-            "rules": dict(self.rules),
+            "rules": {n: text for game in self.games for n, text in self.rules_at(game).items()},
             "games": {game.name: {"game": game.game, **game.options} for game in self.games},
             "opponents": {str(n): e.to_json() for n, e in enumerate(self.opponents, 1)},
             "repeats": self.repeats,

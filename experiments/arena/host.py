@@ -18,8 +18,8 @@ from ...grammar.layout import Layout
 from ...grammar.rule import parse_rule
 from ...inducer.language_model import LanguageModel, Provider, ProviderError
 from ...inducer.learner import Hypothesis, Learner
-from ...inducer.learners import LEARNERS, make_learner
 from ...inducer.players import LearnerPlayer
+from ...inducer.roster import PLAYERS, make_player
 from ...oracle.moves import Move
 from ...oracle.views import read_view
 from ..processes import claim_streams, until_hung_up
@@ -39,9 +39,10 @@ class Host:
         # What is slow only the first time is done here, outside the limit for a move.
         parse_rule("card is red")
         self.provider = Provider.of(options) if learner == LLM else None
-        if learner in LEARNERS:
-            self.make = partial(make_learner, learner, **options)
-            self.make(0).hypotheses(Layout.parse("5H 6C [KS]"), 1)
+        if learner in PLAYERS:
+            self.make = partial(make_player, learner, **options)
+            self.player = self.make(0)
+            self.hypotheses("5H 6C [KS]", 1)
         elif not self.provider:
             self.make = load(learner, options)
         return {"protocol": VERSION}

@@ -62,7 +62,7 @@ class Played(NamedTuple):
 class _Seat(Player):
     """Passes the moves on, and measures the contestant at each of its turns."""
 
-    def __init__(self, fixture: Fixture, seat: int, secret: Rule, terms: Terms) -> None:
+    def __init__(self, fixture: Fixture, seat: int, secret: Rule | None, terms: Terms) -> None:
         self.place: Place = fixture.places[seat]
         self.showing = Showing(self.place.entrant.name, seat, self.place.opponent)
         self._secret, self._forecasts = secret, dict[int, list[tuple[float, bool]]]()
@@ -84,22 +84,22 @@ class _Seat(Player):
         taken = perf_counter() - began
         showing.moves, showing.seconds = showing.moves + 1, showing.seconds + taken
         showing.slowest = max(showing.slowest, taken)
-        if move.guessed is not None:
+        if move.guessed is not None and view.may_guess:
             self._guess = parse_rule(move.guessed)
-        if isinstance(view, CardView) and not self.place.opponent:
-            self._measure(view.layout)
+        if self._secret and isinstance(view, CardView) and not self.place.opponent:
+            self._measure(self._secret, view.layout)
         return move
 
-    def _measure(self, layout: Layout) -> None:
+    def _measure(self, secret: Rule, layout: Layout) -> None:
         """By its beliefs or, if it holds none, by its latest guess."""
         showing, plays = self.showing, len(layout) - 1
         if chances := self._remote.chances(layout):
-            made = forecasts(chances, self._secret, layout)
+            made = forecasts(chances, secret, layout)
             self._forecasts[plays] = made
             showing.log_loss = round(log_loss(made), 6)
         elif self._guess:
             chances = [float(self._guess.accepts(card, layout)) for card in DECK]
-            made = forecasts(chances, self._secret, layout)
+            made = forecasts(chances, secret, layout)
         else:
             return
         showing.accuracy = round(accuracy(made), 6)
@@ -115,9 +115,9 @@ class _Seat(Player):
         guesses = [(text, j.right) for seat, text, j in record.guesses if seat == showing.seat]
         showing.wrong_guesses = sum(not right for _, right in guesses)
         try:
-            if not showing.forfeit and not self.place.opponent:
-                self._measure(record.layout)
-                self._last_hypothesis(record.layout, guesses)
+            if self._secret and not showing.forfeit and not self.place.opponent:
+                self._measure(self._secret, record.layout)
+                self._last_hypothesis(self._secret, record.layout, guesses)
             if self._contestant:
                 self._contestant.end_round()
         except Forfeit as fault:
@@ -132,7 +132,9 @@ class _Seat(Player):
             showing.accuracy = showing.log_loss = showing.hypothesis = showing.probability = None
             showing.found = False
 
-    def _last_hypothesis(self, layout: Layout, guesses: list[tuple[str, bool]]) -> None:
+    def _last_hypothesis(
+        self, secret: Rule, layout: Layout, guesses: list[tuple[str, bool]]
+    ) -> None:
         showing = self.showing
         if guesses:
             showing.hypothesis, showing.found = guesses[-1]
@@ -142,12 +144,12 @@ class _Seat(Player):
             showing.probability = best.probability
             if str(best.rule) != showing.hypothesis:
                 showing.hypothesis = str(best.rule)
-                showing.found = Oracle(self._secret).judge(showing.hypothesis, layout).right
+                showing.found = Oracle(secret).judge(showing.hypothesis, layout).right
 
 
 def referee(fixture: Fixture, terms: Terms) -> Played:
     """Raises `Pending` if the round cannot be played now."""
-    secret, lengths = secret_for(fixture.text, get_ident()), []
+    secret, lengths = secret_for(fixture.text, get_ident()) if fixture.text else None, []
     seats = [_Seat(fixture, seat, secret, terms) for seat in range(len(fixture.places))]
     names = distinct(["dealer", *(seat.showing.learner for seat in seats)])
     record = run_round(

@@ -8,7 +8,6 @@ from math import comb
 from typing import NamedTuple
 
 from ...oracle.game import derived_seed
-from ...oracle.games import game_named
 from ..published import FIRST_SEEDS
 from .entrants import Entrant
 from .experiment import Experiment, Variant
@@ -42,18 +41,18 @@ def schedule(experiment: Experiment) -> Iterator[Fixture]:
         for game in experiment.games:
             seatings = _seatings(experiment, game, repeat)
             while some := list(islice(seatings, _TOGETHER)):
-                for rule in experiment.rules:
+                for rule in experiment.rules_at(game):
                     for seating in some:
                         yield _fixture(experiment, game, rule, repeat, seating)
 
 
 def count_rounds(experiment: Experiment) -> int:
     learners, table = len(experiment.learners), experiment.table
-    seatings = sum(
-        comb(learners, table) * table if experiment.shares_a_table(game) else learners
+    return experiment.repeats * sum(
+        len(experiment.rules_at(game))
+        * (comb(learners, table) * table if experiment.shares_a_table(game) else learners)
         for game in experiment.games
     )
-    return experiment.repeats * len(experiment.rules) * seatings
 
 
 def _seatings(
@@ -79,7 +78,7 @@ def _fixture(
     repeat: int,
     seating: list[tuple[Entrant, bool]],
 ) -> Fixture:
-    run, text, name = experiment.seed, experiment.rules[rule], game_named(game.game).name
+    run, text, name = experiment.seed, experiment.rules_at(game)[rule], game.game
     deal = derived_seed(run, "deal", rule, name, repeat)
     # A learner's seed owes nothing to the rule or to the deal, so it tells of neither.
     seeds = [derived_seed(run, "learner", name, repeat, seat) for seat in range(len(seating))]

@@ -7,7 +7,7 @@ from uuid import uuid4
 
 from ...grammar.cards import DECK
 from ...grammar.layout import Layout
-from ...oracle.games import GAMES
+from ...oracle.games import CARD_GAMES, GAMES, has_secret
 from ..workers import Workers, cores
 from .contestant import Limits
 from .entrants import Entrant
@@ -48,7 +48,7 @@ def verify(entrant: Entrant, limits: Limits, games: tuple[Variant, ...] = ()) ->
             (short,) = variants_of("solo(turns=3)")
             yield _check("plays solo", partial(_plays, entrant, short, terms))
             return
-        games = games or tuple(game for name in GAMES for game in variants_of(name))
+        games = games or tuple(game for name in CARD_GAMES for game in variants_of(name))
         playable = []
         for game in games:
             yield (check := _check(f"plays {game.name}", partial(_plays, entrant, game, terms)))
@@ -100,7 +100,8 @@ def _round(entrant: Entrant, game: Variant, terms: Terms) -> Played:
     (opponent,) = entrants_of("random", entrant.path)
     others = [Place(opponent, seat, True) for seat in range(1, GAMES[game.game].usual_seats)]
     places = (Place(entrant, 1, False), *others)
-    played = referee(Fixture("", "", game, "practice", PRACTICE, 0, 1, places), terms)
+    rule = PRACTICE * has_secret(game.game)
+    played = referee(Fixture("", "", game, "practice", rule, 0, 1, places), terms)
     own = played.showings[0]
     if own.forfeit:
         raise Forfeit(own.forfeit, own.cause or "", own.log)

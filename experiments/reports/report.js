@@ -34,7 +34,7 @@ async function choose(wanted = {}) {
   round = (await unpack(packed.bundles[Math.floor(place / packed.size)]))[place % packed.size];
   part("step").max = part("step").value = round.steps.length;
   part("about").replaceChildren(
-    h("p", "The secret: ", h("code", round.secret), ` (round ${round.round})`), ...round.seats.map(drawSeat));
+    h("p", round.secret && ["The secret: ", h("code", round.secret)], ` (round ${round.round})`), ...round.seats.map(drawSeat));
   draw();
 }
 
@@ -52,14 +52,24 @@ function draw() {
   const step = Number(part("step").value);
   const [seat, word, length, guess] = round.steps[step - 1] || [null, "", 1, null];
   const events = readLayout(round.layout).slice(0, length);
-  const table = drawLayout(events);
+  const table = round.secret ? drawLayout(events) : drawTiles(round.steps.slice(0, step));
   part("table").replaceChildren(table);
   table.scrollLeft = table.scrollWidth;
   const before = round.steps[step - 2]?.[2] ?? 1;
-  const verdict = length > before ? ` (${events.at(-1).kind})` : "";
+  const verdict = round.secret && length > before ? ` (${events.at(-1).kind})` : "";
   const guessed = guess ? `; guessed ${guess[0]} (${guess[1] ? "right" : "wrong"})` : "";
   part("move").textContent = seat === null ? "The deal."
     : `Move ${step} of ${round.steps.length}, ${round.seats[seat].name}: ${word}${verdict}${guessed}`;
+}
+
+// Each step such as "6-4 left" adds a tile, turned so that the halves match.
+function drawTiles(steps) {
+  const line = [];
+  for (const [, a, b, end] of steps.map(([, word]) => word.match(/^(\d)-(\d) (\w+)/)).filter(Boolean)) {
+    if (end === "left") line.unshift(b === line[0][0] ? [a, b] : [b, a]);
+    else line.push(!line.length || a === line.at(-1)[1] ? [a, b] : [b, a]);
+  }
+  return h("ol.layout", { "aria-label": "The line" }, line.map((tile) => h("li.tile", tile.join(" | "))));
 }
 
 function nudge(by) {

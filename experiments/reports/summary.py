@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from ..arena.experiment import Variant
 from ..arena.measures import BINS
 from ..statistics import holm, interval, p_value
 
@@ -139,9 +140,10 @@ def calibration(seats: Iterable[Row], games: Mapping[str, Row]) -> list[Row]:
     bins: dict[tuple[str, str], Any] = defaultdict(lambda: np.zeros((BINS, 3)))
     for seat in seats:
         bins["cards", seat["learner"]] += seat["calibration"]
-        game = games.get(seat["game"], {})
+        game = games.get(seat["game"], {"game": "delfy"})
+        ends = Variant("", game["game"], game).guesses_in_play
         # Where a right guess ends the round, only the unsolved ones state a last probability.
-        if seat["probability"] is not None and not (game.get("game") == "solo" and game["guesses"]):
+        if seat["probability"] is not None and not ends:
             edges = enumerate(pairwise(_RULE_EDGES))
             place = next(n for n, (low, high) in edges if low <= seat["probability"] < high)
             bins["rules", seat["learner"]][place] += 1, seat["probability"], seat["found"]

@@ -1,0 +1,1 @@
+"""Three games of dominoes. They have no secret rule."""
