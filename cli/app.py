@@ -5,7 +5,17 @@ import sys
 from typer import Typer
 
 from ..grammar.errors import EleusisError
-from . import analysing, arena, benchmarking, judging, library, playing, replaying, scoring
+from . import (
+    analysing,
+    arena,
+    benchmarking,
+    judging,
+    library,
+    playing,
+    replaying,
+    scoring,
+    teaching,
+)
 from .output import spell_out_symbols, warn
 from .person import Left
 
@@ -28,6 +38,8 @@ for command in (
     playing.match,
     replaying.replay,
     benchmarking.benchmark,
+    teaching.serve,
+    teaching.sheets,
 ):
     app.command()(command)
 app.add_typer(arena.app, name="arena")

@@ -52,11 +52,10 @@ class Rule:
 
     def contradictions(self, layout: Layout) -> list[Constraint]:
         """The verdicts in the layout that this rule would not have given."""
-        return [
-            constraint
-            for constraint in constraints(layout)
-            if all(self.accepts(card, at) for at, card in constraint.trials) != constraint.accepted
-        ]
+        return [constraint for constraint in constraints(layout) if not self.meets(constraint)]
+
+    def meets(self, constraint: Constraint) -> bool:
+        return all(self.accepts(card, at) for at, card in constraint.trials) == constraint.accepted
 
     def file_text(self) -> str:
         """The rule with its header, as a .rule file holds it."""

@@ -10,7 +10,7 @@ from ..grammar.cards import Card, labels
 from ..grammar.errors import EleusisError
 from ..grammar.layout import Layout
 from .game import IllegalMoveError, Options, Round, derived_seed
-from .moves import Guess, Move, Pass
+from .moves import Guess, Move, Pass, ShowHand
 from .oracle import Judgement, Oracle
 
 
@@ -108,8 +108,10 @@ class CardRound(Round):
 
     def apply(self, seat: int, move: Move) -> None:
         if self.real_cards and seat in self._playing() and (hand := self._hand_in_use(seat)):
-            if len(move.laid) > len(hand):
-                raise IllegalMoveError(f"that hand has only {len(hand)} left")
+            if len(move.laid) > len(hand) or (
+                isinstance(move, ShowHand) and len(move.laid) < len(hand)
+            ):
+                raise IllegalMoveError(f"that hand holds {len(hand)}, not {len(move.laid)}")
             hand[: len(move.laid)] = move.laid
         super().apply(seat, move)
 

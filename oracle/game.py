@@ -88,6 +88,9 @@ class Round(ABC):
         """Without guesses and strings, which are too many to list."""
         return self._legal(seat) if seat in self.to_move() else []
 
+    def allows(self, seat: int, move: Move) -> bool:
+        return seat in self.to_move() and isinstance(move, Move) and self._allows(seat, move)
+
     def _allows(self, seat: int, move: Move) -> bool:
         return move in self._legal(seat)
 
@@ -98,7 +101,7 @@ class Round(ABC):
     def apply(self, seat: int, move: Move) -> None:
         if seat not in self.to_move():
             raise IllegalMoveError(f"seat {seat} is not to move")
-        if not (isinstance(move, Move) and self._allows(seat, move)):
+        if not self.allows(seat, move):
             raise IllegalMoveError(f"seat {seat} cannot make the move {move} now")
         told = len(self._news)
         self._apply(seat, move)

@@ -27,7 +27,7 @@ class Oracle:
 
     def __init__(self, secret: Rule, judged: Iterable[Judgement] | None = None) -> None:
         self._secret = secret
-        self.judged = None if judged is None else deque(judged)
+        self._judged = None if judged is None else deque(judged)
 
     @property
     def hint(self) -> str:
@@ -36,12 +36,16 @@ class Oracle:
     def accepts(self, card: Card, layout: Layout) -> bool:
         return self._secret.accepts(card, layout)
 
+    def expect(self, judgement: Judgement | None) -> None:
+        """The verdict on the next guess, reached elsewhere."""
+        self._judged = deque([judgement] if judgement else [])
+
     def judge(self, guess: str, layout: Layout, budget: int = BUDGET) -> Judgement:
         """A guess is right if it gives the secret's verdicts on every continuation."""
-        if self.judged is not None:
-            if not self.judged:
+        if self._judged is not None:
+            if not self._judged:
                 raise EleusisError("a guess has no verdict")
-            return self.judged.popleft()
+            return self._judged.popleft()
         since = self._secret.judged_from(layout)
         result = compare(self._secret, parse_rule(guess), since, budget=budget)
         return Judgement(False) if result.verdict == "different" else Judgement(True, result.depth)

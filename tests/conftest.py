@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
+from serving import Server
 
 from eleusis.cli.app import main
 from eleusis.cli.output import console
@@ -67,6 +68,13 @@ def browser(chromium):
     for device in devices:
         device.close()
     assert not errors
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    running = Server(tmp_path_factory.mktemp("classes"))
+    yield running
+    running.kill()
 
 
 @pytest.fixture

@@ -37,7 +37,7 @@ def test_example(eleusis, folder, name):
     rule = "benchmark/only_red_cards" if name == "player.py" else "classic/alternate_colors"
     ran = eleusis(*shlex.split(command), "--rules", rule, "--repeats", 1, "--workers", 1, "--json")
     ranking = json.loads(ran.out)["ranking"]
-    figure, least = ("accuracy", 0.7) if name == "classifier.py" else ("score", 15)
+    figure, least = ("accuracy", 0.9) if name == "classifier.py" else ("score", 15)
     assert ranking and all(row[figure] > least and not row["forfeits"] for row in ranking)
 
 

@@ -8,7 +8,7 @@ from conftest import ROOT
 
 import eleusis
 
-LAYERS = ["grammar", "oracle", "inducer", "experiments", "cli"]
+LAYERS = ["grammar", "oracle", "inducer", "experiments", "classroom", "cli"]
 SOURCES = [path.relative_to(ROOT) for layer in LAYERS for path in (ROOT / layer).rglob("*.py")]
 
 
@@ -57,4 +57,4 @@ def test_all_lists_what_the_root_exports():
 def test_heavy_libraries_load_on_first_use(tmp_path):
     code = "import sys, eleusis.cli.app; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True, cwd=tmp_path).split()
-    assert not {"sklearn", "sympy", "matplotlib", "scipy"} & set(loaded)
+    assert not {"sklearn", "sympy", "matplotlib", "scipy", "fastapi", "openpyxl"} & set(loaded)

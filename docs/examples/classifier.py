@@ -1,7 +1,7 @@
-"""eleusis arena run --learners classifier.py:model,sklearn.svm:SVC --game delfy"""
+"""eleusis arena run --learners classifier.py:model --game delfy"""
 
+from sklearn.feature_selection import SelectKBest, chi2
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
 
-model = make_pipeline(StandardScaler(), LogisticRegression(C=0.3))
+model = make_pipeline(SelectKBest(chi2, k=5), LogisticRegression(C=10))

@@ -19,7 +19,7 @@ function h(tag, ...parts) {
   const made = document.createElement(name || "div");
   if (classes.length) made.className = classes.join(" ");
   for (const part of parts.flat(Infinity)) {
-    if (part === null || part === undefined || part === false) continue;
+    if (part === null || part === undefined || part === false || part === "") continue;
     if (part.constructor !== Object) made.append(part);
     else for (const [key, value] of Object.entries(part)) {
       if (key.startsWith("on")) made[key] = value;
@@ -80,3 +80,23 @@ function drawLayout(events, { latest = true, marked = [] } = {}) {
   });
   return table;
 }
+
+const writeLayout = (events) => events.map(({ cards, kind }) => {
+  const [open, close] = { accepted: ["", ""], refused: ["[", "]"], string: ["[(", ")]"], "no play": ["[{", "}]"] }[kind];
+  return open + cards.join(" ") + close;
+}).join(" ");
+
+// On a wall nobody can scroll: the cards shrink until all fit, and only then do the oldest go.
+function fitLayout(line) {
+  for (let size = 1.5; size > 0.6; size *= 0.93) {
+    line.style.fontSize = `${size}vw`;
+    if (line.scrollHeight <= line.clientHeight) break;
+  }
+  line.scrollTop = line.scrollHeight;
+}
+
+// A key for each of the 52 cards.
+const drawPad = (tap, allowed = () => true) => h(".pad", { role: "group", "aria-label": "The cards" },
+  Object.keys(SUITS).map((suit) => h("div", RANKS.map((rank) => h(/[DH]/.test(suit) ? "button.red" : "button", {
+    type: "button", "aria-label": cardWords(rank + suit), "data-card": rank + suit, disabled: !allowed(rank + suit), onclick: () => tap(rank + suit),
+  }, cardLabel(rank + suit))))));

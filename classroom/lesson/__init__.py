@@ -1,0 +1,1 @@
+"""A room and what happens in it. It knows nothing of the web."""

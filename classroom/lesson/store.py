@@ -1,0 +1,112 @@
+"""The classroom's one file: each room, and its events in order."""
+
+import json
+import secrets
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from time import time
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from ...grammar.errors import EleusisError
+from ...grammar.files import make_folder
+from .tables import Json
+
+FORMAT = 1
+FILE = "classroom.db"
+_APPLICATION = 0x456C4372
+_SCHEMA = f"""
+BEGIN;
+CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE rooms (code TEXT PRIMARY KEY, practice INTEGER NOT NULL, opened REAL NOT NULL);
+CREATE TABLE events (number INTEGER PRIMARY KEY, room TEXT NOT NULL, event TEXT NOT NULL);
+CREATE INDEX events_by_room ON events (room, number);
+PRAGMA application_id = {_APPLICATION};
+PRAGMA user_version = {FORMAT};
+COMMIT;
+"""
+
+
+class StoreError(EleusisError):
+    """The file cannot be used, through no fault of the request's."""
+
+
+class Store:
+    def __init__(self, folder: Path) -> None:
+        make_folder(folder)
+        self.path = folder.expanduser() / FILE
+        self._lock = FileLock(f"{self.path}.lock", thread_local=False)
+        with self._working():
+            try:
+                self._lock.acquire(timeout=0)
+            except Timeout:
+                raise StoreError(f"another eleusis serve is using {folder}") from None
+            self.path.touch(0o600)  # it holds the teacher's key
+            self._db = sqlite3.connect(self.path, isolation_level=None, check_same_thread=False)
+            self._open()
+        self.key = self.setting("key") or self.set("key", secrets.token_urlsafe(18))
+
+    def _open(self) -> None:
+        if not self._run("SELECT name FROM sqlite_master"):
+            self._db.executescript(_SCHEMA)
+        if self._run("PRAGMA application_id") != [(_APPLICATION,)]:
+            raise StoreError(f"{self.path} is not a classroom's file")
+        if self._run("PRAGMA user_version")[0][0] > FORMAT:
+            raise StoreError(f"{self.path} is of a newer format, and needs a newer Eleusis Lab")
+        # A commit is then safe from kill -9 without waiting for the disk.
+        for pragma in ("journal_mode = WAL", "synchronous = NORMAL", "secure_delete = ON"):
+            self._run(f"PRAGMA {pragma}")
+
+    @contextmanager
+    def _working(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.Error, OSError) as error:
+            raise StoreError(f"cannot use {self.path.name} in the data folder: {error}") from None
+
+    def _run(self, query: str, *values: object) -> list[Any]:
+        with self._working():
+            return self._db.execute(query, values).fetchall()
+
+    def setting(self, name: str) -> str:
+        return "".join(v for (v,) in self._run("SELECT value FROM settings WHERE name = ?", name))
+
+    def set(self, name: str, value: str) -> str:
+        self._run("INSERT OR REPLACE INTO settings VALUES (?, ?)", name, value)
+        return value
+
+    def rooms(self, practice: bool) -> dict[str, float]:
+        """When each was opened, the oldest first."""
+        return dict(
+            self._run("SELECT code, opened FROM rooms WHERE practice = ? ORDER BY opened", practice)
+        )
+
+    def is_practice(self, code: str) -> bool | None:
+        """None if there is no such room."""
+        return next(
+            (bool(p) for (p,) in self._run("SELECT practice FROM rooms WHERE code = ?", code)), None
+        )
+
+    def add_room(self, code: str, practice: bool) -> None:
+        self._run("INSERT INTO rooms VALUES (?, ?, ?)", code, practice, time())
+
+    def events(self, code: str) -> list[Json]:
+        rows = self._run("SELECT event FROM events WHERE room = ? ORDER BY number", code)
+        return [json.loads(event) for (event,) in rows]
+
+    def append(self, code: str, event: Json) -> None:
+        self._run("INSERT INTO events (room, event) VALUES (?, ?)", code, json.dumps(event))
+
+    def delete(self, code: str) -> None:
+        """Leaves no trace in the file or its log."""
+        self._run("DELETE FROM events WHERE room = ?", code)
+        self._run("DELETE FROM rooms WHERE code = ?", code)
+        self._run("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def close(self) -> None:
+        with suppress(sqlite3.Error):
+            self._db.close()
+        self._lock.release()

@@ -1,0 +1,1 @@
+"""Pages to print, and a referee that works offline."""

@@ -1,0 +1,84 @@
+"""The pages of `eleusis sheets`. Each is one HTML file that needs no other."""
+
+from collections.abc import Sequence
+from random import Random
+from typing import Any, NamedTuple
+
+from ...experiments.reports.templates import templates
+from ...grammar.analysis.survey import QUICK_BUDGET, survey
+from ...grammar.language.header import LEVELS
+from ...grammar.layout import Layout
+from ...grammar.rule import Rule
+from ...oracle.dealer import warning_for
+from ...oracle.eleusis import CARDS_USED
+from ...oracle.game import derived_seed
+from ..puzzles import make_puzzle
+from ..reviews import fair_rules, in_english, with_hint
+from .crib import crib, in_words
+from .state_tables import packed, state_table
+
+CARDS_FOR_A_LEVEL, PUZZLES_FOR_A_LEVEL = 8, 2
+
+
+class Sheet(NamedTuple):
+    file: str
+    title: str
+    html: str
+
+
+def make_sheets(own: Sequence[Rule], seed: int = 0) -> tuple[list[Sheet], list[str]]:
+    """The sheets, and what their maker should know. With no rules of one's own, the library's."""
+    rules = {f"Rule {n}": rule for n, rule in enumerate(own, 1)} or fair_rules()
+    notes = [f"{label}: {w}" for label, rule in rules.items() if own and (w := warning_for(rule))]
+    tables = {label: state_table(rule) for label, rule in rules.items()}
+    if left_out := [label for label, table in tables.items() if not table]:
+        notes += [
+            f"The offline referee leaves out what has too many states: {', '.join(left_out)}."
+        ]
+    usable = [label for label in rules if own or tables[label]]
+    carded, puzzled = (usable, usable) if own else _chosen(usable, rules, Random(seed))
+    puzzled = [label for label in puzzled if not survey(rules[label], QUICK_BUDGET).dead_end]
+
+    def about(label: str) -> dict[str, Any]:
+        rule = with_hint(rules[label])
+        starters = in_words(rule.mask(Layout()))
+        return {
+            "label": label,
+            "english": in_english(rule),
+            "hint": rule.header.hint,
+            "starters": starters,
+        }
+
+    def puzzle(label: str) -> dict[str, Any]:
+        return about(label) | {"layout": str(make_puzzle(rules[label], derived_seed(seed, label)))}
+
+    puzzles = list(map(puzzle, puzzled))
+    pages: dict[str, tuple[str, Any]] = {
+        "lesson": ("A lesson of 45 minutes", None),
+        "games": ("The rules of each game", CARDS_USED),
+        "rule-cards": ("Secret-rule cards", list(map(about, carded))),
+        "cribs": ("Dealers' cribs", [about(label) | crib(rules[label], seed) for label in carded]),
+        "puzzles": ("Puzzle worksheets", puzzles),
+        "puzzle-key": ("The key to the puzzles", puzzles),
+        "scores": ("Score sheets", None),
+        "referee": (
+            "The offline referee",
+            [about(label) | {"states": packed(table)} for label, table in tables.items() if table],
+        ),
+    }
+    render = templates(str(__package__)).get_template
+    return [
+        Sheet(f"{name}.html", title, render(f"{name}.html").render(title=title, data=data))
+        for name, (title, data) in pages.items()
+    ], notes
+
+
+def _chosen(labels: list[str], rules: dict[str, Rule], rng: Random) -> tuple[list[str], list[str]]:
+    """Rules for the cards, and others for the puzzles, so that neither gives the other away."""
+    carded, puzzled = [], []
+    for level in LEVELS:
+        own = [label for label in labels if rules[label].header.level == level]
+        carded += own[:CARDS_FOR_A_LEVEL]
+        rest = own[CARDS_FOR_A_LEVEL:]
+        puzzled += rng.sample(rest, min(len(rest), PUZZLES_FOR_A_LEVEL))
+    return carded, puzzled

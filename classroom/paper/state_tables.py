@@ -1,0 +1,46 @@
+"""A rule as a table of states, which a page can follow without knowing the language."""
+
+from ...grammar.analysis.explore import Budget, Exploration
+from ...grammar.cards import DECK, cards_in
+from ...grammar.core.machine import Machine
+from ...grammar.layout import Layout
+from ...grammar.rule import Rule
+
+MOST_STATES = 3000
+REFUSED = -1
+
+
+def state_table(rule: Rule) -> list[list[int]] | None:
+    """For each state: where each of the 52 cards leads, or REFUSED; then where a refusal leads.
+
+    State 0 is the empty table. It is None if the rule has too many states.
+    """
+    search = Exploration(Machine(rule.compiled.verdict), Layout(), Budget())
+    for _ in search:
+        if len(search.states) > 4 * MOST_STATES:
+            return None
+    if not search.complete:
+        return None
+    rows = [[REFUSED] * len(DECK) + [state] for state in range(len(search.states))]
+    for origin, target, cards in zip(search.origins, search.targets, search.cards, strict=True):
+        for column in [card.index for card in cards_in(cards)] if cards > 0 else [len(DECK)]:
+            rows[origin][column] = target
+    rows = _smallest(rows)
+    return rows if len(rows) <= MOST_STATES else None
+
+
+def _smallest(rows: list[list[int]]) -> list[list[int]]:
+    """Moore's method: states stay together until some card tells them apart."""
+    groups, count = [0] * len(rows), 0
+    while True:
+        renamed = [*groups, REFUSED]
+        kinds: dict[tuple[int, ...], int] = {}
+        groups = [kinds.setdefault(tuple(renamed[to] for to in row), len(kinds)) for row in rows]
+        if len(kinds) == count:
+            return [list(row) for row in kinds]
+        count = len(kinds)
+
+
+def packed(rows: list[list[int]]) -> list[str]:
+    """Each number as one letter, counted from `0` for REFUSED."""
+    return ["".join(chr(ord("0") + 1 + number) for number in row) for row in rows]

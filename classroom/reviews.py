@@ -1,0 +1,95 @@
+"""What the classroom says of a rule that someone has written. This runs in a worker."""
+
+from dataclasses import replace
+from functools import cache
+from random import Random
+from time import process_time
+from typing import Any
+
+from ..grammar.analysis.check import sample_layout
+from ..grammar.analysis.reads import depends_on
+from ..grammar.analysis.survey import QUICK_BUDGET, survey
+from ..grammar.cards import DECK, labels
+from ..grammar.constraints import Constraint
+from ..grammar.errors import EleusisError
+from ..grammar.events import NoPlay
+from ..grammar.language.english import english
+from ..grammar.language.header import LEVELS
+from ..grammar.layout import Layout
+from ..grammar.library import list_rules, load_rule
+from ..grammar.rule import Rule, parse_rule
+from ..oracle.dealer import warning_for
+
+# The server itself applies secrets and notes to every card, so they have to be quick.
+MOST_PARTS, MOST_SECONDS = 600, 0.5
+
+
+def in_english(rule: Rule) -> str:
+    return rule.header.description or english(rule.tree)
+
+
+def with_hint(rule: Rule) -> Rule:
+    watched = [] if rule.header.hint else depends_on(rule)
+    return Rule(rule.tree, replace(rule.header, hint=f"Watch {watched[-1]}.")) if watched else rule
+
+
+def _read(text: str) -> Rule:
+    parse_rule("true")  # the parser loads on first use
+    began = process_time()
+    rule = parse_rule(text)
+    if rule.machine.size > MOST_PARTS or process_time() - began > MOST_SECONDS:
+        raise EleusisError("this rule has too many parts for a class; write a simpler one")
+    return rule
+
+
+def review_secret(text: str) -> dict[str, Any]:
+    secret = _read(text)
+    warning, found = warning_for(secret), survey(secret, QUICK_BUDGET)
+    if found.fewest == len(DECK):
+        warning = "This rule refuses no card, so there is nothing to discover."
+    return {
+        "rule": with_hint(secret).file_text(),
+        "english": english(secret.tree),
+        "warning": warning,
+        "dead_end": bool(found.dead_end),
+        "fewest": found.fewest,
+        "sample": str(sample_layout(secret, Random(0))),
+    }
+
+
+def review_idea(text: str, layout: Layout) -> dict[str, Any]:
+    idea = _read(text)
+    against = next(iter(idea.contradictions(layout)), None)
+    return {"rule": str(idea), "english": english(idea.tree)} | objection(against)
+
+
+def objection(against: Constraint | None) -> dict[str, Any]:
+    """In words, and the event of the layout that it points to."""
+    if against is None:
+        return {"objection": None, "event": None}
+    cards = labels(trial.card for trial in against.trials)
+    verdict = "did not fit" if isinstance(against.event, NoPlay) else "was refused"
+    verdict = "was accepted" if against.accepted else verdict
+    return {
+        "objection": f"The {cards} contradicts this: it {verdict}.",
+        "event": against.number - 1,
+    }
+
+
+@cache
+def fair_rules() -> dict[str, Rule]:
+    """The library's fair rules, under labels such as `Easy 7` that give nothing away."""
+    rules = [rule for rule in map(load_rule, list_rules()) if survey(rule, QUICK_BUDGET).fair]
+    distinct = dict.fromkeys(rules)
+    return {
+        f"{level.capitalize()} {number}": rule
+        for level in LEVELS
+        for number, rule in enumerate((r for r in distinct if r.header.level == level), 1)
+    }
+
+
+def library() -> list[dict[str, str]]:
+    return [
+        {"level": r.header.level, "title": f"{label}: {r.header.title}", "text": r.file_text()}
+        for label, r in fair_rules().items()
+    ]

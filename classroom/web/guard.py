@@ -1,0 +1,53 @@
+"""Refuses what is too large or too frequent."""
+
+from collections.abc import Hashable
+from time import monotonic
+from typing import TypeVar
+
+from fastapi import Request
+from pydantic import BaseModel, ValidationError
+
+from ...grammar.errors import EleusisError
+
+LARGEST_REQUEST = 16_384
+_MOST_SENDERS = 10_000
+
+_M = TypeVar("_M", bound=BaseModel)
+
+
+class Refusal(EleusisError):
+    def __init__(self, status: int, reason: str) -> None:
+        super().__init__(reason)
+        self.status = status
+
+
+class Allowance:
+    """A burst of requests for each sender, and then so many a second."""
+
+    def __init__(self, burst: int, rate: float) -> None:
+        self._burst, self._rate = burst, rate
+        self._left: dict[Hashable, tuple[float, float]] = {}
+
+    def spend(self, sender: Hashable) -> None:
+        now = monotonic()
+        left, since = self._left.pop(sender, (self._burst, now))
+        left = min(self._burst, left + (now - since) * self._rate)
+        self._left[sender] = left - (left >= 1), now
+        if len(self._left) > _MOST_SENDERS:
+            del self._left[next(iter(self._left))]
+        if left < 1:
+            raise Refusal(429, "too many requests; wait a moment")
+
+
+async def read_body(request: Request, model: type[_M]) -> _M:
+    body = b""
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > LARGEST_REQUEST:
+            raise Refusal(413, f"a request holds at most {LARGEST_REQUEST:,} bytes")
+    try:
+        return model.model_validate_json(body)
+    except ValidationError as error:
+        first = error.errors()[0]
+        field = first["loc"][-1] if first["loc"] else "the request"
+        raise Refusal(400, f"{field}: {first['msg']}") from None

@@ -1,0 +1,130 @@
+"""All the rooms of one server, who may enter them, and the stream of each screen."""
+
+import asyncio
+import hmac
+import json
+import secrets
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from functools import lru_cache
+from time import time
+
+import segno
+
+from ...grammar.errors import EleusisError
+from ..lesson.screens import projector_screen, pupil_screen, teacher_screen
+from ..lesson.store import Store
+from ..lesson.tables import Json
+from .actions import hashed
+from .guard import Refusal
+from .live import LiveRoom, Viewer
+from .network import Network
+from .thinkers import Thinkers
+
+_LETTERS = "BCDFGHJKMNPQRSTVWXZ"  # they spell no word, and none looks like a digit
+MOST_PRACTICE_ROOMS, PRACTICE_SECONDS = 500, 3600
+MOST_SCREENS = 4  # for one viewer; the oldest gives way, as it is likely a phone that slept
+HEARTBEAT = 10
+
+
+@lru_cache(maxsize=32)
+def _qr_code(link: str) -> str:
+    return segno.make(link, error="m").svg_data_uri(border=2, light="#fff", omitsize=True)
+
+
+class School:
+    def __init__(self, store: Store, network: Network) -> None:
+        self.store, self.network, self.thinkers = store, network, Thinkers()
+        self._open: dict[str, LiveRoom] = {}
+        self.address = ""
+        self.choose_address(store.setting("address"))
+
+    def choose_address(self, wanted: str) -> None:
+        addresses = self.network.addresses()
+        self.address = wanted if wanted in addresses else next(iter(addresses))
+        if wanted in addresses:
+            self.store.set("address", wanted)
+        self.wake()
+
+    def wake(self) -> None:
+        for live in self._open.values():
+            live.wake(())
+
+    def room(self, code: str) -> LiveRoom:
+        code = "".join(code.split()).upper()
+        if code not in self._open:
+            practice = self.store.is_practice(code)
+            if practice is None:
+                raise Refusal(404, "there is no room with that code")
+            self._open[code] = LiveRoom(code, practice, self.store, self.thinkers)
+        return self._open[code]
+
+    def open_room(self, practice: bool) -> LiveRoom:
+        if practice and len(rooms := self.store.rooms(True)) >= MOST_PRACTICE_ROOMS:
+            code, opened = next(iter(rooms.items()))
+            if opened > time() - PRACTICE_SECONDS:
+                raise EleusisError("too many people are practising; try again later")
+            self.delete(code)
+        code = ""
+        while not code or self.store.is_practice(code) is not None:
+            code = "".join(secrets.choice(_LETTERS) for _ in range(12 if practice else 4))
+        self.store.add_room(code, practice)
+        return self.room(code)
+
+    def delete(self, code: str) -> None:
+        self.store.delete(code)
+        if code in self._open:
+            self._open.pop(code).close()
+
+    def is_teacher(self, token: str) -> bool:
+        return hmac.compare_digest(hashed(token), hashed(self.store.key))
+
+    def projector_pass(self, code: str) -> str:
+        return hmac.new(self.store.key.encode(), code.encode(), "sha256").hexdigest()[:10]
+
+    def viewer(self, live: LiveRoom, token: str) -> Viewer | None:
+        if self.is_teacher(token):
+            return "teacher"
+        if hmac.compare_digest(mark := hashed(token), hashed(self.projector_pass(live.room.code))):
+            return "projector"
+        return next((n for n, pupil in live.room.present.items() if pupil.token == mark), None)
+
+    def screen(self, live: LiveRoom, viewer: Viewer) -> Json:
+        room = live.room
+        if isinstance(viewer, int):
+            return pupil_screen(room, viewer)
+        door = {"address": self.address, "qr": _qr_code(f"{self.address}?room={room.code}")}
+        if viewer == "projector":
+            return projector_screen(room) | door
+        online = {viewer for viewer, listeners in live.listeners.items() if listeners}
+        own = {"pass": self.projector_pass(room.code), "visitors": len(self.network.visitors)}
+        return teacher_screen(room, online) | door | own
+
+    async def stream(self, live: LiveRoom, viewer: Viewer, token: str) -> AsyncIterator[str]:
+        """Server-sent events. Each holds the whole screen, so a missed one loses nothing."""
+        changed, listeners, sent = asyncio.Event(), live.listeners[viewer], ""
+        listeners.append(changed)
+        while len(listeners) > MOST_SCREENS:
+            listeners.pop(0).set()
+        live.wake(())
+        try:
+            while changed in listeners and not live.closed and self.viewer(live, token) == viewer:
+                changed.clear()
+                if (screen := json.dumps(self.screen(live, viewer))) != sent:
+                    sent = screen
+                    yield f'data: {{"now": {time()}, "screen": {screen}}}\n\n'
+                if not isinstance(viewer, int):  # thirty calls at once make one update
+                    await asyncio.sleep(0.05)
+                try:
+                    async with asyncio.timeout(HEARTBEAT):
+                        await changed.wait()
+                except TimeoutError:
+                    yield ":\n\n"
+        finally:
+            with suppress(ValueError):
+                listeners.remove(changed)
+            live.wake(())
+
+    def hang_up(self) -> None:
+        for live in self._open.values():
+            live.close()

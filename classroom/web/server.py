@@ -1,0 +1,41 @@
+"""Runs the classroom until Ctrl-C."""
+
+import asyncio
+import socket
+from collections.abc import Callable
+from contextlib import closing, suppress
+from pathlib import Path
+
+import uvicorn
+
+from ..lesson.store import Store
+from ..reviews import review_secret
+from .app import make_app
+from .network import Network
+from .school import School
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, school: School, ready: Callable[[School], None]) -> None:
+        settings = {"log_level": "warning", "lifespan": "off", "timeout_keep_alive": 120}
+        super().__init__(uvicorn.Config(make_app(school), timeout_graceful_shutdown=5, **settings))
+        self._school, self._ready = school, ready
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        self._warming = asyncio.create_task(
+            self._school.thinkers.run("quick", review_secret, "true")
+        )
+        self._ready(self._school)
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._warming.cancel()
+        self._school.hang_up()  # streams never end by themselves
+        await super().shutdown(sockets)
+
+
+def serve(folder: Path, network: Network, ready: Callable[[School], None]) -> None:
+    with closing(Store(folder)) as store, network.listen() as listener:
+        school = School(store, network)
+        with closing(school.thinkers), suppress(KeyboardInterrupt):
+            _Server(school, ready).run([listener])

@@ -1,0 +1,57 @@
+// A pupil's moves, for each game. `own` holds what they have picked but not yet played.
+"use strict";
+
+function drawMoves(screen, own, redraw) {
+  const { round, table, me } = screen, view = table.view;
+  const send = async (move, more) => {
+    if (await act({ do: "move", turn: me.turn, move, ...more })) Object.assign(own, { card: null, guess: null });
+    redraw();
+  };
+  if (round.paused) return h("p.big", "The teacher has paused the round.");
+  if (me.appealed) return h("p.big", "The teacher is reading your guess.");
+  if (me.guesses.includes(true)) return h("p.big.yes", "✓ You found the rule! Keep it to yourself until the round ends.");
+  if (table.finished) return h("p.big", "Your table has finished. The rule stays secret until all have.");
+  if (!view) return h("p.big", `${table.dealer} is writing the rule.`);
+  if (me.deals) return drawSecret(table.secret, "You deal. Your secret");
+  if (view.game === "puzzle") return h("p", round.how);
+  if (view.game === "delfy" && view.card) return drawCalls(table, me, send);
+  if (view.may_guess && view.game !== "solo") {
+    return [h("p.big", "You may guess the rule: state it below."), button("No guess", () => send({ move: "pass" }), "wide")];
+  }
+  if (view.game === "delfy" || view.stage === "over") return h("p.big", "Waiting for the others to guess.");
+  return drawHand(table, me, own, send, redraw);
+}
+
+function drawCalls(table, me, send) {
+  const view = table.view, latest = latestPlay(view);
+  const outcome = table.last_call === null ? "You made no call." : table.last_call === latest.fits ? "You were right." : "You were wrong.";
+  return [
+    h(".calling", drawCard(view.card), h("div",
+      h("p.big", me.to_move ? "Will it fit?" : table.call === null ? "Wait for the next card." : `You said it ${table.call ? "fits" : "does not fit"}.`),
+      h("p.note", `${count(view.cards_left, "card")} to go · ${count(table.tokens, "token")}`))),
+    h(".pair", [["✓ It fits", "yes", true], ["✗ It does not", "no", false]].map(([text, kind, accepted]) =>
+      button(text, () => send({ move: "call", accepted }), kind, { disabled: !me.to_move }))),
+    latest && [h("p", chips([latest.card]), " was ", verdictOf(latest.fits), `. ${outcome}`), drawVotes(table.votes)],
+  ];
+}
+
+function drawHand(table, me, own, send, redraw) {
+  const view = table.view, fromPile = view.stage === "piles", cards = fromPile ? view.piles[view.seat] : view.hand;
+  const picked = cards[own.card], showHand = table.legal.find((move) => move.move === "show hand");
+  const guess = own.guess ? { guess: own.guess.text } : {};
+  const play = (expects) => () => send({ move: "play", card: picked, ...guess }, { expects, words: !!own.guess?.words });
+  const [expected, fitted] = me.last_test || [null];
+  return [
+    h("p.big", !me.to_move ? `${table.names[view.to_move[0]]} is playing.` : picked ? `What do you expect of the ${cardLabel(picked)}?`
+      : `Your turn: pick a card${fromPile ? " from your mistakes" : ""}.`),
+    h(".hand", { role: "group", "aria-label": fromPile ? "Your mistake pile" : "Your hand" }, cards.map((card, place) => drawCard(card, {
+      tag: "button", "aria-pressed": `${place === own.card}`, onclick() { own.card = place; redraw(); },
+    }))),
+    h(".pair", [["✓ Play: I expect it fits", "yes", true], ["✗ Play: I expect a refusal", "no", false]].map(([text, kind, expects]) =>
+      button(text, play(expects), kind, { disabled: !me.to_move || !picked }))),
+    showHand && button("No play: none of my cards fits", () => send(showHand), "wide"),
+    own.guess && h("p.warning", "With this card you guess: ", h("code", own.guess.text), " ", button("Take it back", () => { own.guess = null; redraw(); })),
+    expected !== null && h("p.note", expected === fitted ? "Your last card went as you expected." : "Your last card surprised you. What does that rule out?"),
+    view.game === "solo" && h("p.note", `Turn ${view.turn} of ${view.turns}. A right guess now scores ${view.worth}; a wrong one costs ${view.penalty}.`),
+  ];
+}

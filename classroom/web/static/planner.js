@@ -1,0 +1,66 @@
+// The teacher's choice of the next round.
+"use strict";
+
+const KINDS = {
+  delfy: ["Delfy", "The whole class calls each card. It also works with no phones."],
+  tables: ["Tables", "Groups of 3 to 6 play cards from their hands."],
+  solo: ["Solo", "Each pupil experiments alone."],
+  puzzle: ["Puzzle", "One fixed layout to explain."],
+  referee: ["Referee", "For real cards: tap each one for its verdict."],
+};
+
+function planner() {
+  const GAMES = [["express", "Eleusis Express"], ["eleusis", "Eleusis"]];
+  const numbers = (list) => list.map((n) => [n, `${n}`]);
+  const inputs = {
+    cards: menu(numbers([10, 15, 20, 30, 51])), ledger: menu([["1", "costs one token"], ["", "loses all tokens"]]),
+    top: menu([[5, "the top five"], [0, "everyone"]]), game: menu(GAMES), size: menu(numbers([3, 4, 5, 6])),
+    pupils_deal: menu([["", "the computer"], ["1", "a pupil at each table"]]),
+    real: menu([["solo", "Verdicts only"], ...GAMES, ["new-eleusis", "New Eleusis"]]), referee: h("select"),
+    players: h("input", { placeholder: "Ana, Ben, Cleo" }), dealer: h("input", { maxlength: 24 }),
+    level: menu([["easy", "Draw an easy one"], ["medium", "Draw a medium one"], ["hard", "Draw a hard one"], ["own", "Choose or write one (shows it here)"]]),
+  };
+  inputs.cards.value = 15;
+  inputs.size.value = 4;
+  const people = [field("Players, in order", inputs.players), field("Dealer (optional)", inputs.dealer)];
+  const top = field("Project the scores of", inputs.top);
+  const fields = {
+    delfy: [field("Cards", inputs.cards), field("A wrong call", inputs.ledger), top], solo: [top], puzzle: [top],
+    tables: [field("Game", inputs.game), field("Pupils at a table", inputs.size), field("Dealer", inputs.pupils_deal), top],
+    referee: [field("Game", inputs.real), field("Who taps the cards", inputs.referee), ...people],
+  };
+  let kind = "delfy", screen, listed;
+  const box = secretBox(["typed", "menus"], () => {}), shelf = menu([["", "Loading the library…"]], { onchange: () => shelf.value && box.write(shelf.value) });
+  const [kinds, options, editor] = [h(".kinds"), h(".fields"), h("div", field("Start from a fair rule of the library", shelf), box.element)];
+
+  function arrange() {
+    fill(kinds, kind, () => Object.entries(KINDS).map(([name, [title, about]]) =>
+      button([h("b", title), h("small", about)], () => { kind = name; arrange(); }, "", { "aria-pressed": `${name === kind}`, "aria-label": title })));
+    fill(options, kind, () => [field("Secret rule", inputs.level), fields[kind]]);
+    for (const one of people) one.hidden = inputs.real.value === "solo";
+    editor.hidden = inputs.level.value !== "own";
+    if (editor.hidden || listed) return;
+    listed = call("library").then((rules) => shelf.replaceChildren(h("option", { value: "" }, "choose…"), ...rules.map(({ title, text }) => h("option", { value: text }, title))));
+  }
+  options.onchange = arrange;
+  arrange();
+
+  async function start() {
+    const own = inputs.level.value === "own", value = (name) => inputs[name].value;
+    if (own && !box.text()) return trouble("write a rule, or let one be drawn");
+    const plan = {
+      kind, game: value(kind === "referee" ? "real" : "game"), level: own ? "easy" : value("level"), rule: own ? box.text() : "",
+      ledger: !!value("ledger"), pupils_deal: !!value("pupils_deal"), dealer: value("dealer"), players: value("players").split(/[,;]/),
+      ...Object.fromEntries(["cards", "top", "size", "referee"].map((name) => [name, Number(value(name))])),
+    };
+    // Otherwise this round's secret would be on show when the planner comes back.
+    if (await act({ do: "start", number: screen.number, plan })) box.write(shelf.value = "");
+  }
+
+  function draw(latest) {
+    screen = latest;
+    const phones = screen.pupils.filter((one) => one.device === "phone").map(({ pupil, name }) => [pupil, name]), chosen = inputs.referee.value;
+    fill(inputs.referee, phones, () => [[0, "I do"], ...phones].map(([value, name]) => h("option", { value, selected: `${value}` === chosen }, name)));
+  }
+  return { element: h("section.panel", h("h2", "Next round"), kinds, options, editor, button("Start the round", start, "main.wide")), draw };
+}

@@ -1,0 +1,173 @@
+// The teacher's page. It may be mirrored to the wall, so secrets wait until they are asked for.
+"use strict";
+
+const keyInLink = new URLSearchParams(location.hash.slice(1)).get("key");
+if (keyInLink) memory.set("key", keyInLink);
+link.token = keyInLink || memory.get("key") || "";
+history.replaceState(null, "", location.pathname + location.search);
+onhashchange = () => location.reload();
+
+const STUCK_AFTER = 45; // seconds
+const openRoom = (code) => location.assign(`teacher?room=${code}`);
+const newRoom = async () => openRoom((await call("rooms", {})).code);
+const attempt = (work) => () => work().catch((error) => trouble(error.message));
+
+async function download(name) {
+  const file = await (await request(`rooms/${link.code}/${name}`)).blob();
+  h("a", { href: URL.createObjectURL(file), download: `${link.code}-${name}` }).click();
+}
+
+async function deleteRoom() {
+  if (!confirm(`Delete room ${link.code}, with every name, note and result?`)) return;
+  await call(`rooms/${link.code}`, null, "DELETE");
+  location.assign("teacher");
+}
+
+function drawDoor(screen, desk) {
+  const addresses = Object.entries(desk.addresses).map(([address, name]) => [address, `${address} (${name})`]);
+  const choice = menu(addresses, { "aria-label": "The address for phones", onchange: () => call("address", { text: choice.value }) });
+  choice.value = screen.address;
+  return [
+    h("img", { src: screen.qr, alt: `A QR code that joins room ${screen.code}` }),
+    h("div", h("p.code", screen.code), addresses.length > 1 ? choice : h("p", screen.address),
+      !desk.reachable ? h("p.warning", "Only this computer can get in. For phones, start again with ", h("code", "eleusis serve --lan"), ".")
+        : screen.visitors ? h("p.yes", "✓ A phone has got through.") : h("p.note", "No phone has got through yet. If none does, try another address, or a phone's hotspot."),
+      h(".row", h("a.button.main", { href: `projector#room=${screen.code}&pass=${screen.pass}`, target: "_blank" }, "Open the projector"),
+        button(screen.locked ? "Unlock" : "Lock the room", () => act({ do: "lock", on: !screen.locked })))),
+  ];
+}
+
+function drawControls(screen, layoutNow) {
+  const { round, number, table } = screen, order = (name, more) => () => act({ do: name, number, ...more });
+  const minutes = [1, 2, 3, 5, 10, 15, 20].map((n) => [n * 60, count(n, "minute")]);
+  const timer = menu([["", "Timer…"], ...minutes, [0, "No timer"]], { "aria-label": "Timer", onchange() { order("timer", { seconds: Number(timer.value) })(); timer.value = ""; } });
+  const moveOn = () => act({ do: "move_on", number, step: readLayout(layoutNow()).length });
+  return h(".row",
+    round.kind === "delfy" && table.view.card && button("Turn the card now", moveOn, "main"),
+    button(round.paused ? "Go on" : "Pause", order("pause", { on: !round.paused })), timer,
+    button(screen.hinted ? "Hint given" : "Give the hint", order("hint"), "", { disabled: screen.hinted }),
+    (table?.view?.card || (round.kind === "tables" && round.game === "eleusis")) && button("Go to the last guesses", order("stop")),
+    button("End and score", order("end"), "no"));
+}
+
+function statusOf(one, round) {
+  const waited = one.since && !round.over && !round.paused && !["puzzle", "referee"].includes(round.kind) ? serverTime() - one.since : null;
+  const worries = [one.device === "phone" && !one.online && "offline", one.stuck, waited > STUCK_AFTER && `no move for ${count(Math.round(waited / 60), "minute")}`].filter(Boolean);
+  if (one.away) return "away";
+  return one.found ? h("b.yes", "✓ has the rule") : worries.length ? h("b.no", `! ${worries.join(", ")}`) : waited === null ? "" : "to move";
+}
+
+function drawPupil(one, { round }, secrets) {
+  const { pupil, name, turn } = one, order = (action, more) => act({ do: action, pupil, turn, ...more });
+  const choices = {
+    rename: ["Rename", () => { const text = prompt("The new name", name); if (text) order("rename", { text }); }],
+    ...(one.since && ["delfy", "tables"].includes(round.kind) && { skip: ["Skip this turn", () => order("skip")] }),
+    away: [one.away ? "Is back" : "Is away: play on without them", () => order("away", { on: !one.away })],
+    ...(one.device === "phone" && { release: ["Move to another device", () => order("release").then(() => trouble(`${name} can now join again under that name.`))] }),
+    remove: ["Remove", () => confirm(`Remove ${name}?`) && order("remove")],
+  };
+  const more = menu([["", "…"], ...Object.entries(choices).map(([key, [text]]) => [key, text])], { "aria-label": `Actions for ${name}`, onchange() { choices[more.value][1](); more.value = ""; } });
+  return h("tr", h("th.text", { scope: "row" }, name, round?.kind === "tables" && one.table >= 0 && h("small", ` table ${one.table + 1}`), secrets && one.note && h("small.idea", one.note)),
+    h("td.text", h("span", { "data-pupil": pupil })), h("td", `${one.total}`), h("td", more));
+}
+
+function drawSecrets(screen, shown, toggle) {
+  const judge = ({ pupil, turn }, on) => () => act({ do: "judge", pupil, turn, on });
+  const waiting = screen.appeals.length;
+  return [
+    h(".row", button(shown ? "Hide the rule" : "Show the rule", toggle, waiting && !shown ? "main" : "", { "aria-expanded": `${shown}` }),
+      waiting > 0 ? h("b.no", `! ${waiting === 1 ? "A guess in words waits" : `${waiting} guesses in words wait`} for you.`) : h("span.note", "It also shows the pupils' notes.")),
+    shown && screen.secrets.map((secret) => [drawSecret(secret, screen.secrets.length > 1 ? `Table ${secret.tables.join(", ")}` : "The secret"), h("p.note", `Hint: ${secret.hint}`)]),
+    shown && screen.appeals.map((one) => h(".warning", h("p", h("b", `${one.name}: `), (one.move.rule || one.move.guess).replace(/^.*?: /, "")),
+      h(".row", button("✓ Accept", judge(one, true), "yes"), button("✗ Not the rule", judge(one, false), "no")))),
+  ];
+}
+
+function roomPage(desk) {
+  const [door, heading, controls, felt, news, teams, seats, secrets, scores, roll] = ["section.panel.door", ".row", "div", ".felt", "div", "div", "div", "div", "div", "div"].map((tag) => h(tag));
+  const next = planner(), pad = refereePad();
+  let screen, shown = false;
+  const show = (table, step) => act({ do: "show", number: screen.number, table, step });
+  const debrief = debriefPanel((step) => show(screen.round.shown[0], step));
+  const now = h("section.panel", heading, controls, felt, news, teams, pad.element, seats, debrief.element, scores, secrets);
+  const team = h("input", { maxlength: 24, required: true, placeholder: "Team name", "aria-label": "Team name" });
+  const rival = menu([["", "Seat a rival…"], ...desk.learners.map((name) => [name, name])], { "aria-label": "Seat a rival", onchange() { act({ do: "add_rival", text: rival.value }); rival.value = ""; } });
+  const addTeam = async (event) => { event.preventDefault(); const text = team.value; team.value = ""; await act({ do: "add_team", text }); };
+  part("main").replaceChildren(h("div", now, next.element), h("div", door,
+    h("section.panel", roll, h("form.row", { onsubmit: addTeam }, team, h("button", "Add a team with no phone"), rival)),
+    h("section.panel", h("h2", "This class's data"), h(".row",
+      button("Results (CSV)", attempt(() => download("results.csv"))), button("Game records", attempt(() => download("records.json"))), button("Delete this class", attempt(deleteRoom), "no")))));
+
+  function drawHeading({ round, number, pupils }) {
+    const owner = (n) => (round.kind === "solo" ? pupils.find((one) => one.table === n)?.name || "removed" : `Table ${n + 1}`);
+    const tables = [...(round.kind === "solo" ? [["", "Project the scores only"]] : []), ...Array.from({ length: round.tables }, (_, n) => [n, `Project: ${owner(n)}`])];
+    const choice = menu(tables, { "aria-label": "The table on the projector", onchange: () => show(choice.value ? Number(choice.value) : null, null) });
+    choice.value = round.shown[0] ?? "";
+    const telling = round.shown[1] !== null;
+    return [h("h2", `Round ${number}: ${round.title}`, round.over && ", ended"), tables.length > 1 && choice,
+      round.over && button(telling ? "Back to the scores" : "Start the debrief", () => show(round.shown[0] ?? 0, telling ? null : 0), telling ? "" : "main")];
+  }
+
+  function drawStatuses() {
+    for (const one of screen?.pupils || []) {
+      const status = h("span", statusOf(one, screen.round));
+      fill(roll.querySelector(`[data-pupil="${one.pupil}"]`), status.textContent, () => status);
+    }
+  }
+  setInterval(drawStatuses, 5000);
+
+  function drawRound() {
+    const { round, table } = screen, view = table?.view, telling = round.over && round.shown[1] !== null;
+    fill(heading, [round, screen.number, screen.names], () => drawHeading(screen));
+    fill(controls, [round, screen.number, screen.hinted, !view?.card], () => !round.over && drawControls(screen, () => screen.table.view.layout));
+    felt.hidden = !view || telling;
+    drawFelt(felt, view?.layout || "");
+    fill(news, [table, round.over, telling, screen.secret], () => (round.over ? !telling && drawSecret(table?.secret || screen.secret)
+      : [h("p.news", newsOf(table)), view?.card && h(".calling", drawCard(view.card), h("div", h("p.big", "Will it fit?"), table.votes && drawVotes(table.votes)))]));
+    fill(teams, [screen.teams, round.paused], () => drawTeams(screen));
+    pad.element.hidden = !screen.me?.to_move;
+    if (screen.me?.to_move) pad.draw(screen);
+    fill(seats, [view, round.over], () => table && !round.over && drawSeats(table));
+    fill(scores, [screen.scores, screen.match, telling], () => !telling && [drawScores(scoresTitle(round), screen.scores, true), drawScores("Match", screen.match)]);
+    fill(secrets, [screen.secrets, screen.appeals, shown, round.over], () => !round.over && drawSecrets(screen, shown, () => { shown = !shown; draw(screen); }));
+    debrief.element.hidden = !telling;
+    if (telling) debrief.draw(screen.number, ...round.shown);
+  }
+
+  function draw(latest) {
+    if (latest.number !== screen?.number) shown = false;
+    screen = latest;
+    const { round, pupils } = screen;
+    const rooms = menu([...Object.entries(desk.rooms).map(([code, opened]) => [code, `${code}, ${new Date(opened * 1000).toLocaleDateString()}`]), ["", "Open a new room"]],
+      { "aria-label": "Room", onchange: () => (rooms.value ? openRoom(rooms.value) : attempt(newRoom)()) });
+    rooms.value = screen.code;
+    fill(part("bar"), round, () => [h("h1", "Eleusis: teacher"), drawClock(round), h("span.who", rooms)]);
+    fill(door, [screen.address, screen.visitors > 0, screen.locked], () => drawDoor(screen, desk));
+    now.hidden = !round;
+    if (round) drawRound();
+    next.element.hidden = !!round && !round.over;
+    next.draw(screen);
+    // An open menu would close if its row were drawn again, so that waits until it is left.
+    if (!roll.querySelector("select:focus") || roll.size !== pupils.length) {
+      fill(roll, [pupils.map(({ online, stuck, found, ...rest }) => rest), shown], () => [h("h2", pupils.length ? `${pupils.length} in the room` : "Nobody has joined yet"),
+        pupils.length > 0 && h("table.roll", h("thead", h("tr", h("th.text", "Name"), h("th.text", "State"), h("th", "Total"), h("td"))), h("tbody", pupils.map((one) => drawPupil(one, screen, shown))))]);
+    }
+    roll.size = pupils.length;
+    drawStatuses();
+  }
+  roll.onchange = ({ target }) => target.blur();
+  roll.addEventListener("focusout", () => setTimeout(() => draw(screen)));
+  return draw;
+}
+
+(async () => {
+  try {
+    const desk = await call("desk"), wanted = new URLSearchParams(location.search).get("room"), codes = Object.keys(desk.rooms);
+    if (!codes.includes(wanted)) return codes.length ? openRoom(codes.at(-1)) : await newRoom();
+    link.code = wanted;
+    await follow(roomPage(desk));
+    location.assign("teacher");
+  } catch (error) {
+    part("main").replaceChildren(h("p.warning", `Sorry: ${error.message}.`));
+  }
+})();

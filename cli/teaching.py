@@ -1,0 +1,85 @@
+"""`serve` and `sheets`."""
+
+import os
+import sys
+from pathlib import Path
+from threading import Thread
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from ..grammar.files import make_folder, write_file
+from ..grammar.library import find_rule
+from .arguments import Seed
+from .output import say, say_rows, working
+
+if TYPE_CHECKING:
+    from ..classroom.web.school import School
+
+
+def serve(
+    lan: Annotated[bool, Option("--lan", help="Let phones on this network in.")] = False,
+    port: Annotated[int, Option(min=0, max=65535, help="0 takes any that is free.")] = 8000,
+    data: Annotated[
+        Path | None, Option(help="The folder for the classes; by default, your own data folder.")
+    ] = None,
+    public_url: Annotated[str, Option(help="The address of an HTTPS proxy in front of it.")] = "",
+    browser: Annotated[bool, Option(help="Open the teacher's page.")] = True,
+) -> None:
+    """Run a class: phones, a projector and a teacher's page.
+
+    Example: eleusis serve --lan
+    """
+    import webbrowser
+
+    from platformdirs import user_data_path
+
+    from ..classroom.web import server
+    from ..classroom.web.network import Network
+
+    network = Network(port, lan, public_url)
+
+    def ready(school: "School") -> None:
+        link = f"{school.address if public_url else network.local}teacher#key={school.store.key}"
+        if lan:
+            say("Listening on every network of this computer. Anyone on them can reach it.")
+        elif public_url:
+            say(f"Listening on {network.local} only, for your proxy.")
+        else:
+            say("Listening on this computer only. To let phones in, add --lan.")
+        print(f"Teacher's page (keep it private): {link}")
+        for address, name in network.addresses().items():
+            say(f"Pupils, and solo practice: {address} ({name})")
+        say(f"Classes are kept in {school.store.path}. Ctrl-C stops the server.")
+        sys.stdout.flush()
+        # With no display, Linux would start a text browser over these lines.
+        if browser and (sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY"} & {*os.environ}):
+            Thread(target=webbrowser.open, args=[link], daemon=True).start()
+
+    server.serve(data or user_data_path("eleusis-lab", appauthor=False), network, ready)
+
+
+def sheets(
+    rules: Annotated[
+        list[str] | None,
+        Argument(metavar="[RULE]...", help="Your own rules; by default, the library's fair ones."),
+    ] = None,
+    out: Annotated[Path, Option(help="The folder to write into.")] = Path("sheets"),
+    seed: Seed = 0,
+) -> None:
+    """Make pages to print, and a referee that works offline in any browser.
+
+    Example: eleusis sheets 'card.suit != last.suit' --out lesson
+    """
+    from ..classroom.paper.sheets import make_sheets
+
+    own = [find_rule(rule) for rule in rules or []]
+    make_folder(out)
+    with working("Making the sheets"):
+        made, notes = make_sheets(own, seed)
+    for sheet in made:
+        write_file(out / sheet.file, sheet.html)
+    say_rows((out / sheet.file, sheet.title) for sheet in made)
+    for note in notes:
+        say(note)
+    say("Open a page in a browser to print it.")
