@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint speed figures wheel clean
+.PHONY: demo test lint speed figures kit wheel clean
 
 demo: .venv/installed
 	$(BIN)/eleusis demo
@@ -26,6 +26,9 @@ figures: .venv/installed
 		$(BIN)/eleusis arena report $$name.db --plots $$name || exit 1; \
 	done
 	cp figures/calibration/calibration.png docs/
+
+kit: .venv/installed
+	$(BIN)/eleusis sheets --out docs/kit
 
 # A stale build/ would ship modules that have since been deleted.
 wheel: .venv/installed

@@ -103,4 +103,6 @@ def simple_rules() -> tuple[Rival, ...]:
         for pair in combinations(features, 2)
         for a, b, joint in product(*pair, ("and", "or"))
     ]
-    return tuple(Rival(phrase.words, parse_rule(phrase.text)) for phrase in phrases)
+    return tuple(
+        Rival(f"The card must be {phrase.words}.", parse_rule(phrase.text)) for phrase in phrases
+    )

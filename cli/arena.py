@@ -185,6 +185,11 @@ def grade(
     with working("Reading the submissions"):
         entrants = submissions(course.expanduser(), entry, settings, out.expanduser())
         made = make_experiment(settings, _folder(experiment), entrants, _given(flags))
+    loose = [p.name for p in course.expanduser().iterdir() if p.suffix in (".py", ".zip", ".gz")]
+    if loose:
+        warn(f"Not graded, since they are not in folders: {', '.join(sorted(loose))}")
+    if "seed" not in settings:
+        warn("With no --seed of your own, an entry could work out the deals.")
     make_folder(out / "feedback")
     how = {"workers": workers, "cluster": cluster, "update": update, "retry_forfeits": retry}
     results = _run(made, out / "results.db", how | {"update_learners": True})
@@ -194,9 +199,7 @@ def grade(
     checks = dict(progress(checked, "Trying faulty entries on a practice rule", len(faulty)))
     for name, page in feedback_pages(results, entrants, checks).items():
         write_file(out / "feedback" / f"{name}.html", page)
-    write_file(
-        out / "grades.csv", "\ufeff" + as_csv(marks, list(marks[0]))
-    )  # the mark is for Excel
+    write_file(out / "grades.csv", "\ufeff" + as_csv(marks, list(marks[0])))
     if as_json:
         say_json(marks)
     else:

@@ -84,6 +84,7 @@ def say_rows(
             justify="right" if number in numbers else "left",
             width=min(widest, console().width // 3 + 8) if number < count - 1 else None,
             overflow="fold",
+            no_wrap=number in numbers,
         )
     for row in cells:
         table.add_row(*row)

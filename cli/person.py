@@ -11,7 +11,6 @@ from rich.text import Text
 
 from ..grammar.cards import DECK, Card, spell
 from ..grammar.errors import EleusisError
-from ..grammar.layout import Layout
 from ..grammar.library import find_rule
 from ..grammar.rule import Rule
 from ..inducer.players import Player
@@ -40,6 +39,7 @@ from ..oracle.views import (
     SoloView,
     View,
 )
+from .arguments import words
 from .output import console, plural, say
 from .table import card_text, cards_text, draw_table, tiles_text
 
@@ -116,7 +116,7 @@ class Person(Player):
         if isinstance(view, DelfyView) and view.card:
             left = plural(view.cards_left - 1, "more card")
             say(Text.assemble("To call: ", card_text(view.card), f"  ({left} after it)"))
-            return Call(ask("Main line or side line? (m, s or quit)", _yes))
+            return Call(ask("Will it be accepted? (y, n or quit)", _yes))
         if isinstance(view, NewEleusisView) and view.offered:
             return _ask_the_prophet(view)
         if isinstance(view, NewEleusisView | ExpressView):
@@ -131,7 +131,7 @@ def _ask_for_play(hand: Sequence[Card], longest: int) -> Move:
     def read(answer: str) -> Move:
         if answer.lower().replace("-", " ") in ("n", "no play", "noplay"):
             return ShowHand(tuple(hand))
-        cards = Layout.parse(answer).line
+        cards = [Card.parse(word) for word in words(re.sub(r"(?i) of ", "of", answer))]
         if not 1 <= len(cards) <= longest:
             raise EleusisError(f"play {what}, or type n for no play")
         for card in Counter(cards) - Counter(hand):
@@ -155,11 +155,11 @@ def _ask_the_prophet(view: NewEleusisView) -> Move:
 
 def _ask_for_tile(view: DominoView, legal: Sequence[Move]) -> Move:
     def read(answer: str) -> Move:
-        words = re.sub(r"^\W*(\d)\W*(\d)\W*", _as_held, answer.lower())
-        named = [m for n, m in enumerate(legal, 1) if _names(words, n, m)]
-        if len(named) > 1 and words and view.line[0][0] != view.line[-1][1]:
+        typed = re.sub(r"^\W*(\d)\W*(\d)\W*", _as_held, answer.lower())
+        named = [m for n, m in enumerate(legal, 1) if _names(typed, n, m)]
+        if len(named) > 1 and typed and view.line[0][0] != view.line[-1][1]:
             raise EleusisError("that tile fits both ends: add left or right")
-        if not named or not words:
+        if not named or not typed:
             raise EleusisError("type a move from the list, or its number")
         return named[0]
 
@@ -168,8 +168,8 @@ def _ask_for_tile(view: DominoView, legal: Sequence[Move]) -> Move:
     return ask("Your move, or quit", read)
 
 
-def _names(words: str, number: int, move: Move) -> bool:
-    return words == str(number) if words.isdigit() else move.word.startswith(words)
+def _names(typed: str, number: int, move: Move) -> bool:
+    return typed == str(number) if typed.isdigit() else move.word.startswith(typed)
 
 
 def _as_held(tile: re.Match[str]) -> str:
@@ -189,9 +189,13 @@ def _ask_for_card(cards: Sequence[Card], source: str) -> Card:
 
 def _yes(answer: str) -> bool:
     if answer.lower() not in _CALLS:
-        raise EleusisError("type y for yes (or m, main line), n for no (or s, side line), or quit")
+        raise EleusisError("type y for yes, n for no, or quit")
     return _CALLS[answer.lower()]
 
 
 def _guess(answer: str) -> Move:
-    return Pass() if answer.lower() in ("", "no", "none", "pass") else Guess(str(find_rule(answer)))
+    return (
+        Pass()
+        if answer.lower() in ("", "n", "no", "none", "pass")
+        else Guess(str(find_rule(answer)))
+    )

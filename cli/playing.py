@@ -246,6 +246,8 @@ def _round(
         record = run_round(
             game, secret, dealer, table, seed, options, lambda _, __, view: say_news(view, players)
         )
+        say()
+        draw_table(view_after(record), players)
     else:
         with working("The computer is playing"):
             record = run_round(game, secret, dealer, table, seed, options)

@@ -6,8 +6,9 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 from ..grammar.errors import EleusisError, quoted
+from ..oracle.dominoes.line import MATCH_POINTS
 from ..oracle.game import Scores
-from ..oracle.games import game_named
+from ..oracle.games import game_named, has_secret
 from ..oracle.scoring import (
     Prophecy,
     delfy_scores,
@@ -92,6 +93,8 @@ def new_eleusis(
     if len(given) not in (0, 4):
         raise EleusisError("a Prophet takes all of --prophet, --before, --right and --wrong")
     standing = Prophecy(_seat(given[0], held, "--prophet"), *given[1:]) if given else None
+    if held.count(0) > 1:
+        warn("Check these hands: a round ends as soon as one player has no cards.")
     _report(new_eleusis_scores(held, standing), "dealer", "player", as_json)
 
 
@@ -113,7 +116,7 @@ def match(
     if as_json:
         say_json({"totals": list(totals.values()), "people": list(totals)})
     else:
-        say_totals(totals)
+        say_totals(totals, has_secret(game) or max(totals.values()) >= MATCH_POINTS)
 
 
 def _named_score(entry: str) -> tuple[str, int]:

@@ -9,6 +9,7 @@ from rich.text import Text
 from ..grammar.cards import DECK, Card
 from ..grammar.events import Column, NoPlay, columns
 from ..grammar.layout import Layout
+from ..oracle.dominoes.line import DominoRound
 from ..oracle.game import Scores
 from ..oracle.moves import Tile
 from ..oracle.records import Record, replay
@@ -54,17 +55,19 @@ def draw_layout(layout: Layout) -> None:
 
 def _stacks(column: Column) -> list[list[Text]]:
     """A long side line goes on in further stacks, to the right."""
-    side: list[Text] = []
+    sides: list[list[Text]] = [[]]
     for event in column.side:
         marks = "{}" if isinstance(event, NoPlay) else "()" if len(event.cards) > 1 else "  "
+        if sides[-1] and len(sides[-1]) + len(event.cards) > TALLEST_SIDE:  # a string stays whole
+            sides.append([])
         for place, card in enumerate(event.cards, 1):
+            if len(sides[-1]) == TALLEST_SIDE:
+                sides.append([])
             opening = marks[0] if place == 1 else " "
             closing = marks[1] if place == len(event.cards) else " "
-            side.append(Text.assemble(opening, card_text(card, main=False), closing))
-    blank = Text(" " * 5)
-    top = Text.assemble(" ", card_text(column.card), " ") if column.card else blank
-    firsts = range(0, len(side) or 1, TALLEST_SIDE)
-    return [[blank if first else top, *side[first : first + TALLEST_SIDE]] for first in firsts]
+            sides[-1].append(Text.assemble(opening, card_text(card, main=False), closing))
+    top = Text.assemble(" ", card_text(column.card), " ") if column.card else Text(" " * 5)
+    return [[Text("  …  ", "dim") if n else top, *side] for n, side in enumerate(sides)]
 
 
 def draw_table(view: View, names: Sequence[str]) -> None:
@@ -129,7 +132,14 @@ def say_scores(scores: Scores, dealer: str, players: Sequence[str]) -> None:
 
 def say_ending(record: Record) -> None:
     """The secret, the guesses and the scores."""
-    if record.rule:
+    if not record.rule:
+        *_, played = replay(record)
+        assert isinstance(played, DominoRound)
+        say()
+        say_rows(
+            zip(record.players, map(tiles_text, played.tiles_left()), strict=True), ("", "left")
+        )
+    else:
         header = record.rule.header
         say()
         say(Text.assemble("The secret was: ", text(record.rule, "bold")))
@@ -155,9 +165,9 @@ def view_after(record: Record, until: int | None = None, tell: bool = False) -> 
     return played.view(None)
 
 
-def say_totals(scores: Mapping[str, int]) -> None:
+def say_totals(scores: Mapping[str, int], over: bool = True) -> None:
     heading("Match")
     best = max(scores.values())
-    outcome = "wins" if list(scores.values()).count(best) == 1 else "ties"
+    outcome = "ties" if list(scores.values()).count(best) > 1 else "wins" if over else "leads"
     rows = [(name, total, outcome * (total == best)) for name, total in scores.items()]
     say_rows(rows, ("", "total", ""), [1])

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 
-from ..oracle.moves import Move, Place, Tile
+from ..oracle.moves import Draw, Move, Place, Tile
 from ..oracle.views import DominoView, View
 from .players import Player
 
@@ -11,15 +11,24 @@ DOUBLE, FOLLOWER = 4, 3  # in pips: the worth of shedding a double, and of a til
 
 
 class Sensible(Player):
-    """Plays whenever it can and never draws by choice. It sheds heavy tiles and doubles first,
-    keeps the ends open for its own hand, and where a turn takes several tiles, chains the most."""
+    """Plays whenever it can. It sheds heavy tiles and doubles first, keeps the ends open for its
+    own hand, and where a turn takes several tiles, chains the most.
+
+    In Blind it draws only when it knows that it is stuck and is not ahead.
+    """
 
     def move(self, view: View, legal: Sequence[Move]) -> Move:
         placings = [move for move in legal if isinstance(move, Place)]
-        if not (isinstance(view, DominoView) and view.line and placings):
+        if not (isinstance(view, DominoView) and view.line):
             return legal[0]
         left, right = view.line[0][0], view.line[-1][1]
         hand = frozenset(filter(None, view.hand))
+        if not placings:
+            stuck = all(tile and not {left, right} & {*tile} for tile in view.hand)
+            ahead = sum(size <= len(view.hand) for size in view.hand_sizes) == 1
+            return (
+                Draw() if stuck and not ahead and not view.placed and Draw() in legal else legal[0]
+            )
 
         def worth(move: Place) -> tuple[int, int]:
             used, kept = (left, right) if move.end == "left" else (right, left)

@@ -59,7 +59,7 @@ class Provider:
     def __post_init__(self) -> None:
         if not re.match(r"https?://[^/\s]", self.address) or not self.model:
             raise EleusisError(
-                "llm needs an address and a model, as in "
+                "llm needs an address that starts with http:// or https://, and a model, as in "
                 "llm(address='http://127.0.0.1:8080/v1', model='mine')"
             )
         if re.search(r"[@?]", self.address):
@@ -158,9 +158,10 @@ def _strings(view: View) -> bool:
 
 
 def _format(view: View, legal: Sequence[Move]) -> str:
-    lines = [f"MOVE: one of your possible moves, such as {legal[0].word}"] * (len(legal) > 1)
-    lines = [f"{line}; or a string of 2 to 4 cards" for line in lines] if _strings(view) else lines
-    return "\n".join(lines + ["GUESS: a rule, or none"] * view.may_guess)
+    lines = [f"MOVE: {legal[0].word}"] * (len(legal) > 1) + ["GUESS: none"] * view.may_guess
+    own = ["your own move"] * (len(legal) > 1) + ["a rule if you want to guess"] * view.may_guess
+    own += ["2 to 4 cards for a string"] * _strings(view)
+    return "\n".join([*lines, f"(That shows the form. Put {'; and '.join(own)}.)"])
 
 
 def _labelled(reply: str, label: str) -> str | None:

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import ClassVar
 
-from ..grammar.cards import Card
+from ..grammar.cards import Card, labels, spell
 from ..grammar.events import NoPlay
 from .card_round import CardRound
+from .game import derived_seed
 from .moves import Move, Play, ShowHand
 
 
@@ -26,18 +27,23 @@ class DrawingRound(CardRound):
         return [*map(Play, dict.fromkeys(hand)), ShowHand(tuple(hand))]
 
     def _fitting(self, seat: int) -> Card | None:
-        """The card that the dealer would put down."""
+        """The card that the dealer would put down. By lot, or it would tell of the others."""
         hand = sorted(self._hands[seat])
-        return next((card for card in hand if self._oracle.accepts(card, self.layout)), None)
+        fitting = [card for card in hand if self._oracle.accepts(card, self.layout)]
+        lot = derived_seed(len(self.moves), spell(self._deal[:52]))
+        return fitting[lot % len(fitting)] if fitting else None
 
     def _swap_hand(self, seat: int, fewer: int) -> None:
         shown, self._hands[seat] = sorted(self._hands[seat]), []
         self.layout = self.layout.add(NoPlay(tuple(shown)))
         self._stock += shown
         self._draw(seat, max(0, len(shown) - fewer))
-        self._tell(seat, f"had no play, and got a new hand of {len(self._hands[seat])}")
+        self._tell(
+            seat, f"rightly declared no play, and got a new hand of {len(self._hands[seat])}"
+        )
 
     def _put_down(self, seat: int, card: Card) -> None:
+        self._tell(seat, f"declared no play with {labels(sorted(self._hands[seat]))}")
+        self._tell(None, f"But {card.label} fits, and goes on the main line")
         self._hands[seat].remove(card)
         self._place(card)
-        self._tell(seat, f"did have a play: {card.label} goes on the main line")

@@ -59,6 +59,7 @@ class Express(DrawingRound):
             self._guessing = self._lay(seat, move)
             if not self._guessing:
                 self._draw(seat, 1)
+                self._tell(seat, "drew 1")
         if not self._guessing:
             self._turn = (seat + 1) % self.seats
 

@@ -113,7 +113,7 @@ def test_delfy(server, browser):
     sam.get_by_label("The card must be").select_option("card.color != last.color")
     sees(sam, "No card on the table contradicts")
     press(sam, re.compile("^Guess"))
-    press(other, "Plain words")
+    press(other, "In words")
     other.get_by_label("own words").fill("red, black, red, black")
     press(other, re.compile("^Guess"))
     press(nasty, "No guess")
@@ -169,7 +169,7 @@ def play_one(page, fitting=True):
     found = wanted.count() > 0
     (wanted if found else page.locator(".hand .card")).first.click()
     press(page, "I expect it fits")
-    cards(page).nth(before).wait_for(state="attached")
+    cards(page).nth(before).or_(page.get_by_text("The rule was")).first.wait_for()
     return found
 
 
@@ -182,7 +182,7 @@ def test_express_with_a_pupil_dealing(server, browser):
     state(dealer, "card is ace")
     sees(dealer, "unfair")
     state(dealer, SAME)
-    sees(dealer, "Fair:")
+    sees(dealer, "✓ Fair:")
     shot(dealer, "phone-dealer")
     press(dealer, "Deal this rule")
     for _ in range(4):

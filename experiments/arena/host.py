@@ -87,7 +87,9 @@ def _complaint(error: Exception) -> dict[str, Any]:
     if isinstance(error, ProviderError):
         return {"error": str(error), "cause": "provider"}
     told = traceback.TracebackException.from_exception(error)
-    told.stack[:] = [f for f in told.stack if not f.filename.startswith((_OURS, "<frozen"))]
+    told.stack[:] = [
+        f for f in told.stack if not f.filename.startswith((_OURS, "<frozen", "<string>"))
+    ]
     summary = str(error) if type(error) is EleusisError else f"{type(error).__name__}: {error}"
     near = [frame for frame in told.stack if "site-packages" not in frame.filename][-1:]
     place = "".join(f" ({Path(frame.filename).name}, line {frame.lineno})" for frame in near)

@@ -1,5 +1,6 @@
 """Finds a user's learner, player or classifier. This runs only in the contestant's own process."""
 
+import re
 import sys
 from collections.abc import Callable, Mapping
 from functools import partial, reduce
@@ -37,6 +38,7 @@ def _run_file(where: str) -> ModuleType:
     if not file.is_file():
         files = ", ".join(sorted(path.name for path in own_files(Path.cwd()))[:10]) or "nothing"
         raise EleusisError(f"there is no file {where}; the folder holds {files}")
+    _check_names(file)
     sys.path.insert(0, str(file.parent))
     name = f"entry_{file.stem}" if file.stem in sys.modules else file.stem
     spec = spec_from_file_location(name, file)
@@ -44,6 +46,15 @@ def _run_file(where: str) -> ModuleType:
     module = sys.modules[name] = module_from_spec(spec)
     spec.loader.exec_module(module)
     return module
+
+
+def _check_names(file: Path) -> None:
+    """A module that is loaded already would silently stand in for the user's own."""
+    source = file.read_text(encoding="utf-8", errors="replace")
+    for other in file.parent.glob("*.py"):
+        imported = re.search(rf"^\s*(import|from) +{re.escape(other.stem)}\b", source, re.MULTILINE)
+        if imported and other != file and other.stem in sys.modules:
+            raise EleusisError(f"rename {other.name}: Python has a module of that name")
 
 
 def _only_class(module: ModuleType, where: str) -> type:

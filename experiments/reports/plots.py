@@ -1,8 +1,10 @@
 """The report's plots. Lines differ in dashes and markers too, so that they read in grey."""
 
+import warnings
 from collections.abc import Iterator, Sequence
 from io import BytesIO
 from itertools import cycle
+from math import ceil, floor, log10
 from textwrap import shorten
 from typing import Any
 
@@ -28,7 +30,8 @@ _STYLE: Any = {
 
 def plots(results: Results, ranking: list[Row], kind: str) -> dict[str, bytes]:
     """By name: `curves-1` and so on for the games, `calibration` and `time`."""
-    with rc_context(_STYLE):
+    with rc_context(_STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph")  # a name in a script that the font lacks
         return {name: _saved(figure, kind) for name, figure in _figures(results, ranking)}
 
 
@@ -98,6 +101,8 @@ def _times(learners: dict[str, list[Row]]) -> Figure:
         axes.plot(times[len(times) // 2], place, "o", color=_COLOURS[0])
     axes.set_yticks(range(len(learners)), list(map(_label, learners)))
     axes.set(xscale="log", ylim=(len(learners) - 0.5, -0.5))
+    least, most = axes.get_xlim()
+    axes.set_xlim(10 ** floor(log10(least)), 10 ** ceil(log10(most)))
     axes.set_xlabel("milliseconds a move: the median round, and the range")
     axes.xaxis.set_major_formatter("{x:,g}")
     axes.xaxis.set_minor_formatter("")

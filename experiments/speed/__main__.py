@@ -5,10 +5,11 @@ import platform
 import sys
 
 from .arena import arena, memory
+from .classroom import classroom
 from .language import language
 from .learners import learners
 
-PARTS = {part.__name__: part for part in (language, learners, arena, memory)}
+PARTS = {part.__name__: part for part in (language, learners, arena, memory, classroom)}
 
 if set(sys.argv[1:]) - PARTS.keys():
     sys.exit(f"The parts are {', '.join(PARTS)}.")

@@ -112,6 +112,10 @@ class DominoRound(Round):
             placed=self._placed,
         )
 
+    def tiles_left(self) -> list[list[Tile]]:
+        self._require_over()
+        return self._hands
+
     def _scores(self) -> Scores:
         went_out = next((seat for seat, hand in enumerate(self._hands) if not hand), None)
         return domino_scores([sum(map(sum, hand)) for hand in self._hands], went_out)

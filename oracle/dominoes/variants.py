@@ -82,7 +82,8 @@ class Blind(DominoRound):
         return (
             "Your tiles lie face down. Look at the rightmost: play it, or tuck it to the left "
             "end. Then you may draw one. Once you are down to three you see your tiles, and may "
-            f"play up to three in a turn. {_SCORING}"
+            f"play up to three in a turn. {_SCORING} "
+            f"{MOST_IDLE_TURNS} turns with no tile played also block it."
         )
 
     def _opening_tile(self) -> Tile:

@@ -41,7 +41,7 @@ function tell(steps, number, { cards, kind }) {
     step.votes && drawVotes(step.votes),
     h("p", h("b.figure", `${before.alive} → ${step.alive}`), " rival rules alive. ", step.killed ? "This play killed:" : step.alive ? "It killed none. Still alive:" : ""),
     step.killed ? list(step.dead, step.killed) : list(step.living, step.alive),
-    best && h("p", played ? "This was the most telling card: " : ["The most telling card was ", chips([best.card]), ": "], `${count(best.accept, "rule")} said yes and ${best.refuse} said no.`),
+    best && h("p", played ? "This was the most telling card: " : ["The most telling card would have been ", chips([best.card]), ": "], `${count(best.accept, "rule")} said yes and ${best.refuse} said no.`),
   ];
 }
 

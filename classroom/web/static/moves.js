@@ -42,12 +42,12 @@ function drawHand(table, me, own, send, redraw) {
   const play = (expects) => () => send({ move: "play", card: picked, ...guess }, { expects, words: !!own.guess?.words });
   const [expected, fitted] = me.last_test || [null];
   return [
-    h("p.big", !me.to_move ? `${table.names[view.to_move[0]]} is playing.` : picked ? `What do you expect of the ${cardLabel(picked)}?`
+    h("p.big", !me.to_move ? `${table.names[view.to_move[0]]} is playing.` : picked ? `To play the ${cardLabel(picked)}, say what you expect.`
       : `Your turn: pick a card${fromPile ? " from your mistakes" : ""}.`),
     h(".hand", { role: "group", "aria-label": fromPile ? "Your mistake pile" : "Your hand" }, cards.map((card, place) => drawCard(card, {
       tag: "button", "aria-pressed": `${place === own.card}`, onclick() { own.card = place; redraw(); },
     }))),
-    h(".pair", [["✓ Play: I expect it fits", "yes", true], ["✗ Play: I expect a refusal", "no", false]].map(([text, kind, expects]) =>
+    h(".pair", [["✓ I expect it fits", "yes", true], ["✗ I expect a refusal", "no", false]].map(([text, kind, expects]) =>
       button(text, play(expects), kind, { disabled: !me.to_move || !picked }))),
     showHand && button("No play: none of my cards fits", () => send(showHand), "wide"),
     own.guess && h("p.warning", "With this card you guess: ", h("code", own.guess.text), " ", button("Take it back", () => { own.guess = null; redraw(); })),

@@ -18,7 +18,7 @@ function planner() {
     pupils_deal: menu([["", "the computer"], ["1", "a pupil at each table"]]),
     real: menu([["solo", "Verdicts only"], ...GAMES, ["new-eleusis", "New Eleusis"]]), referee: h("select"),
     players: h("input", { placeholder: "Ana, Ben, Cleo" }), dealer: h("input", { maxlength: 24 }),
-    level: menu([["easy", "Draw an easy one"], ["medium", "Draw a medium one"], ["hard", "Draw a hard one"], ["own", "Choose or write one (shows it here)"]]),
+    level: menu([["easy", "Draw an easy one"], ["medium", "Draw a medium one"], ["hard", "Draw a hard one"], ["own", "Choose or write one"]]),
   };
   inputs.cards.value = 15;
   inputs.size.value = 4;

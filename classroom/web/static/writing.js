@@ -1,7 +1,7 @@
 // Stating a rule: tapped together from menus, typed, or in plain words.
 "use strict";
 
-const WAYS = { menus: "Menus", typed: "Type it", words: "Plain words" };
+const WAYS = { menus: "Menus", typed: "Type it", words: "In words" };
 let menus;
 
 // `probe` checks the rule as it is written; `show` draws what it found.
@@ -23,12 +23,14 @@ function ruleBox({ ways, probe, show, onchange = () => {}, longest = 500 }) {
     const found = text && box.way !== "words" && await ask({ do: probe, text }).catch((error) => ({ error: error.message }));
     if (number !== box.checks) return;
     box.found = found || null;
+    verdict.ariaBusy = "false";
     fill(verdict, [found], () => found && (found.error ? h("pre.error", found.error) : show(found)));
     onchange();
   };
   const changed = () => {
     clearTimeout(timer);
     box.checks++;
+    verdict.ariaBusy = "true";
     timer = setTimeout(box.check, box.way === "menus" ? 0 : 350);
     onchange();
   };

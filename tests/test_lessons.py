@@ -1,0 +1,92 @@
+"""Puzzles, the debrief and the sheets."""
+
+import json
+import re
+from random import Random
+
+import pytest
+import reference
+from conftest import ROOT
+
+from eleusis import Card, Layout, compare, load_rule, parse_rule
+from eleusis.classroom.debrief import Choice, debrief
+from eleusis.classroom.paper.crib import crib
+from eleusis.classroom.puzzles import make_puzzle
+from eleusis.classroom.reviews import fair_rules, review_idea
+from eleusis.classroom.sentences import CONDITIONS, simple_rules
+from eleusis.grammar.cards import DECK
+
+KIT = ROOT / "docs" / "kit"
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["card.color == last.color", "card.suit == next(last.suit)", "card.parity != line[-2].parity"],
+)
+def test_a_puzzle_refutes_every_simple_rival(text):
+    secret = parse_rule(text)
+    layout = make_puzzle(secret, 1)
+    assert not secret.contradictions(layout) and 16 <= len(layout) <= 30
+    for rival in simple_rules():
+        assert (
+            rival.rule.contradictions(layout)
+            or compare(secret, rival.rule, layout).verdict == "equal"
+        )
+
+
+def test_every_condition_in_the_menus_is_one():
+    assert all(parse_rule(f"if {c.text} then card is red").machine.registers for c in CONDITIONS)
+
+
+def test_the_debrief_counts_as_the_slow_reference_does():
+    secret, idea = parse_rule("card is red"), parse_rule("card is hearts or card is 9")
+    layout, hand = Layout.parse("5H 6H [2S] 3D"), [Card.parse("7H"), Card.parse("9S")]
+    steps = debrief(secret, layout, [Choice(cards=hand)] * 4, [idea])
+    alive, before = (
+        [idea, *(r.rule for r in simple_rules() if r.rule != secret)],
+        Layout.parse("5H"),
+    )
+    for step, (name, fits) in zip(
+        steps[1:], [("6H", True), ("2S", False), ("3D", True)], strict=True
+    ):
+        alive = [
+            rule for rule in alive if reference.accepts(rule, Card.parse(name), before) == fits
+        ]
+        before = before.play(Card.parse(name), fits)
+        assert step["alive"] == len(alive)
+    assert steps[3]["dead"][0]["ours"] and steps[2]["best"]["card"] == "9S"
+
+
+def test_an_idea_is_checked_against_the_table():
+    found = review_idea("card is red", Layout.parse("5S 6H 7S"))
+    assert (found["objection"], found["event"]) == ("The 7♠ contradicts this: it was accepted.", 2)
+
+
+def test_a_crib():
+    rows = crib(load_rule("classic/red_after_even"), 0)["rows"]
+    assert rows == [["odd", "black", "no card"], ["even", "red", "no card"]]
+
+
+def test_sheets_keep_a_rule_as_text(eleusis, folder):
+    (folder / "mine.rule").write_text("description: </script><b>Up\ncard.rank > last.rank")
+    ran = eleusis("sheets", "mine.rule")
+    assert ran.code == 0 and "dead ends" in ran.out
+    for page in (folder / "sheets").iterdir():
+        text = page.read_text(encoding="utf-8")
+        assert "</script><b>" not in text and not re.search(r'(src|href)="(?!data:)', text)
+        if page.stem in ("lesson", "games", "scores"):  # or the kit is stale: run make kit
+            assert text == (KIT / page.name).read_text(encoding="utf-8")
+
+
+def test_the_kits_state_tables_give_the_oracles_verdicts():
+    page = (KIT / "referee.html").read_text(encoding="utf-8")
+    tables, rng = json.loads(re.search(r'application/json">(.*?)</script>', page)[1]), Random(0)
+    assert len(tables) > 0.9 * len(fair_rules())
+    for table in tables:
+        rule, state, layout = fair_rules()[table["label"]], 0, Layout()
+        for _ in range(60):
+            row = [ord(letter) - 49 for letter in table["states"][state]]
+            assert [card for card in DECK if row[card.index] >= 0] == rule.playable(layout)
+            card = rng.choice(DECK if layout else rule.playable(layout))
+            layout = layout.play(card, row[card.index] >= 0)
+            state = row[card.index] if row[card.index] >= 0 else row[-1]
