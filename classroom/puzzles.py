@@ -11,6 +11,7 @@ from ..grammar.rule import Rule
 from .sentences import simple_rules
 
 LEAST_ACCEPTED, LEAST_REFUSED = 10, 6  # people need more to go on than logic does
+LONGEST_OPENING = 26
 
 
 def make_puzzle(secret: Rule, seed: int) -> Layout:
@@ -33,8 +34,12 @@ def make_puzzle(secret: Rule, seed: int) -> Layout:
         )
 
     play(rng.choice(secret.playable(layout)))
-    plan = [True] * (LEAST_ACCEPTED - 1) + [False] * LEAST_REFUSED
-    for accepted in rng.sample(plan, len(plan)):
+    while len(layout) < LONGEST_OPENING:
+        line = len(layout.line)
+        wanted = [True] * (LEAST_ACCEPTED - line) + [False] * (LEAST_REFUSED - len(layout) + line)
+        if not wanted:
+            break
+        accepted = rng.choice(wanted)
         play(telling([c for c in DECK if secret.accepts(c, layout) == accepted] or list(DECK)))
     while rivals:
         found = compare(secret, rivals.pop(0), layout, budget=QUICK_BUDGET)

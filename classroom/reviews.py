@@ -79,7 +79,8 @@ def objection(against: Constraint | None) -> dict[str, Any]:
 @cache
 def fair_rules() -> dict[str, Rule]:
     """The library's fair rules, under labels such as `Easy 7` that give nothing away."""
-    rules = [rule for rule in map(load_rule, list_rules()) if survey(rule, QUICK_BUDGET).fair]
+    names = sorted(list_rules(), key=lambda name: not name.startswith("classic/"))
+    rules = [rule for rule in map(load_rule, names) if survey(rule, QUICK_BUDGET).fair]
     distinct = dict.fromkeys(rules)
     return {
         f"{level.capitalize()} {number}": rule

@@ -41,9 +41,13 @@ def test_every_condition_in_the_menus_is_one():
 def test_the_debrief_counts_as_the_slow_reference_does():
     secret, idea = parse_rule("card is red"), parse_rule("card is hearts or card is 9")
     layout, hand = Layout.parse("5H 6H [2S] 3D"), [Card.parse("7H"), Card.parse("9S")]
+    start = Layout.parse("5H")
     steps = debrief(secret, layout, [Choice(cards=hand)] * 4, [idea])
     alive, before = (
-        [idea, *(r.rule for r in simple_rules() if r.rule != secret)],
+        [
+            idea,
+            *(r.rule for r in simple_rules() if compare(secret, r.rule, start).verdict != "equal"),
+        ],
         Layout.parse("5H"),
     )
     for step, (name, fits) in zip(

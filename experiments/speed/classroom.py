@@ -7,6 +7,7 @@ import secrets
 import subprocess
 import sys
 from collections.abc import AsyncIterator
+from random import Random
 from statistics import quantiles
 from tempfile import TemporaryDirectory
 from time import perf_counter
@@ -15,6 +16,12 @@ from typing import Any
 from .timing import report
 
 CARDS = 20
+# Rooms, pupils in each, and the seconds within which each calls.
+_LOADS = (
+    (1, 1, 0.1, "baseline: one pupil"),
+    (5, 40, 2.0, "200 in 5 rooms, calling within 2 s"),
+    (5, 40, 0.0, "the same, all calling at once"),
+)
 
 
 class _Phone:
@@ -44,9 +51,12 @@ class _Phone:
                 yield json.loads(line[5:])["screen"]
 
 
-async def _room(teacher: _Phone, pupils: int) -> tuple[list[float], int]:
+async def _room(
+    teacher: _Phone, pupils: int, thinking: float, seed: int
+) -> tuple[list[float], int]:
     """The seconds from each card's last call until each pupil saw its verdict; and the losses."""
     room = (await teacher.post("rooms"))["code"]
+    rng = Random(seed)
     last_call, delays, lost = [0.0] * CARDS, list[float](), 0
 
     async def pupil(phone: _Phone) -> None:
@@ -62,6 +72,7 @@ async def _room(teacher: _Phone, pupils: int) -> tuple[list[float], int]:
                 lost += placed - card - 1 + (table["last_call"] is not True)
             if (card := placed) == CARDS:
                 return
+            await asyncio.sleep(rng.uniform(0, thinking))
             last_call[card] = perf_counter()
             call = {"move": "call", "accepted": True}
             await phone.post(f"rooms/{room}/act", do="move", turn=screen["me"]["turn"], move=call)
@@ -81,8 +92,8 @@ async def _room(teacher: _Phone, pupils: int) -> tuple[list[float], int]:
     return delays, lost
 
 
-async def _school(teacher: _Phone, rooms: int, pupils: int, label: str) -> None:
-    played = await asyncio.gather(*(_room(teacher, pupils) for _ in range(rooms)))
+async def _school(teacher: _Phone, rooms: int, pupils: int, thinking: float, label: str) -> None:
+    played = await asyncio.gather(*(_room(teacher, pupils, thinking, n) for n in range(rooms)))
     delays = [delay for some, _ in played for delay in some]
     report(
         f"{label}: 95% of {len(delays):,} updates", f"{quantiles(delays, n=20)[-1] * 1000:.0f} ms"
@@ -91,7 +102,7 @@ async def _school(teacher: _Phone, rooms: int, pupils: int, label: str) -> None:
 
 
 def classroom() -> None:
-    print("Delfy on loopback, each pupil calling the moment that a card comes up")
+    print("Delfy on loopback, from a card's last call until each pupil has its verdict")
     with TemporaryDirectory() as folder:
         flags = ["serve", "--no-browser", "--port", "0", "--data", folder]
         with subprocess.Popen(
@@ -102,7 +113,7 @@ def classroom() -> None:
                     re.search(r":(\d+)/teacher#key=(\S+)", line) for line in server.stdout or ()
                 )
                 port, key = next(filter(None, links)).groups()
-                asyncio.run(_school(_Phone(int(port), key), 1, 1, "baseline: one pupil"))
-                asyncio.run(_school(_Phone(int(port), key), 5, 40, "200 pupils in 5 rooms"))
+                for load in _LOADS:
+                    asyncio.run(_school(_Phone(int(port), key), *load))
             finally:
                 server.terminate()

@@ -46,7 +46,7 @@ function draw(screen) {
   debrief.element.hidden = step === null;
   if (!round) return fill(lobby, screen, () => drawLobby(screen));
   if (step !== null) return debrief.draw(screen.number, table.number, step);
-  fill(banner, [table?.hint, table?.secret, screen.secret, round.over, !view, round.how], () => (round.over ? drawSecret(table?.secret || screen.secret) : [drawHint(table), !view && h("p.big", round.how)]));
+  fill(banner, [table?.hint, table?.secret, screen.secret, round.over, !view, round.how], () => (round.over ? drawSecret(table?.secret || screen.secret) : [drawHint(table), !view && [h("p.big", round.how), h("img", { src: screen.qr, alt: "The QR code of the room", style: "width:22vw" })]]));
   fill(foot, [table, screen.teams, round.paused, round.over], () => !round.over && [
     h(".outcome", h("p.big", { "aria-live": "polite" }, newsOf(table)), table?.votes && drawVotes(table.votes)), teacherKey && drawTeams(screen),
   ]);

@@ -87,6 +87,7 @@ function roundPage(first) {
   const debrief = debriefPanel((step) => { own.step = step; redraw(); });
   const how = h("details.panel", h("summary", "How to play"), h("p", first.round.how), h("p", "Accepted cards run along the top. Refused cards lie crossed out below the card that they tried to follow."));
   part("main").replaceChildren(top, felt, news, moves, seats, debrief.element, writing, scores, foot, how);
+  felt.classList.toggle("wrapped", first.round.kind === "puzzle");
   if (pad) moves.append(pad.element);
   scrollTo(0, 0);
 

@@ -9,7 +9,7 @@ function refereePad() {
     draw(screen);
   };
   const move = (made) => send({ do: "move", move: made, tap: true });
-  guessing.append(box.element, button("Judge this guess", () => send({ do: "move", ...guessOf(box.stated()) }), "main"));
+  guessing.append(box.element, button("Judge this guess", () => send({ do: "move", ...guessOf(box.stated()) }), "main.wide"));
 
   function tap(card) {
     const view = screen.table.view;
