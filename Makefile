@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint speed figures kit wheel clean
+.PHONY: demo test lint speed fuzz figures docs wheel clean
 
 demo: .venv/installed
 	$(BIN)/eleusis demo
@@ -17,6 +17,13 @@ lint: .venv/installed-dev
 speed: .venv/installed
 	$(BIN)/python -m eleusis.experiments.speed $(PARTS)
 
+# atheris has no build for Windows, so it is no part of the dev extra.
+fuzz: .venv/installed
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check atheris
+	for parser in rules layouts records protocol; do \
+		$(BIN)/python tests/fuzz.py $$parser .fuzz/$$parser -max_total_time=180 -timeout=20 || exit 1; \
+	done
+
 # Each run resumes if it is stopped.
 figures: .venv/installed
 	mkdir -p figures
@@ -27,7 +34,8 @@ figures: .venv/installed
 	done
 	cp figures/calibration/calibration.png docs/
 
-kit: .venv/installed
+docs: .venv/installed
+	$(BIN)/python -m eleusis.cli.reference > docs/commands.md
 	$(BIN)/eleusis sheets --out docs/kit
 
 # A stale build/ would ship modules that have since been deleted.

@@ -1,41 +1,21 @@
 """Eleusis Lab: rule induction with cards. Only what `__all__` lists is public."""
 
-from .experiments.api import evaluate_records, make_solo_env, run_experiment
-from .experiments.reports.results import Results
-from .experiments.rounds import play_round
-from .grammar.analysis.compare import Comparison, compare
-from .grammar.analysis.generate import generate_rules
-from .grammar.analysis.simplify import simplify
-from .grammar.cards import Card
-from .grammar.errors import EleusisError, RuleError
-from .grammar.layout import Layout
-from .grammar.library import list_rules, load_rule
-from .grammar.rule import Rule, parse_rule
-from .inducer.learner import Hypothesis, Learner
-from .inducer.learners import make_learner
-from .inducer.players import Player
-from .oracle.moves import (
-    Call,
-    Draw,
-    Guess,
-    Move,
-    Pass,
-    Place,
-    Play,
-    PlayString,
-    Prophesy,
-    ShowHand,
-    Tuck,
-)
-from .oracle.views import (
-    DelfyView,
-    DominoView,
-    EleusisView,
-    ExpressView,
-    NewEleusisView,
-    SoloView,
-    View,
-)
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+# The names load on first use, so that `eleusis --help` does not wait for them.
+if TYPE_CHECKING:
+    from .experiments.public import *  # noqa: F403
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(".experiments.public", __name__), name)
+
+    def __dir__() -> list[str]:
+        return __all__
+
 
 __all__ = [
     "Call",
@@ -70,6 +50,7 @@ __all__ = [
     "evaluate_records",
     "generate_rules",
     "list_rules",
+    "load_layout",
     "load_rule",
     "make_learner",
     "make_solo_env",

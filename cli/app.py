@@ -1,60 +1,77 @@
-"""The `eleusis` command, and what happens when it fails."""
+"""The `eleusis` command, and what happens when it fails. Only the command in use is loaded."""
 
+import os
 import sys
+from collections.abc import Collection
+from importlib import import_module
 
 from typer import Typer
 
 from ..grammar.errors import EleusisError
-from . import (
-    analysing,
-    arena,
-    benchmarking,
-    judging,
-    library,
-    playing,
-    replaying,
-    scoring,
-    teaching,
-)
-from .output import spell_out_symbols, warn
-from .person import Left
+from .streams import spell_out_symbols
 
-app = Typer(
-    help="Rule induction with cards: write rules, prove what they mean, play and learn them.\n\n"
-    "Example: eleusis demo",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,  # a layout's [KD] is no markup
-    context_settings={"help_option_names": ["--help", "-h"], "max_content_width": 100},
-)
-for command in (
-    playing.demo,
-    analysing.check,
-    analysing.compare,
-    judging.judge,
-    judging.induce,
-    playing.play,
-    playing.match,
-    replaying.replay,
-    benchmarking.benchmark,
-    teaching.serve,
-    teaching.sheets,
-):
-    app.command()(command)
-app.add_typer(arena.app, name="arena")
-app.add_typer(library.app, name="rules")
-app.add_typer(scoring.app, name="score")
+# Each command's module, and its line in the list. A module with an `app` holds a group.
+COMMANDS = {
+    "demo": ("playing", "Watch learners play a round of Eleusis and one of Delfy."),
+    "rules": ("library", "List, show and generate rules."),
+    "check": ("analysing", "Say what a rule means, and whether it is fair and sound."),
+    "compare": ("analysing", "Prove two rules equal, or show where they first differ."),
+    "judge": ("judging", "Test a rule against a layout."),
+    "induce": ("judging", "Find the rule behind a layout."),
+    "play": ("playing", "Play a round against the computer, or deal it."),
+    "match": ("playing", "Play a full match."),
+    "replay": ("replaying", "Play a saved game again."),
+    "score": ("scoring", "Score a round played with real cards."),
+    "benchmark": ("benchmarking", "Score a learner against the published language models."),
+    "arena": ("arena", "Compare learners, your own too, on the same deals."),
+    "serve": ("teaching", "Run a class: phones, a projector and a teacher's page."),
+    "sheets": ("teaching", "Make pages to print, and a referee that works offline."),
+}
+
+
+def make_app(loaded: Collection[str] = COMMANDS) -> Typer:
+    app = Typer(
+        help="Rule induction with cards: write rules, prove what they mean, play and learn them."
+        "\n\nExample: eleusis demo",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,  # a layout's [KD] is no markup
+        context_settings={"help_option_names": ["--help", "-h"], "max_content_width": 100},
+    )
+    for name, (home, summary) in COMMANDS.items():
+        module = import_module(f".{home}", __package__) if name in loaded else None
+        if module and hasattr(module, "app"):
+            app.add_typer(module.app, name=name)
+        else:
+            app.command(name, short_help=summary)(getattr(module, name, lambda: None))
+    return app
 
 
 def main() -> None:
     spell_out_symbols()
     try:
-        # On Windows the parser would expand the * of a pattern or a rule into file names.
-        app(args=sys.argv[1:], prog_name="eleusis")
+        try:
+            # On Windows the parser would expand the * of a pattern or a rule into file names.
+            make_app([word for word in sys.argv[1:] if word in COMMANDS][:1])(
+                sys.argv[1:], "eleusis"
+            )
+        finally:
+            sys.stdout.flush()
     except EleusisError as error:
+        from .output import warn
+
         warn(f"Error: {error}")
         sys.exit(2)
-    except Left:
-        warn("\nYou left the table before the round ended.")
-        sys.exit(1)
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or leaving fails again
+        if not isinstance(error, BrokenPipeError):
+            print(
+                f"Error: {error.strerror or error}",
+                *filter(None, [error.filename]),
+                sep=": ",
+                file=sys.stderr,
+            )
+        sys.exit(2)

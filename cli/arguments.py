@@ -9,11 +9,12 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ..grammar.errors import EleusisError, quoted
-from ..grammar.files import decode, is_file, read_text
+from ..grammar.files import decode, is_file, read_bytes, read_stream
 from ..grammar.layout import Layout
 from ..grammar.rule import parse_rule
 from ..inducer.learners import LEARNERS
 from ..oracle.games import GAMES
+from ..oracle.layout_files import layout_in
 
 RuleArgument = Annotated[
     str, Argument(metavar="RULE", help="A library name, a rule file or the rule's text.")
@@ -43,15 +44,26 @@ def solo_options(hand: str | None, turns: int | None, penalty: int | None) -> di
     return {name: value for name, value in given.items() if value is not None}
 
 
+def _read(given: str) -> tuple[bytes, str]:
+    if given == "-":
+        return read_stream(sys.stdin.buffer, "the input"), "the input"
+    return read_bytes(given), given
+
+
 def read_input(given: str) -> str:
-    return decode(sys.stdin.buffer.read(), "the input") if given == "-" else read_text(given)
+    return decode(*_read(given))
 
 
 def find_layout(given: str) -> Layout:
-    """A layout from its file, standard input or its notation."""
+    """A layout from its notation, standard input, a file, or a record's round: match.json#2."""
+    file, _, number = given.rpartition("#")
+    if re.fullmatch(r"\d{1,9}", number) and not is_file(given) and (file == "-" or is_file(file)):
+        return layout_in(*_read(file), int(number))
     names_file = re.search(r"[/\\]|\.\w+$", given) and not re.search(r"[#\n]", given)
-    return Layout.parse(
-        read_input(given) if given == "-" or names_file or is_file(given) else given
+    return (
+        layout_in(*_read(given))
+        if given == "-" or names_file or is_file(given)
+        else Layout.parse(given)
     )
 
 

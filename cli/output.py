@@ -1,14 +1,11 @@
 """Printing that survives any terminal, and leaves users' text as text."""
 
-import codecs
 import json
 import re
-import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
 from functools import cache
-from io import TextIOWrapper
 from time import monotonic
 from typing import TypeVar
 
@@ -17,27 +14,11 @@ from rich.progress import BarColumn, Progress, TextColumn
 from rich.table import Table
 from rich.text import Text
 
-_PLAIN = {"♣": "C", "♦": "D", "♥": "H", "♠": "S", "−": "-", "×": "x", "…": "...", "≠": "!="}
-_PLAIN |= {"≤": "<=", "≥": ">=", "–": "-", "\ufe0e": "", "\ufe0f": ""}
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _PIPED_WIDTH = 100
 _SECONDS_BETWEEN_LINES = 30
 
 _T = TypeVar("_T")
-
-
-def _plainly(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeEncodeError)
-    letters = error.object[error.start : error.end]
-    return "".join(_PLAIN.get(letter, "?") for letter in letters), error.end
-
-
-def spell_out_symbols() -> None:
-    """Where the output cannot hold ♥, as in a Windows pipe, write H."""
-    codecs.register_error("plainly", _plainly)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, TextIOWrapper):
-            stream.reconfigure(errors="plainly")
 
 
 @cache

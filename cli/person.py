@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import TypeVar
 
 from rich.text import Text
+from typer import Exit
 
 from ..grammar.cards import DECK, Card, spell
 from ..grammar.errors import EleusisError
@@ -49,8 +50,11 @@ _CALLS |= dict.fromkeys(("s", "side", "side line", "n", "no", "wrong"), False)
 _T = TypeVar("_T")
 
 
-class Left(Exception):
+class Left(Exit):
     """The person has left the table."""
+
+    def __init__(self) -> None:
+        super().__init__(1)
 
 
 def ask(prompt: str, read: Callable[[str], _T]) -> _T:

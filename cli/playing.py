@@ -40,6 +40,7 @@ from .person import Left, Person, ask_for_secret
 from .table import draw_table, say_ending, say_news, say_totals, view_after
 
 YOU = "you"
+LEFT = "\nYou left the table before the round ended."
 USUAL_RIVALS = ("bayes", "tree", "sparc", "random")
 
 HiddenSeed = Annotated[
@@ -111,15 +112,19 @@ def play(
     game_named(game).pack(len(players))
     _check_save(save)
     seed = secrets.randbits(48) if seed is None else seed
-    if not has_secret(game):
-        secret = None
-    elif rule is not None:
-        secret = _given_secret(rule, to_dealer=role == "dealer")
-    else:
-        drawn = draw_secrets(seed, rules, level, unfair)
-        secret = ask_for_secret() if role == "dealer" else next(drawn)
-    say(game_named(game).how(options))
-    record = _round(game, secret, YOU if role == "dealer" else "dealer", players, seed, options)
+    try:
+        if not has_secret(game):
+            secret = None
+        elif rule is not None:
+            secret = _given_secret(rule, to_dealer=role == "dealer")
+        else:
+            drawn = draw_secrets(seed, rules, level, unfair)
+            secret = ask_for_secret() if role == "dealer" else next(drawn)
+        say(game_named(game).how(options))
+        record = _round(game, secret, YOU if role == "dealer" else "dealer", players, seed, options)
+    except Left:
+        warn(LEFT)
+        raise
     if save:
         write_file(save, write_records([record]))
     _close(seed, save)
@@ -171,6 +176,7 @@ def match(
             if save:  # after every round, so that leaving loses none
                 write_file(save, write_records(records))
     except Left:
+        warn(LEFT)
         if records:
             say_totals(totals(records))
         raise

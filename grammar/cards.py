@@ -21,7 +21,8 @@ SUIT_SPELLINGS = {
     for spelling in (suit, suit[:-1], suit[0], SYMBOLS[suit], hollow)
 }
 _RANK_SPELLINGS = {name.lower(): rank for rank, name in enumerate(RANKS, 1)} | RANK_WORDS
-_RANK_SPELLINGS |= {"t": 10}
+_NUMBERS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_RANK_SPELLINGS |= {"t": 10} | {word: rank for rank, word in enumerate(_NUMBERS, 2)}
 
 
 @dataclass(frozen=True, slots=True, order=True, repr=False)
@@ -78,13 +79,20 @@ _SPELLINGS = {
     for r, rank in _RANK_SPELLINGS.items()
     for s, suit in SUIT_SPELLINGS.items()
     for spelling in (r + s, f"{r}of{s}", *(() if s.isalpha() else (s + r,)))
-    if spelling[:-1] not in RANK_WORDS or spelling[-1] != "s"  # "kings" is no king of spades
+    if len(r) < 3 or len(s) > 1 or not s.isalpha()  # "kings" is no king of spades
 }
+
+
+# For a reader of several cards: "10 ♥" and "queen of spades" are one word each.
+SPACED_CARD = (
+    rf"(?:{'|'.join(_RANK_SPELLINGS)})[^\S\n]+(?:of[^\S\n]+)?"
+    rf"(?:{'|'.join(SUIT_SPELLINGS)})[\ufe0e\ufe0f]?(?![\w\ufe0e\ufe0f])"
+)
 
 
 def card_named(text: str) -> Card | None:
     # Phones add a variation selector to a suit symbol, to draw it as an emoji.
-    return _SPELLINGS.get(re.sub(r"[\s\ufe0e\ufe0f]", "", text.lower()))
+    return _SPELLINGS.get(re.sub(r"[\s\ufe0e\ufe0f\u200b]", "", text.lower()))
 
 
 def cards_in(mask: Mask) -> list[Card]:

@@ -4,8 +4,11 @@ import codecs
 import os
 from contextlib import suppress
 from pathlib import Path
+from typing import IO
 
 from .errors import EleusisError
+
+LARGEST_FILE = 30_000_000  # bytes
 
 
 def is_file(name: str | os.PathLike[str]) -> bool:
@@ -17,11 +20,23 @@ def is_file(name: str | os.PathLike[str]) -> bool:
         return False
 
 
-def read_text(path: str | os.PathLike[str]) -> str:
+def read_bytes(path: str | os.PathLike[str]) -> bytes:
     try:
-        return decode(Path(path).expanduser().read_bytes(), str(path))
-    except OSError as error:
-        raise EleusisError(f"cannot read {path}: {error.strerror}") from None
+        with Path(path).expanduser().open("rb") as file:
+            return read_stream(file, str(path))
+    except (OSError, RuntimeError) as error:
+        raise EleusisError(f"cannot read {path}: {getattr(error, 'strerror', error)}") from None
+
+
+def read_stream(stream: IO[bytes], name: str) -> bytes:
+    data = stream.read(LARGEST_FILE + 1)
+    if len(data) > LARGEST_FILE:
+        raise EleusisError(f"{name} is too large: a file holds at most {LARGEST_FILE // 10**6} MB")
+    return data
+
+
+def read_text(path: str | os.PathLike[str]) -> str:
+    return decode(read_bytes(path), str(path))
 
 
 def decode(data: bytes, name: str) -> str:
@@ -36,7 +51,7 @@ def decode(data: bytes, name: str) -> str:
         with suppress(UnicodeDecodeError):
             text = data.decode(encoding)
             if "\0" not in text:
-                return text.replace("\r\n", "\n").replace("\r", "\n")
+                return text.removesuffix("\x1a").replace("\r\n", "\n").replace("\r", "\n")
     raise EleusisError(f"{name} is not a text file; save it as plain text")
 
 

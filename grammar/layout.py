@@ -6,10 +6,8 @@ from typing import Any
 from .cards import Card
 from .errors import LayoutError, require
 from .events import ACCEPTED, REFUSED, Accepted, Event
-from .notation import read_events, write_events
+from .notation import LONGEST_LAYOUT, TOO_LONG, read_events, write_events
 from .picture import draw
-
-LONGEST_LAYOUT = 1_000_000
 
 
 class Layout:
@@ -27,7 +25,7 @@ class Layout:
 
     @staticmethod
     def parse(text: str) -> "Layout":
-        """Read `5H 6C [KD JH] 9S`, or a UMBC board such as `[('5H', []), ('6C', ['KD'])]`."""
+        """Read `5H 6C [KD JH] 9S`, a UMBC board, or the text of a CSV or TSV log."""
         return Layout.of(read_events(text))
 
     @staticmethod
@@ -43,7 +41,7 @@ class Layout:
 
     def add(self, event: Event) -> "Layout":
         if self._length >= LONGEST_LAYOUT:
-            raise LayoutError(f"a layout holds at most {LONGEST_LAYOUT:,} plays")
+            raise LayoutError(TOO_LONG)
         layout = Layout.__new__(Layout)
         layout._link, layout._length = (self, event), self._length + 1
         layout._hash = hash((self._hash, event))

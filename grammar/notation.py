@@ -2,14 +2,20 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import groupby, islice
 
-from .cards import Card, card_named
+from .cards import SPACED_CARD, Card, card_named
 from .errors import LayoutError
 from .events import Accepted, Event, NoPlay, Refused
+from .logs import read_log, text_rows
 
 _WORD = r"[^\s,;\[\](){}#]+"
-_TOKEN = re.compile(rf"#.*|[\[\](){{}}]|{_WORD}(?:[^\S\n]+of[^\S\n]+{_WORD})?", re.IGNORECASE)
+_TOKEN = re.compile(
+    rf"#.*|[\[\](){{}}]|{SPACED_CARD}|{_WORD}(?:[^\S\n]+of[^\S\n]+{_WORD})?", re.IGNORECASE
+)
+LONGEST_LAYOUT = 100_000  # plays
+TOO_LONG = f"a layout holds at most {LONGEST_LAYOUT:,} plays"
+_LONGEST_TEXT, _MOST_TOKENS = 100 * LONGEST_LAYOUT, 5 * LONGEST_LAYOUT
 _QUOTES = "'\"‘’“”"
 
 
@@ -18,15 +24,35 @@ def write_events(events: Iterable[Event]) -> str:
     return " ".join(("{}" if main else "[{}]").format(" ".join(map(str, r))) for main, r in runs)
 
 
+def is_record(text: str) -> bool:
+    return bool(re.match(r'\s*\{\s*"', text))
+
+
 def read_events(text: str) -> list[Event]:
-    reader = _Reader(text.replace("\r\n", "\n").replace("\r", "\n").removeprefix("\ufeff"))
-    return list(reader.board() if reader.is_board() else reader.line())
+    """From the notation, a board or a log."""
+    if len(text) > _LONGEST_TEXT:
+        raise LayoutError(f"{TOO_LONG}, in at most {_LONGEST_TEXT // 10**6} MB")
+    text = text.replace("\r\n", "\n").replace("\r", "\n").removeprefix("\ufeff")
+    if is_record(text):
+        raise LayoutError("this is JSON; for a game record, give its file to load_layout")
+    try:
+        reader = _Reader(text)
+        return list(
+            islice(reader.board() if reader.is_board() else reader.line(), LONGEST_LAYOUT + 1)
+        )
+    except LayoutError:
+        if not (rows := text_rows(text)):
+            raise
+    return list(islice(read_log(rows), LONGEST_LAYOUT + 1))
 
 
 class _Reader:
     def __init__(self, text: str) -> None:
         self.text = text
-        self.tokens = [token for token in _TOKEN.finditer(text) if token[0][0] != "#"]
+        tokens = list(islice(_TOKEN.finditer(text), _MOST_TOKENS))
+        if len(tokens) == _MOST_TOKENS:
+            raise LayoutError(TOO_LONG)
+        self.tokens = [token for token in tokens if token[0][0] != "#"]
         self.taken = 0
 
     def is_board(self) -> bool:
@@ -44,9 +70,9 @@ class _Reader:
     def side_line(self) -> Iterator[Event]:
         for _ in self.between("[", "]"):
             if self.peek() == "(":
-                yield Refused(self.cards("(", ")"))
+                yield Refused(self.cards("(", ")", 52))
             elif self.peek() == "{":
-                yield NoPlay(self.cards("{", "}"))
+                yield NoPlay(self.cards("{", "}", 1000))
             else:
                 yield Refused((self.card(),))
 
@@ -58,10 +84,11 @@ class _Reader:
         if self.peek():
             raise self.error("the board has ended, but more follows", self.taken)
 
-    def cards(self, opener: str, closer: str) -> tuple[Card, ...]:
+    def cards(self, opener: str, closer: str, most: int) -> tuple[Card, ...]:
         cards = tuple(self.card() for _ in self.between(opener, closer))
-        if not cards:
-            raise self.error(f"{opener}{closer} holds no cards", self.taken - 1)
+        if not 0 < len(cards) <= most:
+            count = f"at most {most:,}" if cards else "no"
+            raise self.error(f"{opener}{closer} holds {count} cards", self.taken - 1)
         return cards
 
     def between(self, opener: str, closer: str) -> Iterator[None]:

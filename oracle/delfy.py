@@ -10,6 +10,8 @@ from .moves import Call, Move, Pass
 from .scoring import delfy_scores, tokens_after
 from .views import DelfyView
 
+MOST_FOLLOWERS = 1000
+
 
 class Delfy(CardRound):
     """`cards` cuts the round short. With `abstain`, a pass leaves a follower's tokens alone."""
@@ -27,8 +29,8 @@ class Delfy(CardRound):
 
     @classmethod
     def pack(cls, seats: int) -> list[Card]:
-        if seats < 1:
-            raise EleusisError("Delfy needs at least one follower beside the oracle")
+        if not 1 <= seats <= MOST_FOLLOWERS:
+            raise EleusisError(f"Delfy takes 1 to {MOST_FOLLOWERS:,} followers beside the oracle")
         return list(DECK)
 
     def _start(self, deal: Sequence[Card]) -> None:
@@ -36,10 +38,11 @@ class Delfy(CardRound):
         self._ledger = bool(self.options["ledger"])
         self._tokens = [0] * self.seats
         self._calls: dict[int, bool | None] = {}
+        self._to_call = tuple(range(self.seats))
         self._last_calls: tuple[bool | None, ...] = ()
 
     def _next(self) -> tuple[int, ...]:
-        return tuple(s for s in range(self.seats) if s not in self._calls) if self._stock else ()
+        return self._to_call if self._stock else ()
 
     def _plays(self, seat: int) -> list[Move]:
         calls: list[Move] = [Call(True), Call(False)]
@@ -47,8 +50,11 @@ class Delfy(CardRound):
 
     def _play(self, seat: int, move: Move) -> None:
         self._calls[seat] = move.accepted if isinstance(move, Call) else None
-        if len(self._calls) < self.seats:
+        place = self._to_call.index(seat)
+        self._to_call = self._to_call[:place] + self._to_call[place + 1 :]
+        if self._to_call:
             return
+        self._to_call = tuple(range(self.seats))
         accepted = self._place(card := self._stock.pop(0))
         self._last_calls = calls = tuple(self._calls.pop(seat) for seat in range(self.seats))
         self._tokens = [

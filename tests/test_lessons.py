@@ -78,7 +78,7 @@ def test_sheets_keep_a_rule_as_text(eleusis, folder):
     for page in (folder / "sheets").iterdir():
         text = page.read_text(encoding="utf-8")
         assert "</script><b>" not in text and not re.search(r'(src|href)="(?!data:)', text)
-        if page.stem in ("lesson", "games", "scores"):  # or the kit is stale: run make kit
+        if page.stem in ("lesson", "games", "scores"):  # or the kit is stale: run make docs
             assert text == (KIT / page.name).read_text(encoding="utf-8")
 
 

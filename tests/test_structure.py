@@ -7,6 +7,7 @@ from importlib.util import resolve_name
 from conftest import ROOT
 
 import eleusis
+from eleusis.experiments import public
 
 LAYERS = ["grammar", "oracle", "inducer", "experiments", "classroom", "cli"]
 SOURCES = [path.relative_to(ROOT) for layer in LAYERS for path in (ROOT / layer).rglob("*.py")]
@@ -50,11 +51,19 @@ def test_every_folder_is_packaged():
 
 
 def test_all_lists_what_the_root_exports():
-    exported = {name for name, value in vars(eleusis).items() if callable(value)}
+    exported = {name for name, value in vars(public).items() if callable(value)}
     assert exported == set(eleusis.__all__)
 
 
 def test_heavy_libraries_load_on_first_use(tmp_path):
-    code = "import sys, eleusis.cli.app; print(*sys.modules)"
+    code = (
+        "import sys, eleusis.cli.app as a; from eleusis import *; a.make_app(); print(*sys.modules)"
+    )
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True, cwd=tmp_path).split()
     assert not {"sklearn", "sympy", "matplotlib", "scipy", "fastapi", "openpyxl"} & set(loaded)
+
+
+def test_the_list_of_commands_loads_none_of_them(tmp_path):
+    code = "import sys, eleusis.cli.app as a; a.make_app([]); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True, cwd=tmp_path).split()
+    assert not {"numpy", "lark"} & set(loaded)

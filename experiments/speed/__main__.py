@@ -8,8 +8,9 @@ from .arena import arena, memory
 from .classroom import classroom
 from .language import language
 from .learners import learners
+from .sizes import sizes
 
-PARTS = {part.__name__: part for part in (language, learners, arena, memory, classroom)}
+PARTS = {part.__name__: part for part in (language, learners, arena, memory, classroom, sizes)}
 
 if set(sys.argv[1:]) - PARTS.keys():
     sys.exit(f"The parts are {', '.join(PARTS)}.")

@@ -1,5 +1,6 @@
 """From text to a syntax tree."""
 
+import re
 from collections.abc import Callable
 from functools import cache
 from importlib.resources import files
@@ -21,12 +22,19 @@ WIDEST_WINDOW = 60
 def parse(text: str) -> Node:
     if len(text) > LONGEST_RULE:
         raise RuleError(f"a rule has at most {LONGEST_RULE:,} characters")
-    parser = _parser()
+    parser, text = _parser(), _unquoted(text)
     try:
         tree: Any = parser.parse(text)
     except UnexpectedInput as error:
         raise explain(error, text, lambda: list(parser.lex(text))) from None
     return shallow(tree)
+
+
+def _unquoted(text: str) -> str:
+    """Quotes round one word or the whole rule become spaces. Others might be meant as brackets."""
+    opening, closing = "[\"'‘“„]", "[\"'’”“]"
+    text = re.sub(rf"(?<!\w){opening}([\w♣♦♥♠]+){closing}(?!\w)", r" \1 ", text)
+    return re.sub(rf"\A(\s*){opening}([^\"'‘’“”]*){closing}(\s*)\Z", r"\1 \2 \3", text)
 
 
 def shallow(tree: Node) -> Node:

@@ -1,0 +1,57 @@
+"""Prints docs/commands.md, from the commands' own help."""
+
+from collections.abc import Iterator
+from inspect import cleandoc
+from typing import Any
+
+from typer.main import get_command
+
+from .app import make_app
+
+_OPENING = """# Commands
+
+`make docs` writes this page from the commands' `--help`. A `RULE` is a library name, a file or the
+rule's text. A `LAYOUT` is the notation, `-` for standard input, or
+[any file that holds one](input.md#layouts). Bad input gets one message and the exit code 2, and
+Ctrl-C gives 130. Colour follows `NO_COLOR`.
+"""
+
+
+def _sections(name: str, command: Any) -> Iterator[str]:
+    if command.callback and name != "eleusis":
+        about, _, examples = cleandoc(command.help).replace("\b\n", "").partition("Example")
+        lines = [line.strip() for line in examples.partition(":")[2].strip().splitlines()]
+        yield f"## {name}\n\n{about.strip()}\n\n```\n" + "\n".join(lines) + "\n```\n"
+        if command.params:
+            yield "\n".join(["| | |", "| --- | --- |", *map(_row, command.params), ""])
+    for own, inner in getattr(command, "commands", {}).items():
+        yield from () if inner.hidden else _sections(f"{name} {own}", inner)
+
+
+def _row(given: Any) -> str:
+    option = given.param_type_name == "option"
+    name = (
+        ", ".join([*given.opts, *given.secondary_opts])
+        if option
+        else given.metavar or given.name.upper()
+    )
+    default = (
+        f" Default: `{given.default}`."
+        if given.default not in (None, "") and not isinstance(given.default, bool)
+        else ""
+    )
+    return (
+        f"| `{name}` | "
+        + f"{given.help or ''}{default}".replace("|", "\\|")
+        .replace("*", "\\*")
+        .replace("`\\*", "`*")
+        + " |"
+    )
+
+
+def reference() -> str:
+    return "\n".join([_OPENING, *_sections("eleusis", get_command(make_app()))])
+
+
+if __name__ == "__main__":
+    print(reference(), end="")
