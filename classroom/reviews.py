@@ -7,6 +7,7 @@ from time import process_time
 from typing import Any
 
 from ..grammar.analysis.check import sample_layout
+from ..grammar.analysis.generate import fingerprint
 from ..grammar.analysis.reads import depends_on
 from ..grammar.analysis.survey import QUICK_BUDGET, survey
 from ..grammar.cards import DECK, labels
@@ -81,7 +82,8 @@ def fair_rules() -> dict[str, Rule]:
     """The library's fair rules, under labels such as `Easy 7` that give nothing away."""
     names = sorted(list_rules(), key=lambda name: not name.startswith("classic/"))
     rules = [rule for rule in map(load_rule, names) if survey(rule, QUICK_BUDGET).fair]
-    distinct = dict.fromkeys(rules)
+    firsts = {fingerprint(rule): rule for rule in reversed(rules)}
+    distinct = [rule for rule in dict.fromkeys(rules) if rule in firsts.values()]
     return {
         f"{level.capitalize()} {number}": rule
         for level in LEVELS

@@ -2,8 +2,10 @@
 
 from functools import cache
 from itertools import combinations, product
+from random import Random
 from typing import NamedTuple
 
+from ..grammar.analysis.walks import random_turns
 from ..grammar.cards import SUITS
 from ..grammar.rule import Rule, parse_rule
 
@@ -106,3 +108,9 @@ def simple_rules() -> tuple[Rival, ...]:
     return tuple(
         Rival(f"The card must be {phrase.words}.", parse_rule(phrase.text)) for phrase in phrases
     )
+
+
+def is_simple(rule: Rule) -> bool:
+    """Whether a sentence from the menus gives its verdicts, on a few sample games."""
+    layouts = [at for seed in range(3) for at in random_turns(rule, Random(seed), 40)]
+    return any(all(r.rule.mask(at) == rule.mask(at) for at in layouts) for r in simple_rules())

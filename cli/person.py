@@ -76,10 +76,10 @@ def ask(prompt: str, read: Callable[[str], _T]) -> _T:
             say(error)
 
 
-def ask_for_secret() -> Rule:
+def ask_for_secret(game: str) -> Rule:
     def read(answer: str) -> Rule:
         secret = find_rule(answer)
-        if warning := warning_for(secret):
+        if warning := warning_for(secret, game):
             say(warning)
         return secret
 

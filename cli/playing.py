@@ -116,10 +116,10 @@ def play(
         if not has_secret(game):
             secret = None
         elif rule is not None:
-            secret = _given_secret(rule, to_dealer=role == "dealer")
+            secret = _given_secret(rule, game, to_dealer=role == "dealer")
         else:
-            drawn = draw_secrets(seed, rules, level, unfair)
-            secret = ask_for_secret() if role == "dealer" else next(drawn)
+            drawn = draw_secrets(seed, rules, level, unfair, game)
+            secret = ask_for_secret(game) if role == "dealer" else next(drawn)
         say(game_named(game).how(options))
         record = _round(game, secret, YOU if role == "dealer" else "dealer", players, seed, options)
     except Left:
@@ -156,7 +156,7 @@ def match(
     people = _people(players or _rivals(game, GAMES[game].usual_seats), not as_json)
     _check_save(save)
     seed = secrets.randbits(48) if seed is None else seed
-    drawn = draw_secrets(seed, rules, level, unfair)
+    drawn = draw_secrets(seed, rules, level, unfair, game)
     records: list[Record] = []
     if YOU in people:
         say(game_named(game).how(options))
@@ -171,7 +171,7 @@ def match(
                     records.append(run_round(game, secret, dealer, table, own_seed, options))
             else:
                 heading(title)
-                secret = ask_for_secret() if dealer == YOU else secret
+                secret = ask_for_secret(game) if dealer == YOU else secret
                 records.append(_round(game, secret, dealer, seated, own_seed, options, False))
             if save:  # after every round, so that leaving loses none
                 write_file(save, write_records(records))
@@ -213,10 +213,10 @@ def _people(given: str, may_be_you: bool) -> list[str]:
     return distinct(names)
 
 
-def _given_secret(given: str, to_dealer: bool) -> Rule:
+def _given_secret(given: str, game: str, to_dealer: bool) -> Rule:
     secret = find_rule(given)
-    if warning := warning_for(secret):
-        warn(warning if to_dealer else "This rule can leave fewer cards playable than is fair.")
+    if warning := warning_for(secret, game):
+        warn(warning if to_dealer else "This rule is not a fair one for this game.")
     return secret
 
 

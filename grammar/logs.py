@@ -69,6 +69,8 @@ def first_play(rows: Rows) -> int | None:
             and ("rank" in names or any(map(_card_name, names)))
         ):
             return number + 1
+        if not cards and "card" in names and any(_is_card(c) for r in rows[number:][:2] for c in r):
+            return number + 1
         if cards == 1 and any(_is_verdict(cell) for near in rows[number:][:3] for cell in near):
             # A play with a slip in its card must not pass for a header.
             while (

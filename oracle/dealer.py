@@ -11,6 +11,7 @@ from ..grammar.layout import Layout
 from ..grammar.library import list_rules, load_rule
 from ..grammar.rule import Rule
 from .game import derived_seed
+from .new_eleusis import NewEleusis
 
 
 def library_names(pattern: str = "*", level: str | None = None) -> list[str]:
@@ -27,21 +28,29 @@ def library_names(pattern: str = "*", level: str | None = None) -> list[str]:
 
 
 def draw_secrets(
-    seed: int, pattern: str = "*", level: str | None = None, unfair: bool = False
+    seed: int,
+    pattern: str = "*",
+    level: str | None = None,
+    unfair: bool = False,
+    game: str = "eleusis",
 ) -> Iterator[Rule]:
     """Library rules in random order, none twice until all are used; fair ones by default."""
     names, rng = library_names(pattern, level), Random(derived_seed(seed, "secrets"))
     while True:
         dealt = False
         for rule in map(load_rule, rng.sample(names, len(names))):
-            if unfair or survey(rule, QUICK_BUDGET).fair:
+            if unfair or (survey(rule, QUICK_BUDGET).fair and _suits(rule, game)):
                 dealt = True
                 yield rule
         if not dealt:
             raise EleusisError(f"no rule that matches {quoted(pattern)} is fair; see --unfair")
 
 
-def warning_for(secret: Rule) -> str:
+def _suits(rule: Rule, game: str) -> bool:
+    return game != NewEleusis.name or not rule.machine.sees_refusals
+
+
+def warning_for(secret: Rule, game: str = "eleusis") -> str:
     """What a person who deals this rule should be told. It is not for the players' eyes."""
     if not secret.mask(Layout()):
         raise EleusisError("the rule allows no card as the starter")
@@ -50,4 +59,8 @@ def warning_for(secret: Rule) -> str:
         return f"This rule has dead ends: nothing can follow {found.dead_end}."
     if not found.fair:
         return f"This rule is unfair: at times only {found.fewest} of the 52 cards fit, not {FAIR}."
+    if not _suits(secret, game):
+        return (
+            "This rule looks at refusals. In New Eleusis it should depend on the main line alone."
+        )
     return ""

@@ -18,6 +18,8 @@ def load_layout(path: str | os.PathLike[str], round: int | None = None) -> Layou
 
 def layout_in(data: bytes, name: str, round: int | None = None) -> Layout:
     text = "" if is_workbook(data) else decode(data, name)
+    if not text.strip() and not is_workbook(data):
+        raise EleusisError(f"{name} is empty")
     if not is_record(text):
         if round is not None:
             raise EleusisError(f"{name} is no game record, so it has no rounds to choose from")

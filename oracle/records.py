@@ -137,9 +137,9 @@ def read_records(text: str, name: str = "this") -> list[Record]:
         data = json.loads(text)
     except (ValueError, RecursionError) as error:
         cause = f"it is cut short or damaged ({error})" if KIND in text else "it is not a record"
-        raise EleusisError(f"cannot replay {name}: {cause}") from None
+        raise EleusisError(f"cannot read {name}: {cause}") from None
     if not isinstance(data, dict) or data.get("kind") != KIND:
-        raise EleusisError(f"cannot replay {name}: it is not a record")
+        raise EleusisError(f"cannot read {name}: it is not a record")
     with _at("the record is damaged"):
         version = _field(data, "format", int)
     if version != FORMAT:

@@ -17,6 +17,7 @@ from serving import SAME, SECRET, Client, Server
 from eleusis import Layout, evaluate_records, parse_rule
 from eleusis.classroom.lesson.plans import Plan, start_event
 from eleusis.classroom.lesson.room import Pupil
+from eleusis.classroom.sentences import is_simple
 from eleusis.classroom.web.actions import PupilActions, TeacherActions
 from eleusis.oracle.records import read_records
 
@@ -274,3 +275,30 @@ def test_what_keeps_the_server_from_starting(server, eleusis, folder):
         newer.execute("PRAGMA user_version = 2")
     assert "newer format" in eleusis("serve", "--data", "new").err
     assert "https://" in eleusis("serve", "--public-url", "school").err
+
+
+def test_a_guess_in_words_is_judged_before_the_bell_scores(server):
+    teacher, (ana, ben, _) = class_of(server, 3)
+    teacher.start("puzzle")
+    for pupil in (ana, ben):
+        pupil.move(guess("they swap"), words=True)
+    teacher.act("timer", seconds=1)
+    teacher.sees(lambda screen: screen["round"]["paused"])
+    teacher.act("judge", pupil=1, turn="1.0")
+    teacher.act("end")
+    rows = list(csv.DictReader(io.StringIO(teacher.get("results.csv")[1])))
+    assert (rows[0]["score"], rows[1]["notes"]) == ("10", "they swap")
+
+
+def test_a_removed_name_leaves_the_screens(server):
+    teacher, (ana, *_) = class_of(server, 3)
+    teacher.start("tables")
+    teacher.act("remove", pupil=2)
+    assert "Pupil 2" not in json.dumps([ana.listen(), teacher.projector().screens])
+
+
+def test_a_class_gets_new_easy_rules_that_the_menus_can_say():
+    used = []
+    for seed in range(6):
+        used.append(parse_rule(start_event(Plan(), {1: Pupil("Ana", "token")}, used, seed)["rule"]))
+    assert len(set(used)) == 6 and all(map(is_simple, used))

@@ -27,6 +27,11 @@ def press(page, name):
     page.get_by_role("button", name=name).locator("visible=true").first.click()
 
 
+def pick(page, menu, choice):
+    page.get_by_label(menu).click()
+    press(page, choice)
+
+
 def sees(page, text):
     page.locator("main").get_by_text(text).locator("visible=true").first.wait_for()
 
@@ -81,10 +86,10 @@ def test_delfy(server, browser):
     sees(other, "Sam 2")
     sees(wall, NASTY)
     shot(wall, "wall-lobby")
-    teacher.get_by_label(f"Actions for {NASTY}").select_option("rename")
+    pick(teacher, f"Actions for {NASTY}", "Rename")
     sees(nasty, "Dara")
     room.start("Delfy", Cards="10")
-    teacher.get_by_label("Timer").select_option("300")
+    pick(teacher, "Timer", "20 minutes")
     press(teacher, "Give the hint")
     for number in range(10):
         sees(sam, f"{10 - number} card")
@@ -209,7 +214,7 @@ def test_express_with_a_pupil_dealing(server, browser):
 
 def test_eleusis_with_a_rival_until_the_bell(server, browser):
     room = Class(server, browser, "Ana", "Ben")
-    room.teacher.get_by_label("Seat a rival").select_option("sparc")
+    pick(room.teacher, "Seat a rival", "sparc")
     sees(room.wall, "sparc")
     room.start("Tables", Game="eleusis")
     for turn in range(4):

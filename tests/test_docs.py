@@ -8,8 +8,12 @@ import sys
 import pytest
 import reference
 from conftest import ROOT
+from typer.main import get_command
 
 from eleusis import Card, Layout, Results, parse_rule
+from eleusis import __all__ as public
+from eleusis.cli import reference as commands
+from eleusis.cli.app import make_app
 from eleusis.grammar.language import syntax, words
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -88,3 +92,24 @@ def test_the_tutorial(eleusis, folder):
 def test_links(page):
     for target in re.findall(r"\]\(([^)#]+)", page.read_text(encoding="utf-8")):
         assert (page.parent / target).exists()
+
+
+COMMANDS = {
+    *re.findall(r"`(eleusis [^`]*)`", TEXT),
+    *re.findall(r"^(eleusis .*)", re.sub(r"\\\n", "", TEXT), re.MULTILINE),
+}
+
+
+@pytest.mark.parametrize("line", sorted(COMMANDS))
+def test_a_command_in_passing_exists_with_its_options(line):
+    command, (_, *words) = get_command(make_app()), shlex.split(line)
+    while words and hasattr(command, "commands") and not words[0].startswith("-"):
+        command = command.commands[words.pop(0)]
+    known = {name for given in command.params for name in (*given.opts, *given.secondary_opts)}
+    assert {word for word in words if word.startswith("--")} <= {*known, "--help"}
+
+
+def test_the_references_are_whole():
+    assert (ROOT / "docs" / "commands.md").read_text(encoding="utf-8") == commands.reference()
+    page = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
+    assert set(public) <= set(re.findall(r"`(\w+)", page))

@@ -212,3 +212,28 @@ def test_a_sure_learner_plays_strings_and_prophesies_unless_it_is_plain():
         return {type(move) for seat, move in record.moves if seat == 0}
 
     assert {PlayString, Prophesy} & kinds(False) and not {PlayString, Prophesy} & kinds(True)
+
+
+def test_a_rule_for_new_eleusis_should_not_look_at_refusals(eleusis):
+    dealing = [
+        "--as",
+        "dealer",
+        "--rule",
+        "classic/red_after_accepted",
+        "--against",
+        "random,random,random",
+    ]
+    assert "main line alone" in eleusis("play", "new-eleusis", *dealing).err
+    assert not eleusis("play", "express", *dealing).err
+    assert "is fair" in eleusis("play", "new-eleusis", "--rules", "classic/red_after_accepted").err
+
+
+@pytest.mark.parametrize(
+    ("game", "rivals"), [("express", "random"), ("new-eleusis", "random,random")]
+)
+def test_at_the_terminal(eleusis, game, rivals):
+    typed = "ZZ\nAC AC AC\n" + "n\n" * 200
+    ran = eleusis(
+        "play", game, "--against", rivals, "--rule", "card is red", "--seed", 1, typed=typed
+    )
+    assert ran.code == 0 and "'ZZ' is not a card" in ran.out and "declared no play" in ran.out

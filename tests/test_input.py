@@ -76,6 +76,7 @@ def test_a_log(tmp_path, log, encoding):
         ("10H,yes,no\nQS,no,no", "could each be the verdict"),
         ("turn,card,verdict\n2,10H,yes\n1,QS,no", "not in the order of 'turn'"),
         ("card,verdict\n", "no plays"),
+        ("turn,card\n1,5H", "no column holds the verdicts"),
         ("5H 6C 1 9D", "'1' is not a card"),
         ("5H, 6C, no, 9D", "'no' is not a card"),
         ("5H\n6C no\n9D", "not a"),

@@ -121,7 +121,7 @@ def test_errors_say_where_and_why(text, line, column, says):
         ("not(" * 5000 + "True" + ")" * 5000, "nests"),
         ("true;" * 20_000, "characters"),
         ("card.rank > " + "9" * 5000, "digits"),
-        ("position * position * position > 3", "too large"),
+        ("position * position * position * position > 3", "too large"),
         ("line[-101] is red", "100 cards back"),
         ("any(red in last 61)", "window"),
         ("count(rank > position) > 1", "depends on too much"),

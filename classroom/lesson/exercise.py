@@ -8,8 +8,9 @@ from ...grammar.constraints import Constraint
 from ...grammar.errors import EleusisError
 from ...grammar.layout import Layout
 from ...grammar.rule import Rule, parse_rule
+from ...oracle.moves import Move
 from .referee import RefereeTable
-from .tables import GameTable, Json, Table
+from .tables import IN_WORDS, GameTable, Json, Table
 from .whole_class import DelfyTable, PuzzleTable
 
 
@@ -74,9 +75,10 @@ class Exercise:
         return next(seated, None)
 
     def table_in_play(self, pupil: int) -> Table:
-        table = self.table_of(pupil)
-        if self.over or self.paused or not table:
-            state = "is over" if self.over else "is paused" if self.paused else "began without you"
+        """A pause holds up all but the teacher's verdict on a guess in words."""
+        table, paused = self.table_of(pupil), self.paused and pupil not in self.appeals
+        if self.over or paused or not table:
+            state = "is over" if self.over else "is paused" if paused else "began without you"
             raise EleusisError(f"the round {state}")
         return table
 
@@ -88,5 +90,9 @@ class Exercise:
     def stop(self, for_good: bool) -> None:
         for table in self.tables:
             table.stop(for_good)
-        self.appeals.clear()
+        for pupil, appeal in list(self.appeals.items()):
+            table, move = self.table_of(pupil), Move.from_json(appeal["move"])
+            if not (table and table.allows(pupil, move)):  # too late to judge, but not to keep
+                self.notes[pupil].append(Note(str(move.guessed).removeprefix(IN_WORDS), None))
+                del self.appeals[pupil]
         self.over, self.paused, self.bell = for_good, False, None

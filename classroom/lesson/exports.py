@@ -35,7 +35,9 @@ def _rows(room: Room) -> Iterator[Json]:
                 notes = " | ".join(note.words for note in past.notes[pupil])
                 guessing = found, len(guesses) - right, guess
                 cells = *who, *guessing, *work, notes, str(table.secret or "")
-                yield dict(zip(COLUMNS, cells, strict=True))
+                line = dict(zip(COLUMNS, cells, strict=True))
+                # A referee knows its players' scores, but not what they thought.
+                yield line | dict.fromkeys(COLUMNS[8:-1] if row.pupil is None else (), "")
 
 
 def records_json(room: Room) -> str:

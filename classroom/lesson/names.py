@@ -29,5 +29,8 @@ def clean_name(text: str) -> str:
 def free_name(text: str, others: Iterable[str]) -> str:
     """The second Sam is Sam 2."""
     name, taken = clean_name(text), {other.casefold() for other in (*others, "dealer")}
-    choices = (f"{name} {number}" if number > 1 else name for number in count(1))
+    choices = (
+        f"{name[: LONGEST_NAME - 4].rstrip()} {number}" if number > 1 else name
+        for number in count(1)
+    )
     return next(choice for choice in choices if choice.casefold() not in taken)

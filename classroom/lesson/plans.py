@@ -8,6 +8,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from ...grammar.analysis.generate import fingerprint
 from ...grammar.cards import Card, spell
 from ...grammar.errors import EleusisError
 from ...grammar.layout import Layout
@@ -18,6 +19,7 @@ from ...oracle.games import CARD_GAMES
 from ...oracle.oracle import Oracle
 from ..puzzles import make_puzzle
 from ..reviews import review_secret
+from ..sentences import is_simple
 from .names import clean_name
 from .room import TEACHER, Pupil
 from .tables import Json
@@ -43,8 +45,7 @@ class Plan(BaseModel):
 
 def start_event(plan: Plan, pupils: dict[int, Pupil], used: Sequence[Rule], seed: int) -> Json:
     """`used` are the secrets that this class has had."""
-    drawn = islice(draw_secrets(seed, level=plan.level), len(used) + 1)
-    text = plan.rule.strip() or min(drawn, key=used.count).file_text()
+    text = plan.rule.strip() or _drawn(plan, used, seed).file_text()
     review = review_secret(text)
     if review["dead_end"] and plan.kind == "puzzle":
         raise EleusisError(f"a puzzle needs another rule. {review['warning']}")
@@ -58,6 +59,13 @@ def start_event(plan: Plan, pupils: dict[int, Pupil], used: Sequence[Rule], seed
             table["deal"] = deal_text(game, options, secret, len(table["pupils"]), own_seed)
     about = {"kind": plan.kind, "game": game, "options": options, "top": plan.top}
     return {"do": "start", "rule": review["rule"], "tables": tables, **about}
+
+
+def _drawn(plan: Plan, used: Sequence[Rule], seed: int) -> Rule:
+    rules = draw_secrets(seed, level=plan.level, game=_game(plan)[0])
+    sayable = filter(is_simple, rules) if plan.level == "easy" else rules
+    had = [*map(fingerprint, used[-10:])]
+    return min(islice(sayable, len(had) + 1), key=lambda rule: had.count(fingerprint(rule)))
 
 
 def _game(plan: Plan) -> tuple[str, Options]:

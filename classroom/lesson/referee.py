@@ -58,6 +58,11 @@ class RefereeTable(GameTable):
             raise
         self.turns[pupil] += 1
 
+    def same_match(self, other: object) -> bool:
+        if not isinstance(other, RefereeTable) or self.players == 1:
+            return False
+        return (self.game, {*self._people}) == (other.game, {*other._people})
+
     def undo(self) -> None:
         if self._taps:
             self._take_back()

@@ -37,6 +37,11 @@ class Room:
         return {number: pupil.name for number, pupil in self.pupils.items()}
 
     @property
+    def shown_names(self) -> Names:
+        """A name may be why its pupil was removed."""
+        return {n: f"(removed {n})" if p.removed else p.name for n, p in self.pupils.items()}
+
+    @property
     def present(self) -> dict[int, Pupil]:
         return {number: pupil for number, pupil in self.pupils.items() if not pupil.removed}
 

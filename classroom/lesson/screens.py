@@ -8,6 +8,7 @@ from ...oracle.games import CARD_GAMES
 from ...oracle.records import totals
 from ..reviews import in_english, objection
 from .exercise import Exercise
+from .referee import RefereeTable
 from .room import TEACHER, Room
 from .tables import Json, Standing, Table
 
@@ -38,7 +39,7 @@ def _round(room: Room) -> Json:
 
 
 def _table(room: Room, table: Table, pupil: int | None) -> Json:
-    now, names = room.exercise, room.names
+    now, names = room.exercise, room.shown_names
     knows = now.over or (pupil is not None and pupil == table.dealer)
     return table.seen_by(pupil, names) | {
         "number": now.tables.index(table),
@@ -68,7 +69,7 @@ def _ranked(rows: list[Standing], top: int = 0) -> list[Json]:
 
 
 def _standings(room: Room) -> list[Standing]:
-    names, gone = room.names, room.pupils.keys() - room.present.keys()
+    names, gone = room.shown_names, room.pupils.keys() - room.present.keys()
     rows = (row for table in room.exercise.tables for row in table.standings(names))
     return [row for row in rows if row.pupil not in gone]
 
@@ -79,19 +80,17 @@ def _scores(room: Room, table: Table | None) -> list[Json]:
     if now.kind == "referee":
         return _ranked(_standings(room)) if now.game != "solo" else []
     if table and now.kind == "tables":
-        return _ranked(table.standings(room.names))
+        return _ranked(table.standings(room.shown_names))
     return _ranked(_standings(room), now.top)
 
 
 def _match(room: Room) -> list[Json]:
     """Totals over the latest rounds with real cards, while the game and the people are the same."""
-    records = []
-    for past in reversed(room.exercises):
-        record = past.tables[0].record(room.names) if past.kind == "referee" else None
-        people = [{one.dealer, *one.players, one.game} for one in (record, *records[:1]) if one]
-        if past.kind != "referee" or people[:1] != people[-1:]:
+    records, now = [], room.exercise.tables[0]
+    for table in (past.tables[0] for past in reversed(room.exercises)):
+        if not (isinstance(table, RefereeTable) and table.same_match(now)):
             break
-        records += [record] if record and record.game != "solo" else []
+        records += filter(None, [table.record({})])
     scores = totals(records) if records else {}
     scores.pop("dealer", None)
     rows = [Standing(None, name, score, "") for name, score in scores.items()]
@@ -121,7 +120,7 @@ def pupil_screen(room: Room, pupil: int) -> Json:
     table = room.exercise.table_of(pupil) if room.exercises else None
     if not table:
         return screen | {"table": None}
-    mine = [row for row in table.standings(room.names) if row.pupil == pupil]
+    mine = [row for row in table.standings(room.shown_names) if row.pupil == pupil]
     return screen | {
         "table": _table(room, table, pupil),
         "me": _seat(room, table, pupil) | {"score": next(iter(_ranked(mine)), None)},
@@ -155,7 +154,7 @@ def projector_screen(room: Room) -> Json:
 def teacher_screen(room: Room, online: Container[object]) -> Json:
     points: dict[int | None, int] = dict.fromkeys(room.present, 0)
     for row in (
-        r for e in room.exercises if e.over for t in e.tables for r in t.standings(room.names)
+        r for e in room.exercises if e.over for t in e.tables for r in t.standings(room.shown_names)
     ):
         points[row.pupil] = points.get(row.pupil, 0) + (_points(row) or 0)
     screen = projector_screen(room) | {"locked": room.locked}
@@ -167,7 +166,7 @@ def teacher_screen(room: Room, online: Container[object]) -> Json:
         for number, pupil in room.present.items()
     ]
     if room.exercises:
-        now, names = room.exercise, {TEACHER: "The referee", **room.names}
+        now, names = room.exercise, {TEACHER: "The referee", **room.shown_names}
         secrets = dict.fromkeys(table.secret for table in now.tables if table.secret)
         screen["hinted"] = now.hinted
         screen["secrets"] = [

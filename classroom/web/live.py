@@ -21,6 +21,7 @@ from .thinkers import Thinkers, rival_move
 Viewer: TypeAlias = int | str  # a pupil, "teacher" or "projector"
 
 RIVAL_PAUSE = 0.7  # seconds, so that a table can follow its moves
+GRACE = 60  # seconds to finish in, if the bell was due while the server was down
 MOST_IDEAS = 100
 
 
@@ -35,8 +36,8 @@ class LiveRoom:
         self._debriefs: dict[tuple[int, int], asyncio.Task[list[Json]]] = {}
         self._bell: asyncio.TimerHandle | None = None
         now = self.room.exercise if self.room.playing else None
-        if now and now.bell and not now.paused:  # the time that the server was down is given back
-            self.commit({"do": "timer", "seconds": max(now.bell - self.room.changed_at, 10)})
+        if now and now.bell and not now.paused and now.bell < time() + GRACE:
+            self.commit({"do": "timer", "seconds": GRACE})
         self._carry_on()
 
     def _load(self, code: str, practice: bool) -> Room:
@@ -81,10 +82,19 @@ class LiveRoom:
             self._end()
             return
         if now.bell:
-            self._bell = asyncio.get_running_loop().call_later(now.bell - time(), self._end)
+            self._bell = asyncio.get_running_loop().call_later(now.bell - time(), self._ring)
         for pupil in [] if alone or now.kind == "referee" else waiting:
             if (pupil in absent or pupils[pupil].learner) and pupil not in self._stand_ins:
                 self._stand_ins[pupil] = asyncio.create_task(self._stand_in(pupil))
+
+    def _ring(self) -> None:
+        """Guesses in words that came in time must be judged before the scores."""
+        if not self.room.exercise.appeals:
+            self._end()
+            return
+        with suppress(StoreError):
+            self.commit({"do": "timer", "seconds": 0})
+            self.commit({"do": "pause", "on": True})
 
     def _end(self) -> None:
         with suppress(StoreError):  # the teacher's own End will then say what is wrong
@@ -154,7 +164,11 @@ class LiveRoom:
                 if past.table_of(pupil) is table
             )
             ideas = [*dict.fromkeys(note.rule for note in notes if note.rule)][:MOST_IDEAS]
-            evidence = table.secret or past.secret, table.layout, table.choices(self.room.names)
+            evidence = (
+                table.secret or past.secret,
+                table.layout,
+                table.choices(self.room.shown_names),
+            )
             work = self.thinkers.run("rivals", debrief, *evidence, ideas)
             self._debriefs = {k: task for k, task in self._debriefs.items() if k[0] == key[0]}
             self._debriefs[key] = asyncio.create_task(work)

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import uvicorn
 
+from ..lesson.plans import Plan, start_event
 from ..lesson.store import Store
-from ..reviews import review_secret
 from .app import make_app
 from .network import Network
 from .school import School
@@ -23,8 +23,11 @@ class _Server(uvicorn.Server):
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
+        # So that the first round does not wait for a worker to load.
         self._warming = asyncio.create_task(
-            self._school.thinkers.run("quick", review_secret, "true")
+            self._school.thinkers.run(
+                "quick", start_event, Plan(kind="referee", game="solo"), {}, [], 0
+            )
         )
         self._ready(self._school)
 

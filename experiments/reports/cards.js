@@ -5,6 +5,7 @@ const SUITS = { C: ["♣", "clubs"], D: ["♦", "diamonds"], H: ["♥", "hearts"
 const RANKS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"];
 const DECK = Object.keys(SUITS).flatMap((suit) => RANKS.map((rank) => rank + suit));
 const RANK_WORDS = { A: "ace", J: "jack", Q: "queen", K: "king" };
+const TALLEST_SIDE = 5;
 const COURT = { J: "♞", Q: "♛", K: "♚" };
 // For each number: the heights of the pips down both sides, and of those down the middle.
 const PIPS = {
@@ -76,7 +77,10 @@ function drawLayout(events, { latest = true, marked = [] } = {}) {
       return;
     }
     const drawn = cards.map((card) => drawCard(card, { kind: "refused" + marks, label: ", refused" }));
-    side.append(kind === "refused" ? drawn[0] : h(".group", kind, drawn));
+    // A long side line goes on in another stack, or it would push all else out of sight.
+    if (!side.lastChild || side.lastChild.querySelectorAll(".card").length + cards.length > TALLEST_SIDE) side.append(h(".stack"));
+    const rows = `grid-template-rows: repeat(${Math.min(cards.length + 1, TALLEST_SIDE)}, auto)`;
+    side.lastChild.append(kind === "refused" ? drawn[0] : h(".group", { style: rows }, h("span", kind), drawn));
   });
   return table;
 }
@@ -92,7 +96,7 @@ function fitLayout(line) {
     line.style.fontSize = `${size}vw`;
     if (line.scrollHeight <= line.clientHeight) break;
   }
-  line.scrollTop = line.scrollHeight;
+  line.scrollTop = line.lastChild ? line.lastChild.offsetTop - line.firstChild.offsetTop : 0;
 }
 
 // A key for each of the 52 cards.

@@ -40,7 +40,7 @@ function drawSeats(table) {
   return [
     h("ul.seats", table.names.map((name, seat) => h(view.to_move.includes(seat) ? "li.moving" : "li",
       h("b", view.to_move.includes(seat) && "▶\ufe0e ", name, role(seat)), h("span", ` ${view.hand_sizes[seat]} in hand`),
-      view.piles?.[seat].length > 0 && h("div", `${count(view.piles[seat].length, "mistake")}: `, chips(view.piles[seat]))))),
+      view.piles?.[seat].length > 0 && h("div", `${count(view.piles[seat].length, "mistake")} `, chips(view.piles[seat]))))),
     view.offered?.length > 0 && h("p", view.no_play ? "No play, with " : "Offered: ", chips(view.offered)),
     sudden !== undefined && !!view.to_move.length && h("p", sudden ? `Sudden death in ${count(sudden, "card")}.` : h("b", "Sudden death: a wrong play expels.")),
   ];

@@ -54,7 +54,10 @@ function planner() {
       ...Object.fromEntries(["cards", "top", "size", "referee"].map((name) => [name, Number(value(name))])),
     };
     // Otherwise this round's secret would be on show when the planner comes back.
-    if (await act({ do: "start", number: screen.number, plan })) box.write(shelf.value = "");
+    if (await act({ do: "start", number: screen.number, plan })) {
+      shelf.value = "";
+      box.clear();
+    }
   }
 
   function draw(latest) {

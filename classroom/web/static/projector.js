@@ -13,7 +13,7 @@ if (teacherKey) {
 const [lobby, banner, felt, foot, side] = [".lobby", ".top", ".felt.whole", ".foot", "aside"].map((tag) => h(tag));
 const debrief = debriefPanel(null, true), stage = h(".stage", h(".middle", banner, felt, foot), side);
 part("main").replaceChildren(lobby, stage, debrief.element);
-const plainly = (address) => address.replace(/^http:\/\/|\/$/g, "");
+const plainly = (address) => address.replace(/^http:\/\/([^/]*)\/$/, "$1");
 
 function drawLobby(screen) {
   return [
@@ -35,7 +35,6 @@ function drawSide(screen) {
 }
 
 function draw(screen) {
-  draw.screen = screen;
   const { round, table } = screen, view = table?.view, step = round?.over && table ? round.shown[1] : null;
   fill(part("bar"), [round, screen.address, table?.number], () => [
     h("h1", round ? round.title + (round.tables > 1 && table ? `, ${round.kind === "solo" ? table.names[0] : `table ${table.number + 1}`}` : "") : "Eleusis"),
@@ -56,5 +55,5 @@ function draw(screen) {
   drawFelt(felt, view?.layout || "");
 }
 
-onresize = () => draw.screen && draw(draw.screen);
+onresize = () => document.querySelectorAll(".whole .layout").forEach(fitLayout);
 follow(draw).then(() => part("main").replaceChildren(h("p.big", "This room is closed. Open the projector from the teacher's page.")));

@@ -44,7 +44,11 @@ function frontPage(wanted = "") {
   if (wanted) name.focus();
 }
 
-const levelMenu = () => menu([["easy", "Easy"], ["medium", "Medium"], ["hard", "Hard"]]);
+function levelMenu() {
+  const level = menu([["easy", "Easy"], ["medium", "Medium"], ["hard", "Hard"]], { onchange: () => memory.set("level", level.value) });
+  level.value = memory.get("level") || "easy";
+  return level;
+}
 
 function seatPage() {
   let number, draw;

@@ -12,6 +12,17 @@ const openRoom = (code) => location.assign(`teacher?room=${code}`);
 const newRoom = async () => openRoom((await call("rooms", {})).code);
 const attempt = (work) => () => work().catch((error) => trouble(error.message));
 
+// Buttons that drop down. A select would act on the first arrow key.
+function dropDown(text, choices, label = text) {
+  const made = h("details.drop", h("summary.button", { "aria-label": label }, `${text} ▾`),
+    h("div", choices.filter(Boolean).map(([name, work]) => button(name, () => { made.open = false; made.firstChild.focus(); work(); }))));
+  return made;
+}
+function closeDropDowns({ target, key }) {
+  for (const open of document.querySelectorAll(".drop[open]")) if (key ? key === "Escape" : !open.contains(target)) open.open = false;
+}
+onclick = onkeydown = closeDropDowns;
+
 async function download(name) {
   const file = await (await request(`rooms/${link.code}/${name}`)).blob();
   h("a", { href: URL.createObjectURL(file), download: `${link.code}-${name}` }).click();
@@ -37,17 +48,17 @@ function drawDoor(screen, desk) {
   ];
 }
 
-function drawControls(screen, layoutNow) {
+function drawControls(screen, latest) {
   const { round, number, table } = screen, order = (name, more) => () => act({ do: name, number, ...more });
-  const minutes = [1, 2, 3, 5, 10, 15, 20].map((n) => [n * 60, count(n, "minute")]);
-  const timer = menu([["", "Timer…"], ...minutes, [0, "No timer"]], { "aria-label": "Timer", onchange() { order("timer", { seconds: Number(timer.value) })(); timer.value = ""; } });
-  const moveOn = () => act({ do: "move_on", number, step: readLayout(layoutNow()).length });
+  const timer = dropDown("Timer", [1, 2, 3, 5, 10, 15, 20, 0].map((n) => [n ? count(n, "minute") : "No timer", order("timer", { seconds: n * 60 })]));
+  const end = () => (!latest().appeals.length || confirm("A guess in words has not been judged. End without it?")) && order("end")();
+  const moveOn = () => act({ do: "move_on", number, step: readLayout(latest().table.view.layout).length });
   return h(".row",
     round.kind === "delfy" && table.view.card && button("Turn the card now", moveOn, "main"),
     button(round.paused ? "Go on" : "Pause", order("pause", { on: !round.paused })), timer,
     button(screen.hinted ? "Hint given" : "Give the hint", order("hint"), "", { disabled: screen.hinted }),
     (table?.view?.card || (round.kind === "tables" && round.game === "eleusis")) && button("Go to the last guesses", order("stop")),
-    button("End and score", order("end"), "no"));
+    button("End and score", end, "no"));
 }
 
 function statusOf(one, round) {
@@ -59,14 +70,13 @@ function statusOf(one, round) {
 
 function drawPupil(one, { round }, secrets) {
   const { pupil, name, turn } = one, order = (action, more) => act({ do: action, pupil, turn, ...more });
-  const choices = {
-    rename: ["Rename", () => { const text = prompt("The new name", name); if (text) order("rename", { text }); }],
-    ...(one.since && ["delfy", "tables"].includes(round.kind) && { skip: ["Skip this turn", () => order("skip")] }),
-    away: [one.away ? "Is back" : "Is away: play on without them", () => order("away", { on: !one.away })],
-    ...(one.device === "phone" && { release: ["Move to another device", () => order("release").then(() => trouble(`${name} can now join again under that name.`))] }),
-    remove: ["Remove", () => confirm(`Remove ${name}?`) && order("remove")],
-  };
-  const more = menu([["", "…"], ...Object.entries(choices).map(([key, [text]]) => [key, text])], { "aria-label": `Actions for ${name}`, onchange() { choices[more.value][1](); more.value = ""; } });
+  const more = dropDown("", [
+    ["Rename", () => { const text = prompt("The new name", name); if (text) order("rename", { text }); }],
+    one.since && ["delfy", "tables"].includes(round.kind) && ["Skip this turn", () => order("skip")],
+    [one.away ? "Is back" : "Is away: play on without them", () => order("away", { on: !one.away })],
+    one.device === "phone" && ["Move to another device", () => order("release").then(() => trouble(`${name} can now join again under that name.`))],
+    ["Remove", () => confirm(`Remove ${name}?`) && order("remove")],
+  ], `Actions for ${name}`);
   return h("tr", h("th.text", { scope: "row" }, name, round?.kind === "tables" && one.table >= 0 && h("small", ` table ${one.table + 1}`), secrets && one.note && h("small.idea", one.note)),
     h("td.text", h("span", { "data-pupil": pupil })), h("td", `${one.total}`), h("td", more));
 }
@@ -91,7 +101,7 @@ function roomPage(desk) {
   const debrief = debriefPanel((step) => show(screen.round.shown[0], step));
   const now = h("section.panel", heading, controls, felt, news, teams, pad.element, seats, debrief.element, scores, secrets);
   const team = h("input", { maxlength: 24, required: true, placeholder: "Team name", "aria-label": "Team name" });
-  const rival = menu([["", "Seat a rival…"], ...desk.learners.map((name) => [name, name])], { "aria-label": "Seat a rival", onchange() { act({ do: "add_rival", text: rival.value }); rival.value = ""; } });
+  const rival = dropDown("Seat a rival", desk.learners.map((name) => [name, () => act({ do: "add_rival", text: name })]));
   const addTeam = async (event) => { event.preventDefault(); const text = team.value; team.value = ""; await act({ do: "add_team", text }); };
   part("main").replaceChildren(h("div", now, next.element), h("div", door,
     h("section.panel", roll, h("form.row", { onsubmit: addTeam }, team, h("button", "Add a team with no phone"), rival)),
@@ -119,7 +129,7 @@ function roomPage(desk) {
   function drawRound() {
     const { round, table } = screen, view = table?.view, telling = round.over && round.shown[1] !== null;
     fill(heading, [round, screen.number, screen.names], () => drawHeading(screen));
-    fill(controls, [round, screen.number, screen.hinted, !view?.card], () => !round.over && drawControls(screen, () => screen.table.view.layout));
+    fill(controls, [round, screen.number, screen.hinted, !view?.card], () => !round.over && drawControls(screen, () => screen));
     felt.hidden = !view || telling;
     drawFelt(felt, view?.layout || "");
     fill(news, [table, round.over, telling, screen.secret], () => (round.over ? !telling && drawSecret(table?.secret || screen.secret)
@@ -138,9 +148,8 @@ function roomPage(desk) {
     if (latest.number !== screen?.number) shown = false;
     screen = latest;
     const { round, pupils } = screen;
-    const rooms = menu([...Object.entries(desk.rooms).map(([code, opened]) => [code, `${code}, ${new Date(opened * 1000).toLocaleDateString()}`]), ["", "Open a new room"]],
-      { "aria-label": "Room", onchange: () => (rooms.value ? openRoom(rooms.value) : attempt(newRoom)()) });
-    rooms.value = screen.code;
+    const rooms = dropDown(`Room ${screen.code}`, [["Open a new room", attempt(newRoom)],
+      ...Object.entries(desk.rooms).reverse().map(([code, opened]) => [`${code}, ${new Date(opened * 1000).toLocaleDateString()}`, () => openRoom(code)])]);
     fill(part("bar"), round, () => [h("h1", "Eleusis: teacher"), drawClock(round), h("span.who", rooms)]);
     fill(door, [screen.address, screen.visitors > 0, screen.locked], () => drawDoor(screen, desk));
     now.hidden = !round;
@@ -148,15 +157,14 @@ function roomPage(desk) {
     next.element.hidden = !!round && !round.over;
     next.draw(screen);
     // An open menu would close if its row were drawn again, so that waits until it is left.
-    if (!roll.querySelector("select:focus") || roll.size !== pupils.length) {
+    if (!roll.querySelector(".drop[open]") || roll.size !== pupils.length) {
       fill(roll, [pupils.map(({ online, stuck, found, ...rest }) => rest), shown], () => [h("h2", pupils.length ? `${pupils.length} in the room` : "Nobody has joined yet"),
         pupils.length > 0 && h("table.roll", h("thead", h("tr", h("th.text", "Name"), h("th.text", "State"), h("th", "Total"), h("td"))), h("tbody", pupils.map((one) => drawPupil(one, screen, shown))))]);
     }
     roll.size = pupils.length;
     drawStatuses();
   }
-  roll.onchange = ({ target }) => target.blur();
-  roll.addEventListener("focusout", () => setTimeout(() => draw(screen)));
+  roll.addEventListener("toggle", ({ target }) => target.open || draw(screen), true);
   return draw;
 }
 

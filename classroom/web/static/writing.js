@@ -35,6 +35,11 @@ function ruleBox({ ways, probe, show, onchange = () => {}, longest = 500 }) {
     onchange();
   };
   box.write = (text) => { areas.typed.value = text; choose("typed"); };
+  box.clear = () => {
+    for (const select of areas.menus.querySelectorAll("select")) select.selectedIndex = 0;
+    areas.menus.onchange?.();
+    box.write("");
+  };
   function choose(way) {
     if (way === "typed" && !areas.typed.value) areas.typed.value = sentence();
     box.way = way;
