@@ -110,3 +110,4 @@ class Client:
 
     def start(self, kind, **plan):
         self.act("start", plan={"kind": kind, "rule": SECRET} | plan)
+        self.listen()

@@ -51,9 +51,12 @@ class Class:
         self.teacher = browser()
         self.teacher.on("dialog", lambda dialog: dialog.accept("Dara"))
         self.teacher.goto(f"{server.url}teacher?room={self.code}#key={server.key}")
-        with self.teacher.expect_popup() as opened:
-            self.teacher.get_by_text("Open the projector").click()
-        self.wall, self.pupils = opened.value, []
+        link = self.teacher.get_by_text("Open the projector").get_attribute("href")
+        # Two windows of one browser would slow each other down.
+        self.wall, self.pupils = browser(), []
+        if not names:
+            self.wall.add_init_script(f"localStorage.setItem('key', '\"{server.key}\"')")
+        self.wall.goto(server.url + link)
         for name in names:
             self.pupils.append(page := browser(**PHONE))
             page.goto(f"{server.url}?room={self.code}")

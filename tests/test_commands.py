@@ -41,7 +41,7 @@ def test_score(eleusis, command, expected):
     [
         (["judge", "card is", "5H"], "missing"),
         (["judge", "true", "5H 6X"], "'6X' is not a card"),
-        (["judge", "true", "-"], "holds no cards"),
+        (["judge", "true", "-"], "is empty"),
         (["rules", "show", "nope"], "no rule file or library rule"),
         (["score", "delfy", "--tokens", "1,,2"], "whole numbers"),
         (["judge", "true", "gone.txt"], "cannot read gone.txt"),

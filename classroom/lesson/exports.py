@@ -9,7 +9,7 @@ from .exercise import Exercise
 from .room import Room
 from .tables import IN_WORDS, Json
 
-COLUMNS = (
+COLUMNS: tuple[str, ...] = (
     "round", "exercise", "game", "table", "name", "role", "score", "tokens", "found_rule",
     "wrong_guesses", "last_guess", "plays", "expected_to_fit", "expected_refusal", "notes", "rule",
 )  # fmt: skip
@@ -35,7 +35,7 @@ def _rows(room: Room) -> Iterator[Json]:
                 notes = " | ".join(note.words for note in past.notes[pupil])
                 guessing = found, len(guesses) - right, guess
                 cells = *who, *guessing, *work, notes, str(table.secret or "")
-                line = dict(zip(COLUMNS, cells, strict=True))
+                line: Json = dict(zip(COLUMNS, cells, strict=True))
                 # A referee knows its players' scores, but not what they thought.
                 yield line | dict.fromkeys(COLUMNS[8:-1] if row.pupil is None else (), "")
 

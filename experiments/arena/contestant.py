@@ -12,10 +12,10 @@ import psutil
 
 from ..processes import family, kill, start
 from .entrants import Entrant, digest
+from .log import Log
 from .protocol import CAUSES, LONGEST_LINE, VERSION, Cause, Forfeit, Pending, encode, read_reply
 
 LOADING_SECONDS = 60
-LONGEST_LOG = 20_000  # bytes for each round; the end is kept
 _TICK, _TICKS_FOR_A_CENSUS = 0.05, 10
 
 
@@ -35,18 +35,19 @@ class Contestant:
         self._closed, self._unkilled = Event(), Lock()
         self._asked, self._deadline = 0, None
         self._breach: Forfeit | None = None
-        self._log, self._logging = bytearray(), Lock()
+        self._log = Log()
         environment = {name: value for name, value in os.environ.items() if name not in hidden}
         environment |= {"PYTHONIOENCODING": "utf-8", "PYTHONUNBUFFERED": "1"}
         try:
-            self._process = start(entrant.command, environment, entrant.folder, subprocess.PIPE)
-        except (FileNotFoundError, PermissionError) as error:
-            raise Forfeit("exit", f"cannot start {entrant.command[0]}: {error.strerror}") from None
+            self._process = start(entrant.command, environment, entrant.folder, self._log.inlet)
         except OSError as error:
+            self._log.close()
+            if isinstance(error, FileNotFoundError | PermissionError):
+                raise Forfeit(
+                    "exit", f"cannot start {entrant.command[0]}: {error.strerror}"
+                ) from None
             raise Pending(entrant.name, f"cannot start its process: {error.strerror}") from None
         self._family = family(self._process.pid)
-        self._reader = Thread(target=self._read_log, daemon=True)
-        self._reader.start()
         Thread(target=self._guard, daemon=True).start()
 
     @property
@@ -91,7 +92,7 @@ class Contestant:
 
     def _complain(self, reply: dict[str, Any]) -> None:
         detail, cause = str(reply["error"])[:1200], reply.get("cause")
-        self._note(str(reply.get("trace", "")).encode(errors="replace"))
+        self._log.add(str(reply.get("trace", "")))
         if cause == "provider" and self.entrant.kind == "llm":
             raise Pending(self.entrant.name, detail)
         raise Forfeit(cast(Cause, cause) if cause in list(CAUSES) else "error", detail)
@@ -142,22 +143,9 @@ class Contestant:
             if self._breach or (census and self._process.poll() is not None):
                 self._kill()
 
-    def _read_log(self) -> None:
-        assert self._process.stderr
-        with self._process.stderr as stream:
-            while chunk := os.read(stream.fileno(), 65_536):
-                self._note(chunk)
-
-    def _note(self, chunk: bytes) -> None:
-        with self._logging:
-            self._log += chunk
-            del self._log[:-LONGEST_LOG]
-
     def take_log(self) -> str:
         """What it has printed since this was last called."""
-        with self._logging:
-            log, self._log = self._log, bytearray()
-        return log.decode(errors="replace")
+        return self._log.take()
 
     def _kill(self) -> None:
         """Only once: later, its number may be another process's."""
@@ -170,7 +158,7 @@ class Contestant:
         self._closed.set()
         self._kill()
         self._process.wait()
-        self._reader.join(1)
+        self._log.close()
         for stream in (self._process.stdin, self._process.stdout):
             with suppress(OSError):
                 assert stream
