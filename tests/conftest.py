@@ -25,6 +25,8 @@ class RootIsNoPackage:
 def pytest_configure(config):
     # The learners' cache stays in the checkout, where it also spares the next run.
     os.environ["ELEUSIS_CACHE"] = str(ROOT / ".pytest_cache" / "learners")
+    # The test workers fill the cores already.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
     config.pluginmanager.register(RootIsNoPackage())
 
 

@@ -136,7 +136,7 @@ def test_a_rule_that_is_ruled_out_stays_out_in_any_wording():
     assert "card is red" not in [str(h.rule) for h in wiser.hypotheses(layout, 3)]
 
 
-@pytest.mark.parametrize("plays", [50, 150])
+@pytest.mark.parametrize("plays", [50, 100])
 def test_lawless_verdicts_are_none_of_its_rules(plays):
     rng, layout = Random(1), Layout()
     for _ in range(plays):

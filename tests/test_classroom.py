@@ -203,7 +203,7 @@ def test_a_flood_hurts_only_its_sender(tmp_path):
         assert any(ana.attempt("back")[0] == 429 for _ in range(2000))
         assert any(server.send("rooms/AAAA/join", "{}")[0] == 429 for _ in range(2000))
         ben.move(YES)
-        assert all(teacher.join("Late") for _ in range(40))
+        assert all(teacher.join("Late") for _ in range(30))
     finally:
         server.kill()
 

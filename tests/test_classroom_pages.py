@@ -318,8 +318,8 @@ def test_the_offline_referee_agrees_with_the_oracle(eleusis, folder, browser):
     assert eleusis("sheets", rule, "position is prime or card is red").code == 0
     page = browser()
     page.goto((folder / "sheets" / "referee.html").as_uri())
-    for _ in range(61):
-        page.click("#turn")
+    page.evaluate("for (let n = 0; n < 60; n++) part('turn').click()")
+    page.click("#turn")
     page.click("#undo")
     shot(page, "offline")
     layout = Layout.parse(page.evaluate("writeLayout(plays)"))

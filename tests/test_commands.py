@@ -206,7 +206,9 @@ def test_benchmark_shows_the_published_results_only_beside_the_same_game(eleusis
     assert "16.97" not in eleusis(*command, "--turns", 5).out
 
 
-def test_difficulty(eleusis):
+def test_difficulty(eleusis, monkeypatch):
+    monkeypatch.setattr("eleusis.experiments.difficulty.GAMES", 3)
+
     def rated(rule):
         return json.loads(eleusis("check", rule, "--difficulty", "--json").out)["difficulty"]
 

@@ -41,35 +41,42 @@ def test_example(eleusis, folder, name):
     assert ranking and all(row[figure] > least and not row["forfeits"] for row in ranking)
 
 
-@pytest.mark.parametrize(
-    ("learner", "forfeit", "cause"),
-    [
-        ("Faulty(fault=raises)", "error", r"KeyError: 'lost' \(misbehaving.py, line \d+\)"),
-        ("Faulty(fault=hangs)", "time", "more than 1.5 s"),
-        ("Faulty(fault=hoards)", "memory", "more than 200 MB"),
-        ("Faulty(fault=delegates)", "memory", "more than 200 MB"),
-        ("Faulty(fault=exits)", "exit", "exit code was 3"),
-        ("Faulty(fault=asks)", "error", "EOFError"),
-        ("Faulty(fault=exaggerates)", "protocol", "from 0 to 1, not 7"),
-        ("Faulty(fault=chatters)", None, None),
-        ("Cheat(fault=card)", "illegal", "cannot make the move"),
-        ("Cheat(fault=guess)", "illegal", "column 8"),
-        ("Cheat(fault=none)", "illegal", "returned None"),
-        ("Fualty", "error", "did you mean Faulty"),
-    ],
-)
-def test_a_python_entrant_forfeits_alone(folder, learner, forfeit, cause):
+PYTHON_FAULTS = [
+    ("Faulty(fault=raises)", "error", r"KeyError: 'lost' \(misbehaving.py, line \d+\)"),
+    ("Faulty(fault=hangs)", "time", "more than 1.5 s"),
+    ("Faulty(fault=hoards)", "memory", "more than 200 MB"),
+    ("Faulty(fault=delegates)", "memory", "more than 200 MB"),
+    ("Faulty(fault=exits)", "exit", "exit code was 3"),
+    ("Faulty(fault=asks)", "error", "EOFError"),
+    ("Faulty(fault=exaggerates)", "protocol", "from 0 to 1, not 7"),
+    ("Faulty(fault=chatters)", None, None),
+    ("Cheat(fault=card)", "illegal", "cannot make the move"),
+    ("Cheat(fault=guess)", "illegal", "column 8"),
+    ("Cheat(fault=none)", "illegal", "returned None"),
+    ("Fualty", "error", "did you mean Faulty"),
+]
+
+
+def kinds(faults, slow):
+    """Only those that hang get a short time limit, which a busy machine could make others pass."""
+    return [fault for fault in faults if (fault[-2] == "time") == slow]
+
+
+@pytest.mark.parametrize("slow", [False, True])
+def test_a_python_entrant_forfeits_alone(folder, slow):
     shutil.copy(ROOT / "tests" / "misbehaving.py", folder)
-    seconds = 1.5 if forfeit == "time" else 60
-    results = run([f"misbehaving.py:{learner}", "random"], seconds=seconds, memory=200)
+    faults = kinds(PYTHON_FAULTS, slow)
+    learners = [f"misbehaving.py:{learner}" for learner, *_ in faults]
+    rules = SHORT["rules"] if slow else "card is red"
+    results = run([*learners, "random"], rules=rules, seconds=1.5 if slow else 60, memory=200)
     rows = results.rows()
-    assert [row["forfeit"] for row in rows] == [forfeit, None] * 2
-    assert not forfeit or (re.search(cause, rows[0]["cause"]) and rows[0]["score"] == 0)
-    assert len(results.record(rows[0]["round"]).moves) == 3
-    if learner.startswith("Faulty"):
-        assert ("thinking 2" if forfeit else '{"id": 1}') in results.logs(rows[0]["round"])[0][
-            "log"
-        ]
+    assert [row["forfeit"] for row in rows] == [*(kind for _, kind, _ in faults), None] * (1 + slow)
+    for row, (learner, forfeit, cause) in zip(rows, faults, strict=False):
+        assert not forfeit or (re.search(cause, row["cause"]) and row["score"] == 0), learner
+        assert len(results.record(row["round"]).moves) == 3
+        if learner.startswith("Faulty"):
+            log = results.logs(row["round"])[0]["log"]
+            assert ("thinking 2" if forfeit else '{"id": 1}') in log, learner
 
 
 PROGRAM = """
@@ -83,34 +90,36 @@ for line in sys.stdin:
 """  # noqa: E501
 
 
-@pytest.mark.parametrize(
-    ("when", "fault", "forfeit", "cause"),
-    [
-        ("hello", "reply['protocol'] = 2", "protocol", '"protocol": 1'),
-        ("move", "print('hello')", "protocol", "'hello' is no JSON object"),
-        ("move", "print(json.dumps(reply))", "protocol", "repeat the id"),
-        ("move", "print('x' * 5_000_000)", "protocol", "longer than"),
-        ("move", "reply['move'] = 'dance'", "protocol", "is not a move"),
-        ("move", "reply['move'] = 'pass'", "illegal", "cannot make"),
-        ("move", "reply['error'] = 'tired \\ud800'", "error", "tired"),
-        ("move", "reply |= {'error': 'x', 'cause': 'provider'}", "error", "x"),
-        ("move", "sys.exit()", "exit", "code was 0"),
-        ("move", "while 1: pass", "time", "more than"),
-        ("predict", "reply['chances'] = [0.5]", "protocol", "each card"),
-        ("predict", "reply['chances'] = [float('nan')] * 52", "protocol", "not nan"),
-        (
-            "hypotheses",
-            "reply['hypotheses'] = [{'rule': '?', 'probability': 1}]",
-            "protocol",
-            "read",
-        ),
-    ],
-)
-def test_a_program_forfeits(folder, when, fault, forfeit, cause):
+PROGRAM_FAULTS = [
+    ("hello", "reply['protocol'] = 2", "protocol", '"protocol": 1'),
+    ("move", "print('hello')", "protocol", "'hello' is no JSON object"),
+    ("move", "print(json.dumps(reply))", "protocol", "repeat the id"),
+    ("move", "print('x' * 5_000_000)", "protocol", "longer than"),
+    ("move", "reply['move'] = 'dance'", "protocol", "is not a move"),
+    ("move", "reply['move'] = 'pass'", "illegal", "cannot make"),
+    ("move", "reply['error'] = 'tired \\ud800'", "error", "tired"),
+    ("move", "reply |= {'error': 'x', 'cause': 'provider'}", "error", "x"),
+    ("move", "sys.exit()", "exit", "code was 0"),
+    ("move", "while 1: pass", "time", "more than"),
+    ("predict", "reply['chances'] = [0.5]", "protocol", "each card"),
+    ("predict", "reply['chances'] = [float('nan')] * 52", "protocol", "not nan"),
+    (
+        "hypotheses",
+        "reply['hypotheses'] = [{'rule': '?', 'probability': 1}]",
+        "protocol",
+        "read",
+    ),
+]
+
+
+@pytest.mark.parametrize("slow", [False, True])
+def test_a_program_forfeits(folder, slow):
     (folder / "p.py").write_text(PROGRAM)
-    command = shlex.join([sys.executable, "p.py", when, fault])
-    rows = run(f"program:{command}", seconds=1 if forfeit == "time" else 60).rows()
-    assert [row["forfeit"] for row in rows] == [forfeit] * 2 and cause in rows[0]["cause"]
+    faults = kinds(PROGRAM_FAULTS, slow)
+    programs = [f"program:{shlex.join([sys.executable, 'p.py', *fault[:2]])}" for fault in faults]
+    rows = run(programs, seconds=1 if slow else 60).rows()
+    for row, (*_, forfeit, cause) in zip(rows, faults * 2, strict=True):
+        assert row["forfeit"] == forfeit and cause in row["cause"], row
 
 
 def test_classifiers():

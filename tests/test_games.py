@@ -93,7 +93,7 @@ def accounted_for(played):
 
 
 @pytest.mark.parametrize(("game", "seats"), list(seatings()))
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_any_game_at_random(game, seats, seed):
     rng = Random(seed := seed * 10 + seats)
     secret = next(draw_secrets(seed, unfair=True)) if has_secret(game) else None

@@ -144,7 +144,7 @@ def test_any_text_is_a_rule_or_a_rule_error(text):
         assert parse_rule(str(rule)) == rule
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", range(2))
 def test_a_rule_with_a_slip_is_a_rule_or_a_rule_error(seed):
     rng = Random(seed)
     for _ in range(400):

@@ -95,10 +95,25 @@ async function follow(draw) {
   }
 }
 
+// A button that is replaced under a finger would lose the tap, so that waits until it lifts.
+const finger = { on: null, waiting: new Map() };
+onpointerdown = ({ target }) => { clearTimeout(finger.timer); finger.on = target.closest("button"); };
+onpointerup = onpointercancel = () => {
+  finger.timer = setTimeout(() => {
+    finger.on = null;
+    for (const [place, later] of finger.waiting) fill(place, ...later);
+  }, 50);
+};
+
 // Fills an element only when its facts have changed, and puts the focus back.
 function fill(place, facts, make) {
   const key = JSON.stringify(facts);
+  finger.waiting.delete(place);
   if (place.facts === key) return false;
+  if (place.contains(finger.on)) {
+    finger.waiting.set(place, [facts, make]);
+    return false;
+  }
   const focused = place.contains(document.activeElement) && document.activeElement;
   const name = (one) => one.getAttribute("aria-label") || one.textContent;
   place.facts = key;

@@ -121,7 +121,8 @@ function roomPage(desk) {
   function drawStatuses() {
     for (const one of screen?.pupils || []) {
       const status = h("span", statusOf(one, screen.round));
-      fill(roll.querySelector(`[data-pupil="${one.pupil}"]`), status.textContent, () => status);
+      const place = roll.querySelector(`[data-pupil="${one.pupil}"]`);
+      if (place) fill(place, status.textContent, () => status);
     }
   }
   setInterval(drawStatuses, 5000);
