@@ -11,7 +11,7 @@ from .events import Accepted, Event, Refused
 
 Rows = Sequence[Sequence[str]]
 
-MOST_ROWS, MOST_COLUMNS = 200_000, 100
+MOST_ROWS, MOST_COLUMNS = 100_000, 100
 _HEAD = 50  # rows, among which the table must begin
 
 
@@ -102,7 +102,7 @@ def text_rows(text: str) -> Rows | None:
             return []
 
     for delimiter in "\t;,| ":
-        head = read(delimiter, _HEAD)
+        head = [row[:MOST_COLUMNS] for row in read(delimiter, _HEAD)]
         if first_play(head) is not None:
             if len(lines) > MOST_ROWS:
                 raise LayoutError(f"a log has at most {MOST_ROWS:,} rows")

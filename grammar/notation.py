@@ -49,10 +49,8 @@ def read_events(text: str) -> list[Event]:
 class _Reader:
     def __init__(self, text: str) -> None:
         self.text = text
-        tokens = list(islice(_TOKEN.finditer(text), _MOST_TOKENS))
-        if len(tokens) == _MOST_TOKENS:
-            raise LayoutError(TOO_LONG)
-        self.tokens = [token for token in tokens if token[0][0] != "#"]
+        self.unread = (token for token in _TOKEN.finditer(text) if token[0][0] != "#")
+        self.tokens = list(islice(self.unread, 4))
         self.taken = 0
 
     def is_board(self) -> bool:
@@ -118,6 +116,10 @@ class _Reader:
             raise self.error(str(error), self.taken - 1) from None
 
     def peek(self) -> str:
+        if self.taken == len(self.tokens):
+            if self.taken > _MOST_TOKENS:
+                raise LayoutError(TOO_LONG)
+            self.tokens += islice(self.unread, 1000)
         return self.tokens[self.taken][0] if self.taken < len(self.tokens) else ""
 
     def error(self, reason: str, token: int) -> LayoutError:

@@ -8,7 +8,7 @@ from zipfile import ZipFile
 from .errors import LayoutError
 from .logs import MOST_COLUMNS, MOST_ROWS, Rows, first_play
 
-LARGEST_UNPACKED = 20_000_000  # bytes
+LARGEST_UNPACKED = 5_000_000  # bytes of XML; pictures do not count
 
 
 def is_workbook(data: bytes) -> bool:
@@ -34,8 +34,11 @@ def workbook_rows(data: bytes, name: str) -> Rows:
 def _sheets(data: bytes) -> dict[str, Rows]:
     from openpyxl import load_workbook
 
-    if sum(part.file_size for part in ZipFile(BytesIO(data)).infolist()) > LARGEST_UNPACKED:
-        raise LayoutError(f"a workbook unpacks to at most {LARGEST_UNPACKED // 10**6} MB")
+    parts = ZipFile(BytesIO(data)).infolist()
+    if sum(part.file_size for part in parts if "/media/" not in part.filename) > LARGEST_UNPACKED:
+        raise LayoutError(
+            f"a workbook unpacks to at most {LARGEST_UNPACKED // 10**6} MB; save it as CSV"
+        )
     sheets: dict[str, Rows] = {}
     with warnings.catch_warnings(action="ignore"):
         for sheet in load_workbook(BytesIO(data), read_only=True, data_only=True).worksheets:

@@ -155,7 +155,7 @@ def test_a_rule_from_a_word_processor(text):
         (Layout.parse, lambda: "#" * 10_000_001, "10 MB"),
         (Layout.parse, lambda: f"5H [({'6C ' * 53})]", "at most 52"),
         (Layout.parse, lambda: f"5H [{{{'6C ' * 1001}}}]", "at most 1,000"),
-        (Layout.parse, lambda: "card,verdict\n5H,yes" + "\n" * 200_000, "200,000 rows"),
+        (Layout.parse, lambda: "card,verdict\n5H,yes" + "\n" * 100_000, "100,000 rows"),
     ],
 )
 def test_a_limit(read, text, message):

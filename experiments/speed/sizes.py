@@ -22,12 +22,10 @@ from .timing import report
 _RULE = "classic/red_after_even"
 _TOO_MUCH = {
     "a rule of 1 MB": ("check", "card is red or " * 70_000 + "true"),
-    "a rule nested 10,000 deep": ("check", "(" * 10_000 + "true" + ")" * 10_000),
-    "names that double 40 times": (
+    "a rule nested 10,000 deep": ("check", "not " * 10_000 + "true"),
+    "a rule that expands past 20,000 parts": (
         "check",
-        "let a0 = card.rank;"
-        + "".join(f"let a{n + 1} = a{n} * a{n};" for n in range(40))
-        + "a40 > 1",
+        "; ".join(f"sum(rank * card.rank + {n} in last 60) > 5" for n in range(1000)),
     ),
     "a layout of 3,000,000 plays": ("induce", "5H " * 3_000_000),
     "a log of 150,000 plays": ("induce", "card,verdict\n" + "5H,yes\n" * 150_000),
@@ -79,7 +77,13 @@ def sizes() -> None:
                 make(file := Path(folder, f"{make.__name__}{count}"), count)
                 taken, peak = _run(*command.split(), file)
                 report(f"{command}: {count:,} {unit}", f"{taken:.1f} s, {peak:.0f} MB")
-        print("Refusals")
+
+    refusals()
+
+
+def refusals() -> None:
+    print("Refusals")
+    with TemporaryDirectory() as folder:
         for label, (command, text) in _TOO_MUCH.items():
             (file := Path(folder, "large")).write_text(text)
             taken, peak = _run(command, file, code=2)

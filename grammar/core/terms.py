@@ -157,7 +157,13 @@ def substitute(term: Term, replacements: Mapping[Term, Term]) -> Term:
 
 def ordered(terms: Iterable[Term], most: float = MOST_TERMS) -> list[Term]:
     """The terms and all their parts, once each, with parts before the whole."""
-    done: dict[Term, None] = {}
+    return list(gather(terms, {}, most))
+
+
+def gather(
+    terms: Iterable[Term], done: dict[Term, None], most: float = MOST_TERMS
+) -> dict[Term, None]:
+    """Adds the parts that `done` lacks, in order."""
     stack = [(term, False) for term in terms]
     while stack:
         term, ready = stack.pop()
@@ -167,7 +173,7 @@ def ordered(terms: Iterable[Term], most: float = MOST_TERMS) -> list[Term]:
             stack += [(term, True), *((argument, False) for argument in term.arguments)]
     if len(done) > most:
         raise RuleError(f"written out in full, the rule has more than {most:,} parts")
-    return list(done)
+    return done
 
 
 def evaluate(order: Iterable[Term], reading: Callable[[Source], Array]) -> dict[Term, Array]:

@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from ..core.registers import WHOLE_CARD, Candidate, Previous
-from ..core.terms import FALSE, TRUE, Const, Term, apply, branch, const, fill, fold, read
+from ..core.terms import FALSE, TRUE, Const, Term, apply, branch, const, fill, fold, gather, read
 from ..errors import RuleError, did_you_mean, quoted
 from . import patterns
 from . import syntax as s
@@ -74,6 +74,7 @@ class _Compiler:
         self.qualities, self.built_in = _built_in(aces_high)
         self.own: dict[str, Value] = {}
         self.values: dict[int, Value] = {}
+        self.parts: dict[Term, None] = {}
 
     def statement(self, node: Node) -> Term | None:
         match node:
@@ -101,6 +102,8 @@ class _Compiler:
     def value(self, node: Node) -> Value:
         try:
             value = self.values[id(node)] = self.lower(node)
+            if isinstance(node, s.Call):  # tallies are what grows, so refuse before the next
+                gather([value.term], self.parts)
         except RuleError as error:
             error.at = node.at if error.at is None else error.at
             raise
