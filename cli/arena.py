@@ -13,6 +13,7 @@ from ..grammar.files import make_folder, write_file
 from . import reporting
 from .arguments import Json, Workers, entries
 from .output import meter, plural, progress, say, say_json, say_rows, warn, working
+from .rankings import say_grades, say_results
 
 if TYPE_CHECKING:
     from ..experiments.arena.experiment import Experiment
@@ -100,7 +101,7 @@ def run(
         made = make_experiment(settings, _folder(experiment), flagged=_given(flags))
     how = {"workers": workers, "cluster": cluster, "update": update, "retry_forfeits": retry}
     results = _run(made, out, how)
-    reporting.say_results(results, as_json)
+    say_results(results, as_json)
     if not as_json:
         say()
         say(f"The results are in {out}. For the full report: eleusis arena report {out}")
@@ -160,7 +161,7 @@ def grade(
     memory: Memory = None,
     prefix: Prefix = None,
     python: Python = None,
-    out: Annotated[Path, Option(help="The folder for the marks and the pages.")] = Path("grades"),
+    out: Annotated[Path, Option(help="The folder for the grades and the pages.")] = Path("grades"),
     workers: Workers = None,
     cluster: Cluster = None,
     update: Update = False,
@@ -193,18 +194,18 @@ def grade(
     make_folder(out / "feedback")
     how = {"workers": workers, "cluster": cluster, "update": update, "retry_forfeits": retry}
     results = _run(made, out / "results.db", how | {"update_learners": True})
-    marks = grades(results, entrants)
-    faulty = [entrant for entrant, row in zip(entrants, marks, strict=True) if row["forfeits"]]
+    graded = grades(results, entrants)
+    faulty = [entrant for entrant, row in zip(entrants, graded, strict=True) if row["forfeits"]]
     checked = verify_each(faulty, made.limits, made.games, workers)
     checks = dict(progress(checked, "Trying faulty entries on a practice rule", len(faulty)))
     for name, page in feedback_pages(results, entrants, checks).items():
         write_file(out / "feedback" / f"{name}.html", page)
-    write_file(out / "grades.csv", "\ufeff" + as_csv(marks, list(marks[0])))
+    write_file(out / "grades.csv", "\ufeff" + as_csv(graded, list(graded[0])))
     if as_json:
-        say_json(marks)
+        say_json(graded)
     else:
-        reporting.say_marks(marks)
-        say(f"\nThe marks are in {out / 'grades.csv'}, and a page each in {out / 'feedback'}.")
+        say_grades(graded)
+        say(f"\nThe grades are in {out / 'grades.csv'}, and a page each in {out / 'feedback'}.")
         say(f"Keep {out / 'results.db'} to yourself: it holds the rules.")
     raise Exit(int(results.finished < results.planned))
 

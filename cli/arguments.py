@@ -1,5 +1,6 @@
 """Arguments that several commands take, and reading them."""
 
+import os
 import re
 import sys
 from collections.abc import Iterable
@@ -96,5 +97,7 @@ def check_folder_of(path: Path) -> None:
     """Fail before the work, not after it."""
     if not path.expanduser().parent.is_dir():
         raise EleusisError(f"cannot write {path}: there is no folder {path.parent}")
+    if not os.access(path.expanduser().parent, os.W_OK):
+        raise EleusisError(f"cannot write {path}: its folder is read-only")
     if path.expanduser().is_dir():
         raise EleusisError(f"cannot write {path}: it is a folder")

@@ -7,16 +7,16 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from ..experiments.api import named_records
-from ..experiments.reports.formats import duration, number, p_text, share, span
+from ..experiments.reports.formats import number
 from ..experiments.reports.results import Results
-from ..experiments.reports.summary import Row, forfeits, grouped, mean_of, shown_pairs
+from ..experiments.reports.summary import Row, grouped, mean_of
 from ..grammar.errors import EleusisError
 from ..grammar.files import make_folder, write_file
 from .arguments import Json, Seed, Workers, check_folder_of, entries
-from .output import heading, plural, progress, say, say_json, say_rows, warn, working
+from .output import heading, progress, say, say_json, say_rows, working
+from .rankings import say_results
 
 ResultsFile = Annotated[Path, Argument(metavar="RESULTS", help="The file of a run.")]
-_ALL_PAIRS_UP_TO = 4
 
 
 def report(
@@ -165,90 +165,3 @@ def _check_target(path: Path, *sources: Path) -> None:
     check_folder_of(path)
     if path.expanduser().resolve() in (source.expanduser().resolve() for source in sources):
         raise EleusisError(f"that would write over {path}; choose another name")
-
-
-def say_results(results: Results, as_json: bool) -> None:
-    from ..experiments.arena.protocol import CAUSES
-
-    ranking, pairs, faults = results.ranking(), results.differences(), forfeits(results.rows())
-    if as_json:
-        rounds = {"finished": results.finished, "planned": results.planned}
-        tables = {"ranking": ranking, "differences": pairs, "forfeits": faults}
-        say_json(rounds | {"pending": results.pending} | tables)
-        return
-    for game, ranked in grouped(ranking, "game").items():
-        _say_game(ranked, [pair for pair in pairs if pair["game"] == game])
-    if faults:
-        heading("Forfeits")
-    for fault in faults:
-        rounds = plural(fault["count"], "round")
-        say(f"{fault['learner']} {CAUSES[fault['forfeit']]} in {rounds}: {fault['cause']}")
-    if results.finished < results.planned:
-        warn(
-            f"Only {results.finished:,} of {results.planned:,} rounds are finished. "
-            "The ranking uses the deals that all its learners have finished."
-        )
-
-
-def _say_game(ranked: list[Row], pairs: list[Row]) -> None:
-    first = ranked[0]
-    heading(f"{first['game']}: {plural(first['rounds'], 'round')} each")
-    titles = ("", "learner", "score", f"95% over {first['over']}", "found", "accuracy", "a move")
-    say_rows(
-        (
-            (
-                row["rank"],
-                row["learner"],
-                number(row["score"]),
-                span(row),
-                share(row["found"]),
-                share(row["accuracy"]),
-                duration(row["seconds_a_move"]),
-                row["forfeits"],
-            )
-            for row in ranked
-        ),
-        (*titles, "forfeits"),
-        [0, 2, 3, 4, 5, 6, 7],
-    )
-    for row in ranked:
-        if row["prompt_tokens"] or row["unreadable"]:
-            say(
-                f"{row['learner']}: {row['prompt_tokens']:,} tokens in, "
-                f"{row['completion_tokens']:,} out; unreadable replies {row['unreadable']:,}, "
-                f"wrong guesses {row['wrong_guesses']:,}"
-            )
-    if pairs:
-        say()
-        say_rows(
-            (
-                (
-                    pair["learner"],
-                    pair["other"],
-                    number(pair["difference"]),
-                    span(pair),
-                    p_text(pair["p"]),
-                    "yes" if pair["significant"] else "no",
-                )
-                for pair in shown_pairs(ranked, pairs, _ALL_PAIRS_UP_TO)
-            ),
-            ("learner", "ahead of", "by", "95% interval", "p", "significant"),
-            [2, 3, 4],
-        )
-
-
-def say_marks(marks: list[Row]) -> None:
-    scores = [key for key in marks[0] if key.split()[-1] == "score"]
-    say_rows(
-        (
-            (
-                row["entrant"],
-                *(number(row[key]) for key in scores),
-                row["forfeits"],
-                row["first_fault"] or "",
-            )
-            for row in marks
-        ),
-        ("entrant", *scores, "forfeits", "first fault"),
-        range(1, len(scores) + 2),
-    )

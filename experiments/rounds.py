@@ -33,6 +33,7 @@ def play_round(
     options: Options | None = None,
 ) -> Record:
     """Play one round of any game, seated from the dealer's left. Dominoes take None as rule."""
+    players = [players] if isinstance(players, str) else players
     names = distinct([p if isinstance(p, str) else type(p).__name__ for p in players])
     return run_round(
         game,

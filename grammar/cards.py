@@ -19,7 +19,7 @@ SUIT_SPELLINGS = {
     spelling: suit
     for suit, hollow in zip(SUITS, "♧♢♡♤", strict=True)
     for spelling in (suit, suit[:-1], suit[0], SYMBOLS[suit], hollow)
-}
+} | {"❤": "hearts"}
 _RANK_SPELLINGS = {name.lower(): rank for rank, name in enumerate(RANKS, 1)} | RANK_WORDS
 _NUMBERS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _RANK_SPELLINGS |= {"t": 10} | {word: rank for rank, word in enumerate(_NUMBERS, 2)}
@@ -36,6 +36,7 @@ class Card:
     def __post_init__(self) -> None:
         if self.rank not in range(1, 14) or self.suit not in SUITS:
             raise LayoutError(f"a card has a rank from 1 to 13 and one of {', '.join(SUITS)}")
+        object.__setattr__(self, "rank", int(self.rank))
         object.__setattr__(self, "index", SUITS.index(self.suit) * 13 + self.rank - 1)
 
     @staticmethod

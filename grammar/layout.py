@@ -37,6 +37,8 @@ class Layout:
 
     def play(self, card: Card, accepted: bool) -> "Layout":
         """A new layout, with the card on the main line or on the side line."""
+        if accepted not in (True, False):  # "no" would count as true
+            raise TypeError(f"accepted is True or False, not {accepted!r}")
         return self.add((ACCEPTED if accepted else REFUSED)[require(card, Card).index])
 
     def add(self, event: Event) -> "Layout":

@@ -1,11 +1,25 @@
-"""A layout from a table of plays, as people keep one in a spreadsheet: a row for each card."""
+"""A layout from a table with a row for each play. One that reads two ways is refused."""
 
 import csv
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise, zip_longest
+from typing import NamedTuple
 
-from .cards import Card, card_named
+from .cards import RANKS, Card
+from .cells import (
+    ANSWERS,
+    heading,
+    holds_card,
+    is_aside,
+    is_card,
+    is_vague,
+    is_verdict,
+    names_cards,
+    names_verdicts,
+    plain,
+    read_verdict,
+)
 from .errors import LayoutError, quoted
 from .events import Accepted, Event, Refused
 
@@ -13,194 +27,165 @@ Rows = Sequence[Sequence[str]]
 
 MOST_ROWS, MOST_COLUMNS = 100_000, 100
 _HEAD = 50  # rows, among which the table must begin
+_ORDER = re.compile(r"^(no|nr|n|#|the first column)$|\b(turn|play|move|step|order|trial|time\w*)\b")
 
 
-def _meaning(yes: str, no: str) -> dict[str, bool]:
-    return dict.fromkeys(yes.split(","), True) | dict.fromkeys(no.split(","), False)
+class _Column(NamedTuple):
+    name: str
+    cells: Sequence[str]
 
-
-# These answer a question, so their meaning turns on the column's name. The others say it outright.
-_ANSWERS = _meaning("yes,y,true,t,1,1.0,1.00,✓,✔,✅,☑", "no,n,false,f,0,0.0,0.00,✗,✘,✕,✖,❌,×,x")
-_VERDICTS = _meaning(
-    "right,correct,accepted,accept,ok,legal,valid,fits,main,main line,mainline,starter,start",
-    "wrong,incorrect,refused,rejected,reject,mistake,illegal,invalid,side,side line,sideline",
-)
-_VERDICT_NAMES = _VERDICTS | _meaning("verdict,result,outcome,fit,answer,response", "error")
-_NOT_THE_PLAY = re.compile(
-    r"\b(last|prev\w*|before|next|start\w*|expect\w*|predict\w*|guess\w*|call\w*)\b"
-)
-_ORDER_NAMES = ("turn", "play", "move", "step", "order", "trial", "no", "nr", "n", "#")
-
-
-def _plain(cell: str) -> str:
-    return " ".join(re.sub(r"[\ufe0e\ufe0f\ufeff\u200b]", "", cell).lower().split()).strip("'\"“”")
-
-
-def _is_verdict(cell: str) -> bool:
-    return (word := _plain(cell)) in _ANSWERS or word in _VERDICTS
-
-
-def _is_card(cell: str) -> bool:
-    return card_named(_plain(cell)) is not None
-
-
-def _name(cell: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+|#", _plain(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", cell))))
-
-
-def _says(name: str) -> bool | None:
-    """What a yes means under this heading."""
-    words = name.split()
-    meanings = {_VERDICT_NAMES[word] for word in words if word in _VERDICT_NAMES}
-    if not meanings or _NOT_THE_PLAY.search(name):
-        return None
-    # "right/wrong" only lists the verdicts.
-    inverse = False in meanings and not any(_VERDICTS.get(word) for word in words)
-    return inverse == ("not" in words)
+    def filled(self) -> list[str]:
+        return list(filter(None, map(plain, self.cells[:_HEAD])))
 
 
 def first_play(rows: Rows) -> int | None:
     """Where the table's body begins, if these rows are a log."""
+    guess = None
     for number, row in enumerate(rows[:_HEAD]):
-        names, cards = [_name(cell) for cell in row], sum(map(_is_card, row))
-        if (
-            not cards
-            and any(map(_verdict_name, names))
-            and ("rank" in names or any(map(_card_name, names)))
-        ):
-            return number + 1
-        if not cards and "card" in names and any(_is_card(c) for r in rows[number:][:2] for c in r):
-            return number + 1
-        if cards == 1 and any(_is_verdict(cell) for near in rows[number:][:3] for cell in near):
-            # A play with a slip in its card must not pass for a header.
-            while (
-                number
-                and len(above := rows[number - 1]) == len(row)
-                and any(map(_is_verdict, above))
-            ):
-                number -= 1
-            return number
-    return None
+        names, cards, near = list(map(heading, row)), list(filter(is_card, row)), rows[number:][:3]
+        judged = any(is_verdict(cell) for cell in row)
+        if cards and judged and guess is not None:
+            break
+        if not cards and len(row) > 1:
+            named = "rank" in names or any(map(names_cards, names))
+            followed = "card" in names and any(is_card(cell) for other in near for cell in other)
+            if followed or (named and any(map(names_verdicts, names))):
+                return number + 1
+        if guess is None and len(cards) == 1 and any(is_verdict(c) for r in near for c in r):
+            guess = number
+            if judged:
+                break
+    # With no known header, a play with a slip in its card must not pass for one.
+    while guess and len(above := rows[guess - 1]) == len(rows[guess]):
+        if not any(is_verdict(cell) or re.fullmatch(r"\d+\w", plain(cell)) for cell in above):
+            break
+        guess -= 1
+    return guess
 
 
-def _verdict_name(name: str) -> bool:
-    return _says(name) is not None
+def count_plays(rows: Rows) -> int:
+    """Roughly, among the first rows; -1 if these are no log."""
+    start = first_play(rows)
+    return -1 if start is None else sum(sum(map(bool, row)) > 1 for row in rows[start:_HEAD])
 
 
 def text_rows(text: str) -> Rows | None:
     """The rows of a log with commas, semicolons, tabs, bars or spaces; None if it is no log."""
     lines = text.split("\n", MOST_ROWS)
 
-    def read(delimiter: str, most: int) -> list[list[str]]:
+    def read(delimiter: str, most: int) -> Rows:
+        ended = (f"{line}\n" for line in lines)
+        rows = csv.reader(ended, delimiter=delimiter, skipinitialspace=delimiter != "\t")
         try:
-            return list(
-                islice(
-                    csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != "\t"), most
-                )
-            )
+            return [row[:MOST_COLUMNS] for row in islice(rows, most)]
         except csv.Error:
             return []
 
-    for delimiter in "\t;,| ":
-        head = [row[:MOST_COLUMNS] for row in read(delimiter, _HEAD)]
-        if first_play(head) is not None:
-            if len(lines) > MOST_ROWS:
-                raise LayoutError(f"a log has at most {MOST_ROWS:,} rows")
-            return read(delimiter, MOST_ROWS) or None
-    return None
+    plays = {delimiter: count_plays(read(delimiter, _HEAD)) for delimiter in "\t;,|"}
+    plays[" "] = count_plays(read(" ", _HEAD)) if max(plays.values()) < 0 else -1
+    if max(plays.values()) < 0:
+        return None
+    if len(lines) > MOST_ROWS:
+        raise LayoutError(f"a log has at most {MOST_ROWS:,} rows")
+    rows = read(max(plays, key=plays.__getitem__), MOST_ROWS)
+    for number, row in enumerate(rows, 1):
+        for line in (line for cell in row for line in cell.split("\n")[1:]):
+            if holds_card(line) and any(map(is_verdict, re.split(r"[\s,;|]+", line))):
+                raise LayoutError(f'the log, row {number}: a stray " swallows the plays after it')
+    return rows or None
 
 
 def read_log(rows: Rows) -> Iterator[Event]:
     """Rows count from 1 in messages, as in a spreadsheet."""
     start = first_play(rows) or 0
-    heading = next(
-        (row for row in reversed(rows[:start]) if sum(map(bool, map(_name, row))) > 1), []
-    )
+    header = next((r for r in reversed(rows[:start]) if sum(map(bool, map(heading, r))) > 1), [])
+    for title in map(" ".join, rows[:start]):
+        if "start" in title.lower() and holds_card(title):
+            raise LayoutError("the log names its starter above the header; make it the first row")
     body = [
-        (number, row[:MOST_COLUMNS])
+        (number, row)
         for number, row in enumerate(rows[start:], start + 1)
-        if any(map(_plain, row)) and row != heading and not re.fullmatch(r"[-:=\s]*", "".join(row))
+        if row != header and not re.fullmatch(r"[-:=\s]*", "".join(row))
     ]
     if not body:
         raise LayoutError("the log has a header but no plays")
-    columns = list(zip_longest(heading[:MOST_COLUMNS], *(row for _, row in body), fillvalue=""))
-    names = [_name(column[0]) for column in columns]
-    if "rank" in names and "suit" in names and "card" not in names:
-        ranks, suits = columns[names.index("rank")], columns[names.index("suit")]
-        columns.append(
-            tuple(f"{r} of {s}" if r or s else "" for r, s in zip(ranks, suits, strict=True))
-        )
-        names.append("card")
-    cards = columns[_column("card", names, columns, _is_card, _card_name)][1:]
-    place = _column("verdict", names, columns, _is_verdict, _verdict_name)
-    _check_order(names, columns)
-    started = False
-    for (number, _), card, verdict in zip(body, cards, columns[place][1:], strict=True):
+    table = zip_longest(header, *(row for _, row in body), fillvalue="")
+    columns = [_Column(heading(name), cells) for name, *cells in table]
+    cards = _cards(columns)
+    last = max((n for n, cell in enumerate(cards) if is_card(cell)), default=-1)
+    verdicts = _verdicts([_Column(name, cells[: last + 1] or cells) for name, cells in columns])
+    _check_order(columns, last)
+    has_yes, started = any(ANSWERS.get(plain(cell)) for cell in verdicts.cells), False
+    for place, ((number, row), card) in enumerate(zip(body, cards, strict=True)):
+        verdict = verdicts.cells[place] if place < len(verdicts.cells) else ""
+        total = any(re.match(r"total|sum\b", plain(cell)) for cell in row)
+        remark = not plain(card) or (" " in plain(card) and not any(map(is_verdict, row)))
+        label = place > last and (total or remark)
+        if (label or not (plain(card) or is_verdict(verdict))) and not holds_card(" ".join(row)):
+            continue  # a note, a total, or a row that was never used
         try:
-            word = _plain(verdict)
-            total = number == body[-1][0] and word[:1].isdigit()
-            if not _plain(card) and (total or not _is_verdict(word)):
-                continue  # a note or a total
             played = Card.parse(card.strip().strip("'\"“”"))
-            opening = not started and word in ("", "-", "–", "—", "n/a", "na")
-            yield (
-                Accepted(played)
-                if opening or _verdict(verdict, names[place])
-                else Refused((played,))
-            )
-            started = True
+            if started and plain(verdict).startswith("start"):
+                raise LayoutError("here is a second starter; keep one game in a file")
+            opening = not started and plain(verdict) in ("", "-", "–", "—", "n/a", "na")
+            accepted = opening or read_verdict(verdict, verdicts.name, has_yes)
         except LayoutError as error:
             raise LayoutError(f"the log, row {number}: {error}") from None
+        yield Accepted(played) if accepted else Refused((played,))
+        started = True
 
 
-def _card_name(name: str) -> bool:
-    return bool({"card", "cards", "played"} & {*name.split()}) and not (
-        _NOT_THE_PLAY.search(name) or _verdict_name(name)
-    )
+def _cards(columns: list[_Column]) -> Sequence[str]:
+    named = dict(columns)
+    if "rank" in named and "suit" in named and "card" not in named:
+        letters = {str(number): rank for number, rank in enumerate(RANKS, 1)}
+        ranks = (letters.get(plain(cell), cell) for cell in named["rank"])
+        pairs = zip(ranks, named["suit"], strict=True)
+        return [f"{rank} of {suit}" if rank and suit else rank + suit for rank, suit in pairs]
+    fitting = [c for c in columns if 2 * sum(map(is_card, c.filled())) > len(c.filled())]
+    headed = [column for column in columns if names_cards(column.name)]
+    plainest = [column for column in fitting if not is_aside(column.name)]
+    both = [column for column in fitting if column in headed]
+    return _only("card", both or headed or plainest or fitting).cells
 
 
-def _column(
-    what: str,
-    names: list[str],
-    columns: list[tuple[str, ...]],
-    holds: Callable[[str], bool],
-    named: Callable[[str], bool],
-) -> int:
-    """By its content and, where several would do, by its name. It never guesses."""
-    filled = [[cell for cell in column[1:_HEAD] if _plain(cell)] for column in columns]
-    fitting = [n for n, cells in enumerate(filled) if 2 * sum(map(holds, cells)) > len(cells)]
-    by_name = [n for n, name in enumerate(names) if named(name)]
-    unbarred = [
-        n for n in fitting if not _NOT_THE_PLAY.search(names[n]) and names[n] not in _ORDER_NAMES
-    ]
-    found = [n for n in fitting if n in by_name] or by_name or unbarred
-    found = [n for n in found if names[n] == what] or found
+def _verdicts(columns: list[_Column]) -> _Column:
+    fitting = [c for c in columns if 2 * sum(map(is_verdict, c.filled())) > len(c.filled())]
+    fitting = [c for c in fitting if not _ORDER.search(c.name) or names_verdicts(c.name)]
+    headed = [column for column in columns if names_verdicts(column.name)]
+    if sure := [column for column in fitting if column in headed and not is_vague(column.name)]:
+        return _only("verdict", sure)
+    # A column of nothing but 1 is likelier to number a table than to give verdicts.
+    varied = [column for column in fitting if {*column.filled()} != {"1"} or column in headed]
+    found = _only("verdict", varied or headed or fitting)
+    return _only("verdict", [] if is_aside(found.name) else [found])
+
+
+def _only(what: str, found: list[_Column]) -> _Column:
+    found = [column for column in found if column.name == what] or found
     if len(found) == 1:
         return found[0]
-    which = " and ".join(quoted(names[n] or f"column {n + 1}") for n in found)
+    which = " and ".join(quoted(column.name) if column.name else "a column" for column in found)
     problem = f"{which} could each be the {what}" if found else f"no column holds the {what}s"
     raise LayoutError(f"in the log, {problem}; head the right one {what!r}")
 
 
-def _verdict(cell: str, name: str) -> bool:
-    word = _plain(cell)
-    if word in _VERDICTS:
-        return _VERDICTS[word]
-    if word not in _ANSWERS:
-        raise LayoutError(f"{quoted(cell.strip())} is not a verdict; write yes or no")
-    if name and _says(name) is None:
-        raise LayoutError(
-            f"does {quoted(word)} under {quoted(name)} mean accepted? "
-            "Head the column 'accepted' or 'refused'"
-        )
-    return _ANSWERS[word] == (not name or _says(name))
-
-
-def _check_order(names: list[str], columns: list[tuple[str, ...]]) -> None:
-    """A sheet that has been sorted would read as another game."""
-    for name, column in zip(names, columns, strict=True):
-        numbers = [int(cell) for cell in map(_plain, column[1:]) if re.fullmatch(r"\d{1,9}", cell)]
-        if name in _ORDER_NAMES and any(a > b for a, b in pairwise(numbers)):
+def _check_order(columns: list[_Column], last: int) -> None:
+    """A sheet that has been sorted, or that holds two games, would read as some other game."""
+    for place, (name, cells) in enumerate(columns):
+        counts = not place and not name and not all(map(is_verdict, cells))
+        name = "the first column" if counts else name
+        words = list(filter(None, map(plain, cells[: last + 1])))
+        if re.fullmatch(r"(game|table)( \S+)?", name) and len({*words}) > 1:
+            raise LayoutError(f"the log has more than one {name}; keep one game in a file")
+        # A count, a time of day, or a date from the year down. Others may be durations.
+        form = r"\d{1,9}" if "time" not in name else r"(\d{4}-\d\d-\d\d.)?\d\d:\d\d(:\d\d)?"
+        keys = [word.zfill(9) for word in words if re.fullmatch(form, word)]
+        if (
+            _ORDER.search(name)
+            and not names_verdicts(name)
+            and any(a > b for a, b in pairwise(keys))
+        ):
             raise LayoutError(
                 f"the log's rows are not in the order of {quoted(name)}; "
                 "sort them, or keep one game in a file"

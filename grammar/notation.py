@@ -30,11 +30,15 @@ def is_record(text: str) -> bool:
 
 def read_events(text: str) -> list[Event]:
     """From the notation, a board or a log."""
+    if not isinstance(text, str):
+        raise TypeError(f"expected the text of a layout, not {type(text).__name__}")
     if len(text) > _LONGEST_TEXT:
         raise LayoutError(f"{TOO_LONG}, in at most {_LONGEST_TEXT // 10**6} MB")
     text = text.replace("\r\n", "\n").replace("\r", "\n").removeprefix("\ufeff")
     if is_record(text):
         raise LayoutError("this is JSON; for a game record, give its file to load_layout")
+    if re.fullmatch(rf"\s*\[\s*[{_QUOTES}][^\[\]]*\]\s*", text):
+        raise LayoutError("square brackets mean refused cards; write a main line without them")
     try:
         reader = _Reader(text)
         return list(

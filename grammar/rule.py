@@ -1,5 +1,6 @@
 """A rule: its wording, its header and its compiled meaning."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -85,7 +86,8 @@ class Rule:
 
 def parse_rule(text: str) -> Rule:
     """Read a rule in our language or the UMBC notation, with or without a header."""
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = text.removeprefix("\ufeff")
+    text = re.sub("\r\n|[\r\x0b\u2028\u2029]", "\n", text)  # Word breaks lines in several ways
     try:
         header, body = split_header(text)
         return Rule(shallow(parse_umbc(body)) if looks_like_umbc(body) else parse(body), header)

@@ -6,7 +6,7 @@ from itertools import islice
 from zipfile import ZipFile
 
 from .errors import LayoutError
-from .logs import MOST_COLUMNS, MOST_ROWS, Rows, first_play
+from .logs import MOST_COLUMNS, MOST_ROWS, Rows, count_plays, first_play
 
 LARGEST_UNPACKED = 5_000_000  # bytes of XML; pictures do not count
 
@@ -23,12 +23,18 @@ def workbook_rows(data: bytes, name: str) -> Rows:
         raise
     except Exception:  # openpyxl lets through whatever its XML and zip readers raise
         raise LayoutError(f"{name} is damaged, or no .xlsx file; save it as .xlsx or CSV") from None
-    logs = {title: rows for title, rows in sheets.items() if first_play(rows) is not None}
+    logs = {title: rows for title, rows in sheets.items() if count_plays(rows) > 0}
+    logs = {title: rows for title, rows in logs.items() if _is_headed(rows)} or logs
     if len(logs) > 1:
         raise LayoutError(f"{name} has a log on several sheets ({', '.join(logs)}); keep one")
     if not logs:
         raise LayoutError(f"no sheet of {name} has a column of cards and one of verdicts")
     return next(iter(logs.values()))
+
+
+def _is_headed(rows: Rows) -> bool:
+    """A sheet of notes may happen to hold `7C` beside a 1."""
+    return bool(first_play(rows)) and count_plays(rows) > 1
 
 
 def _sheets(data: bytes) -> dict[str, Rows]:

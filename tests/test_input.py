@@ -48,8 +48,14 @@ LOGS = [
     "Last card\tCard played\tExpected\tResult\n\t10H\t\tTRUE\n"
     "10H\tQS\tno\tTRUE\nQS\t2C\tyes\tFALSE\nQS\t9D\tno\tTRUE",
     "turn,card,refused\n0,10 of hearts,0\n1,queen of spades,0\n2,2C,1\n3,9D,0\nTotal,,1\n",
-    'Rank,Suit,Right/wrong\n10,hearts,starter\nQ,♠,"y"\n2,C,n\n9,Diamonds,y',
+    'Rank,Suit,Right/wrong\n10,hearts,starter\n12,♠,"y"\n2,C,n\n9,Diamonds,y',
     "| card | fits |\n| --- | --- |\n| 10H | 1 |\n| QS | 1 |\n| 2C | 0 |\n| 9D | 1 |",
+    *(
+        f"Class,7C\n{card},{verdict}\n10H,yes\nQS,yes\n2C,no\n9D,yes\n,FALSE\nTotal,3"
+        for card, verdict in [("card", "Accepted or not"), ("Card", "OK / not OK"), ("card", "Y/N")]
+    ),
+    "move,Dealer says\n10H,yes\nQS,yes\n2C,no\n9D,yes",
+    "card,prediction,dealer,correct\n10H,no,yes,no\nQS,yes,yes,yes\n2C,no,no,yes\n9D,no,yes,no",
     "10H yes\nQS yes\n2C no\n9D yes",
     "card,not_accepted\n10H,no\nQS,no\ncard,not_accepted\n2C,yes\n9D,no",
 ]
@@ -69,7 +75,22 @@ def test_a_log(tmp_path, log, encoding):
         ("card,verdict\n10H,yes\nQS,maybe", "row 3: 'maybe' is not a verdict"),
         ("card,verdict\n10H,yes\nQS,\n9D,no", "row 3: '' is not a verdict"),
         ("card,verdict\n10H,yes\n,no\n9D,no", "row 3: '' is not a card"),
-        ("card,verdict\n10H,yes\n9D,no\n,no", "row 4: '' is not a card"),
+        ("card,verdict\n10H,yes\n9D,no\nQX,no", "row 4: 'QX' is not a card"),
+        ("card,Doesn't fit\n10H,no\nQS,yes", "mean accepted"),
+        ("card,Result (0=ok)\n10H,0\nQS,1", "mean accepted"),
+        ('card,verdict,note\n5H,yes,\n6C,yes,"red?\nKS,no,\n9D,yes,', "row 3: a stray"),
+        ("card,accepted\n5H,\n6C,x\n9D,X", "a tick or a cross"),
+        ("card,mistake\n5H,no\nKS,✗", "a tick or a cross"),
+        ("card,my guess,actual,Right?\n5H,y,y,y\nKS,n,n,y\n6C,y,n,n", "could each be"),
+        ("Starter: 5H\ncard,verdict\n6C,yes\nKS,no", "make it the first row"),
+        ("turn,card,verdict\n1,5H,yes\n2;KS;no\n3,6C,yes", "row 3"),
+        ("card,verdict\n5H,yes\n6C,yes\n,,KS,no", "row 4"),
+        ("5X,\n6C,yes\nKS,no", "'5X' is not a card"),
+        ("rank,suit,verdict\n5,hearts,yes\n14,spades,no", "'14 of spades' is not a card"),
+        ("3,KS,no\n1,5H,yes\n2,6C,yes", "not in the order"),
+        ("Turn #,card,verdict\n2,10H,yes\n1,QS,no", "not in the order"),
+        ("game,card,verdict\n1,10H,yes\n2,QS,yes", "more than one game"),
+        ("['5H', '6D', '9D']", "square brackets mean refused"),
         ("card,verdict\nQX,yes\n10H,yes\n9D,no", "row 2: 'QX' is not a card"),
         ("QX,yes\n10H,yes\n9D,no", "'QX' is not a card"),
         ("card,verdict\n10H,yes\nJoker,no", "jokers are not used"),
@@ -123,6 +144,8 @@ def test_a_record_as_a_layout(eleusis, folder):
         "IF Last IS Heart THEN Card.Colour ≠ last.colour ELSE card.rank − 1 ≥ last.rank",
         "if\xa0last is “hearts”\nthen card.color != last.color\r\n"
         "else card.rank – 1 >= last.rank\n",
+        "If last is hearts, then card.color != last.color. # so\x0b"
+        "Otherwise, card.rank - 1 >= last.rank.",
         "“if last is hearts then card.color != last.color else card.rank - 1 >= last.rank”",
     ],
 )

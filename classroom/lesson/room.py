@@ -30,7 +30,6 @@ class Room:
         self.pupils: dict[int, Pupil] = {}
         self.exercises: list[Exercise] = []
         self.done: set[str] = set()  # the ids of requests, so that one sent twice counts once
-        self.changed_at = 0.0
 
     @property
     def names(self) -> Names:
@@ -63,7 +62,6 @@ class Room:
     def apply(self, event: Json) -> None:
         """An event that is refused changes nothing."""
         getattr(self, f"_{event['do']}")(**event)
-        self.changed_at = event["at"]
         self.done |= {event["id"]} if event.get("id") else set()
 
     def _join(

@@ -1,18 +1,14 @@
 """An entrant is a learner as the arena knows it: a name, where its code is, and its options."""
 
-import ast
 import json
 import os
-import re
 import shlex
 import shutil
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from hashlib import sha256
-from importlib.machinery import PathFinder
 from importlib.util import find_spec
-from modulefinder import ModuleFinder
 from pathlib import Path
 from typing import Any, Literal
 
@@ -21,11 +17,10 @@ from ...grammar.files import read_text
 from ...inducer.language_model import Provider
 from ...inducer.roster import PLAYERS, make_player
 from ..processes import serving
+from .sources import code_in, module_files, own_files, with_imports
 
 PROGRAM, LLM = "program:", "llm"
 _PACKAGE = Path(__file__).parents[2]
-_CODE = (".py", ".txt", ".lark", ".so", ".pyd")
-_CLUTTER = re.compile(r"\..*|__pycache__|__MACOSX|Thumbs\.db|desktop\.ini")
 
 
 @dataclass(frozen=True)
@@ -110,7 +105,7 @@ def _check_code(entrant: Entrant) -> None:
     if where.endswith(".py"):
         if not (folder / Path(where).expanduser()).is_file():
             raise EleusisError(f"there is no file {where} in {folder}")
-    elif not entrant.prefix and not _module_files(where, folder):
+    elif not entrant.prefix and not module_files(where, folder):
         advice = did_you_mean(where, PLAYERS) or (
             f"give one of {', '.join(PLAYERS)}, or my.py:Mine, module:Class, program:COMMAND or llm"
         )
@@ -137,33 +132,6 @@ def split_command(command: str) -> list[str]:
         raise EleusisError(f"cannot read the command {quoted(command)}: {error}") from None
 
 
-def read_call(text: str) -> tuple[str, dict[str, Any], dict[str, list[Any]]]:
-    """`bayes(noise=0|0.02)` as its name, its options, and the options that it sweeps over."""
-    call = re.fullmatch(r"([^()]*?)\s*\((.*)\)", text.strip(), re.DOTALL)
-    if not call or text.startswith(PROGRAM):
-        return text.strip(), {}, {}
-    try:
-        node = ast.parse(f"f({call[2]})", mode="eval").body
-        if not isinstance(node, ast.Call) or node.args:
-            raise ValueError
-        values = {str(keyword.arg): _values(keyword.value) for keyword in node.keywords}
-    except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
-        raise EleusisError(
-            f"cannot read the options in {quoted(text)}; write them like "
-            "name(depth=3, kernel='rbf'), or name(depth=3|5|8) for a sweep"
-        ) from None
-    options = {name: some[0] for name, some in values.items() if len(some) == 1}
-    return call[1], options, {name: some for name, some in values.items() if len(some) > 1}
-
-
-def _values(node: ast.expr) -> list[Any]:
-    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitOr):
-        return _values(node.left) + _values(node.right)
-    if isinstance(node, ast.Name):
-        return [{"true": True, "false": False}.get(node.id, node.id)]
-    return [ast.literal_eval(node)]
-
-
 def digest(entrant: Entrant) -> str:
     """It changes when the entrant's code does."""
     total = sha256(repr((entrant.prefix, entrant.python)).encode())
@@ -173,52 +141,17 @@ def digest(entrant: Entrant) -> str:
     return total.hexdigest()[:16]
 
 
-def own_files(folder: Path) -> list[Path]:
-    """Without what editors, archivers and Python leave behind."""
-    return [
-        path
-        for path in folder.rglob("*")
-        if not any(map(_CLUTTER.fullmatch, path.relative_to(folder).parts)) and path.is_file()
-    ]
-
-
 def _files(entrant: Entrant) -> Iterable[Path]:
     folder = entrant.path
     if entrant.submission:
         return own_files(folder)
     if entrant.kind == "ours":
-        return _code_in(_PACKAGE / "inducer") + _code_in(_PACKAGE / "grammar")
+        return code_in(_PACKAGE / "inducer") + code_in(_PACKAGE / "grammar")
     if entrant.kind == "llm":
         return [_PACKAGE / "inducer" / "prompt.txt"]
     if entrant.kind == "program":
         return [folder / word for word in entrant.command[len(entrant.prefix) :]]
     where, _ = split_reference(entrant.learner)
     if where.endswith(".py"):
-        return _with_imports(folder / Path(where).expanduser())
-    return _module_files(where, folder)
-
-
-def _code_in(package: Path) -> list[Path]:
-    return [path for path in package.rglob("*") if path.suffix in _CODE]
-
-
-def _module_files(module: str, folder: Path) -> list[Path]:
-    """The code of its whole package, found without importing it."""
-    top = module.partition(".")[0]
-    spec = top.isidentifier() and (PathFinder.find_spec(top, [str(folder)]) or find_spec(top))
-    if not spec:
-        return []
-    places = spec.submodule_search_locations
-    if places:
-        return [path for place in places for path in _code_in(Path(place))]
-    own = Path(spec.origin or top)
-    return _with_imports(own) if own.parent == folder else [own]
-
-
-def _with_imports(file: Path) -> list[Path]:
-    """The file, and those beside it that it imports."""
-    finder = ModuleFinder([str(file.parent)])
-    with suppress(Exception):  # broken code is found out when it is run
-        finder.run_script(str(file))
-    found = (vars(module)["__file__"] for module in finder.modules.values())
-    return [file, *(Path(name) for name in found if name)]
+        return with_imports(folder / Path(where).expanduser())
+    return module_files(where, folder)

@@ -15,7 +15,8 @@ from ...grammar.errors import EleusisError, unknown
 from ...inducer.classifier import Classifier
 from ...inducer.learner import Learner
 from ...inducer.players import Player
-from .entrants import own_files, split_reference
+from .entrants import split_reference
+from .sources import own_files
 
 # Makes a new one from a seed, for each round.
 Maker: TypeAlias = Callable[[int], Learner | Player]

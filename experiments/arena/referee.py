@@ -21,7 +21,7 @@ from .contestant import Contestant
 from .measures import accuracy, binned, forecasts, log_loss
 from .protocol import Cause, Forfeit
 from .remote import Remote
-from .schedule import Fixture, Place
+from .schedule import Entry, Fixture
 from .stable import Terms, contestant_for
 
 
@@ -63,7 +63,7 @@ class _Seat(Player):
     """Passes the moves on, and measures the contestant at each of its turns."""
 
     def __init__(self, fixture: Fixture, seat: int, secret: Rule | None, terms: Terms) -> None:
-        self.place: Place = fixture.places[seat]
+        self.place: Entry = fixture.places[seat]
         self.showing = Showing(self.place.entrant.name, seat, self.place.opponent)
         self._secret, self._forecasts = secret, dict[int, list[tuple[float, bool]]]()
         self._guess: Rule | None = None

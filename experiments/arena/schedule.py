@@ -16,7 +16,7 @@ from .experiment import Experiment, Variant
 _TOGETHER = 4
 
 
-class Place(NamedTuple):
+class Entry(NamedTuple):
     entrant: Entrant
     seed: int
     opponent: bool  # it only fills the table, and is not ranked
@@ -32,7 +32,7 @@ class Fixture(NamedTuple):
     text: str
     repeat: int
     seed: int
-    places: tuple[Place, ...]
+    places: tuple[Entry, ...]
 
 
 def schedule(experiment: Experiment) -> Iterator[Fixture]:
@@ -84,7 +84,7 @@ def _fixture(
     seeds = [derived_seed(run, "learner", name, repeat, seat) for seat in range(len(seating))]
     if experiment.published_deals and name == "solo" and rule in FIRST_SEEDS:
         deal, seeds = FIRST_SEEDS[rule] + repeat, [run]
-    places = tuple(Place(e, seed, rival) for (e, rival), seed in zip(seating, seeds, strict=True))
+    places = tuple(Entry(e, seed, rival) for (e, rival), seed in zip(seating, seeds, strict=True))
     which = [game.name, rule, repeat, [(entrant.name, rival) for entrant, rival in seating]]
     code = [(p.entrant.learner, p.entrant.options_json, p.entrant.digest, p.seed) for p in places]
     stamp = _hashed([which, game, text, deal, code, experiment.limits])

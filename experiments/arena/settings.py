@@ -12,8 +12,9 @@ from typing import Any, TypeVar
 from ...grammar.errors import EleusisError, quoted, unknown
 from ...grammar.files import read_text
 from ...oracle.games import game_named
+from .calls import read_call
 from .contestant import Limits
-from .entrants import PROGRAM, Entrant, make_entrant, read_call, split_command
+from .entrants import PROGRAM, Entrant, make_entrant, split_command
 from .experiment import Experiment, Variant
 from .rules import read_rules
 

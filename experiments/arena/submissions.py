@@ -8,12 +8,11 @@ from uuid import uuid4
 
 from ...grammar.errors import EleusisError
 from .contestant import Limits
-from .entrants import PROGRAM, Entrant, check_program, digest, own_files, split_reference
+from .entrants import PROGRAM, Entrant, check_program, digest, split_reference
 from .protocol import Forfeit
 from .settings import DEFAULTS, of_kind, prefix_of
+from .sources import own_files
 from .stable import Terms, contestant_for, dismiss
-
-ENTRY = "learner.py"
 
 
 def submissions(

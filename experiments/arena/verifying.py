@@ -15,7 +15,7 @@ from .experiment import Variant
 from .protocol import Forfeit, Pending
 from .referee import Played, referee
 from .remote import Remote
-from .schedule import Fixture, Place
+from .schedule import Entry, Fixture
 from .settings import entrants_of, variants_of
 from .stable import Terms, contestant_for, dismiss
 
@@ -98,8 +98,8 @@ def _check(name: str, attempt: Callable[[], str]) -> Check:
 
 def _round(entrant: Entrant, game: Variant, terms: Terms) -> Played:
     (opponent,) = entrants_of("random", entrant.path)
-    others = [Place(opponent, seat, True) for seat in range(1, GAMES[game.game].usual_seats)]
-    places = (Place(entrant, 1, False), *others)
+    others = [Entry(opponent, seat, True) for seat in range(1, GAMES[game.game].usual_seats)]
+    places = (Entry(entrant, 1, False), *others)
     rule = PRACTICE * has_secret(game.game)
     played = referee(Fixture("", "", game, "practice", rule, 0, 1, places), terms)
     own = played.showings[0]

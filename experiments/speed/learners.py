@@ -58,7 +58,7 @@ def starts() -> None:
             ("bayes, later", choose.format("5H 6C [KS]")),
             ("bayes, first widening, on 60 random verdicts", choose.format(lawless)),
             ("bayes, later widening", choose.format(lawless)),
-            ("baseline: import eleusis", "import eleusis"),
+            ("baseline: from eleusis import *", "from eleusis import *"),
         ]:
             command = [sys.executable, "-c", f"{code}\n{_PEAK_MEMORY}"]
             began = perf_counter()

@@ -37,11 +37,6 @@ def compile_tree(tree: Node) -> Compiled:
     return Compiled(fold("and", tests), compiler.values)
 
 
-def compile_value(node: Node) -> Value:
-    """A part of a rule that uses built-in words only."""
-    return closed(_Compiler(aces_high=False).single(node))
-
-
 @cache
 def _built_in(aces_high: bool) -> tuple[Qualities, dict[str, Value]]:
     qualities = Qualities(aces_high)

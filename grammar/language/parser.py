@@ -22,7 +22,7 @@ WIDEST_WINDOW = 60
 def parse(text: str) -> Node:
     if len(text) > LONGEST_RULE:
         raise RuleError(f"a rule has at most {LONGEST_RULE:,} characters")
-    parser, text = _parser(), _unquoted(text)
+    parser, text = _parser(), _unquoted(text).replace("…", "..")
     try:
         tree: Any = parser.parse(text)
     except UnexpectedInput as error:

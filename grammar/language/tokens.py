@@ -76,8 +76,12 @@ def _sorted(token: Token, own: set[str]) -> Token:
 
 def _full_stops(tokens: Tokens) -> Iterator[Token]:
     """A dot at the end of a line, or before a new sentence, is a full stop."""
+    commas = {id(b) for a, b in pairwise(tokens) if (a.type, b.type) == ("_ELSE", "COMMA")}
+    tokens = [token for token in tokens if id(token) not in commas]
     for token, after in pairwise([*tokens, Token("EDGE", "", line=0)]):
         ends = after.type in ("EDGE", "IF", "LET") or after.line != token.line
+        if token.type == "DOT" and after.type == "_ELSE":
+            continue  # "… is red. Otherwise, …" is one sentence
         yield token.update("SEMICOLON", ";") if token.type == "DOT" and ends else token
 
 

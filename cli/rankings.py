@@ -1,0 +1,95 @@
+"""A run's results in the terminal."""
+
+from ..experiments.reports.formats import duration, number, p_text, share, span
+from ..experiments.reports.results import Results
+from ..experiments.reports.summary import Row, forfeits, grouped, shown_pairs
+from .output import heading, plural, say, say_json, say_rows, warn
+
+_ALL_PAIRS_UP_TO = 4
+
+
+def say_results(results: Results, as_json: bool) -> None:
+    from ..experiments.arena.protocol import CAUSES
+
+    ranking, pairs, faults = results.ranking(), results.differences(), forfeits(results.rows())
+    if as_json:
+        rounds = {"finished": results.finished, "planned": results.planned}
+        tables = {"ranking": ranking, "differences": pairs, "forfeits": faults}
+        say_json(rounds | {"pending": results.pending} | tables)
+        return
+    for game, ranked in grouped(ranking, "game").items():
+        _say_game(ranked, [pair for pair in pairs if pair["game"] == game])
+    if faults:
+        heading("Forfeits")
+    for fault in faults:
+        rounds = plural(fault["count"], "round")
+        say(f"{fault['learner']} {CAUSES[fault['forfeit']]} in {rounds}: {fault['cause']}")
+    if results.finished < results.planned:
+        warn(
+            f"Only {results.finished:,} of {results.planned:,} rounds are finished. "
+            "The ranking uses the deals that all its learners have finished."
+        )
+
+
+def _say_game(ranked: list[Row], pairs: list[Row]) -> None:
+    first = ranked[0]
+    heading(f"{first['game']}: {plural(first['rounds'], 'round')} each")
+    titles = ("", "learner", "score", f"95% over {first['over']}", "found", "accuracy", "a move")
+    say_rows(
+        (
+            (
+                row["rank"],
+                row["learner"],
+                number(row["score"]),
+                span(row),
+                share(row["found"]),
+                share(row["accuracy"]),
+                duration(row["seconds_a_move"]),
+                row["forfeits"],
+            )
+            for row in ranked
+        ),
+        (*titles, "forfeits"),
+        [0, 2, 3, 4, 5, 6, 7],
+    )
+    for row in ranked:
+        if row["prompt_tokens"] or row["unreadable"]:
+            say(
+                f"{row['learner']}: {row['prompt_tokens']:,} tokens in, "
+                f"{row['completion_tokens']:,} out; unreadable replies {row['unreadable']:,}, "
+                f"wrong guesses {row['wrong_guesses']:,}"
+            )
+    if pairs:
+        say()
+        say_rows(
+            (
+                (
+                    pair["learner"],
+                    pair["other"],
+                    number(pair["difference"]),
+                    span(pair),
+                    p_text(pair["p"]),
+                    "yes" if pair["significant"] else "no",
+                )
+                for pair in shown_pairs(ranked, pairs, _ALL_PAIRS_UP_TO)
+            ),
+            ("learner", "ahead of", "by", "95% interval", "p", "significant"),
+            [2, 3, 4],
+        )
+
+
+def say_grades(grades: list[Row]) -> None:
+    scores = [key for key in grades[0] if key.split()[-1] == "score"]
+    say_rows(
+        (
+            (
+                row["entrant"],
+                *(number(row[key]) for key in scores),
+                row["forfeits"],
+                row["first_fault"] or "",
+            )
+            for row in grades
+        ),
+        ("entrant", *scores, "forfeits", "first fault"),
+        range(1, len(scores) + 2),
+    )

@@ -1,0 +1,46 @@
+"""Finds the files that hold someone's code, without running it."""
+
+import re
+from contextlib import suppress
+from importlib.machinery import PathFinder
+from importlib.util import find_spec
+from modulefinder import ModuleFinder
+from pathlib import Path
+
+_CODE = (".py", ".txt", ".lark", ".so", ".pyd")
+_CLUTTER = re.compile(r"\..*|__pycache__|__MACOSX|Thumbs\.db|desktop\.ini")
+
+
+def own_files(folder: Path) -> list[Path]:
+    """Without what editors, archivers and Python leave behind."""
+    return [
+        path
+        for path in folder.rglob("*")
+        if not any(map(_CLUTTER.fullmatch, path.relative_to(folder).parts)) and path.is_file()
+    ]
+
+
+def code_in(package: Path) -> list[Path]:
+    return [path for path in package.rglob("*") if path.suffix in _CODE]
+
+
+def module_files(module: str, folder: Path) -> list[Path]:
+    """The code of its whole package, found without importing it."""
+    top = module.partition(".")[0]
+    spec = top.isidentifier() and (PathFinder.find_spec(top, [str(folder)]) or find_spec(top))
+    if not spec:
+        return []
+    places = spec.submodule_search_locations
+    if places:
+        return [path for place in places for path in code_in(Path(place))]
+    own = Path(spec.origin or top)
+    return with_imports(own) if own.parent == folder else [own]
+
+
+def with_imports(file: Path) -> list[Path]:
+    """The file, and those beside it that it imports."""
+    finder = ModuleFinder([str(file.parent)])
+    with suppress(Exception):  # broken code is found out when it is run
+        finder.run_script(str(file))
+    found = (vars(module)["__file__"] for module in finder.modules.values())
+    return [file, *(Path(name) for name in found if name)]
