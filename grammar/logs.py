@@ -112,6 +112,8 @@ def read_log(rows: Rows) -> Iterator[Event]:
     table = zip_longest(header, *(row for _, row in body), fillvalue="")
     columns = [_Column(heading(name), cells) for name, *cells in table]
     cards = _cards(columns)
+    if not any(map(plain, cards)):
+        raise LayoutError("the log's column of cards is empty")
     last = max((n for n, cell in enumerate(cards) if is_card(cell)), default=-1)
     verdicts = _verdicts([_Column(name, cells[: last + 1] or cells) for name, cells in columns])
     _check_order(columns, last)
@@ -179,7 +181,7 @@ def _check_order(columns: list[_Column], last: int) -> None:
         if re.fullmatch(r"(game|table)( \S+)?", name) and len({*words}) > 1:
             raise LayoutError(f"the log has more than one {name}; keep one game in a file")
         # A count, a time of day, or a date from the year down. Others may be durations.
-        form = r"\d{1,9}" if "time" not in name else r"(\d{4}-\d\d-\d\d.)?\d\d:\d\d(:\d\d)?"
+        form = r"[0-9]{1,9}" if "time" not in name else r"(\d{4}-\d\d-\d\d.)?\d\d:\d\d(:\d\d)?"
         keys = [word.zfill(9) for word in words if re.fullmatch(form, word)]
         if (
             _ORDER.search(name)

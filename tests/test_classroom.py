@@ -5,7 +5,9 @@ import io
 import json
 import re
 import shutil
+import socket
 import sqlite3
+from argparse import Namespace
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from random import Random
@@ -19,6 +21,7 @@ from eleusis.classroom.lesson.plans import Plan, start_event
 from eleusis.classroom.lesson.room import Pupil
 from eleusis.classroom.sentences import is_simple
 from eleusis.classroom.web.actions import PupilActions, TeacherActions
+from eleusis.classroom.web.network import Network
 from eleusis.oracle.records import read_records
 
 YES, NO, PASS = (
@@ -302,3 +305,15 @@ def test_a_class_gets_new_easy_rules_that_the_menus_can_say():
     for seed in range(6):
         used.append(parse_rule(start_event(Plan(), {1: Pupil("Ana", "token")}, used, seed)["rule"]))
     assert len(set(used)) == 6 and all(map(is_simple, used))
+
+
+def test_with_several_networks_the_likeliest_comes_first(monkeypatch):
+    found = {"docker0": "172.17.0.1", "lo": "127.0.0.1", "wlan0": "192.168.1.9"}
+    cards = {name: [Namespace(family=socket.AF_INET, address=a)] for name, a in found.items()}
+    monkeypatch.setattr("psutil.net_if_addrs", lambda: cards)
+    monkeypatch.setattr("psutil.net_if_stats", lambda: dict.fromkeys(found, Namespace(isup=True)))
+    network = Network(8000, lan=True)
+    assert list(network.addresses().values()) == ["wlan0", "docker0"]
+    visits = ["127.0.0.1", "192.168.1.9", "192.168.1.20", "192.168.1.20"]
+    assert list(map(network.note_visit, visits)) == [False, False, True, False]
+    assert list(Network(8000).addresses()) == ["http://127.0.0.1:8000/"]

@@ -115,8 +115,9 @@ def test_delfy(server, browser):
             press(teacher, "Turn the card now")
         else:
             sees(nasty, f"{10 - number} card")
-            nasty.wait_for_timeout(400)
-            nasty.get_by_role("button", name="It does not").dblclick(delay=30)
+            nasty.wait_for_function("() => !(Date.now() - act.at < DOUBLE_TAP)")
+            twice = nasty.get_by_role("button", name="It does not", disabled=False)
+            twice.evaluate("button => { button.click(); button.click(); }")
     sees(sam, "You may guess")
     sam.get_by_label("The card must be").select_option("card.color != last.color")
     sees(sam, "No card on the table contradicts")
@@ -267,7 +268,6 @@ def test_the_front_page_by_keyboard(server, browser):
 
 def tap(page, *keys):
     for key in keys:
-        page.wait_for_timeout(150)
         page.locator(f".pad [data-card='{key}']").click()
 
 

@@ -88,6 +88,7 @@ def test_a_log(tmp_path, log, encoding):
         ("5X,\n6C,yes\nKS,no", "'5X' is not a card"),
         ("rank,suit,verdict\n5,hearts,yes\n14,spades,no", "'14 of spades' is not a card"),
         ("3,KS,no\n1,5H,yes\n2,6C,yes", "not in the order"),
+        ("card,verdict\n,yes\n,no", "column of cards is empty"),
         ("Turn #,card,verdict\n2,10H,yes\n1,QS,no", "not in the order"),
         ("game,card,verdict\n1,10H,yes\n2,QS,yes", "more than one game"),
         ("['5H', '6D', '9D']", "square brackets mean refused"),

@@ -2,10 +2,13 @@
 "use strict";
 
 function refereePad() {
-  const moves = h("div"), guessing = h("div"), box = ideaBox(() => {});
-  let screen, picked = [], showing = false;
+  const moves = h("fieldset"), guessing = h("div"), box = ideaBox(() => {});
+  let screen, sent, picked = [], showing = false;
   const send = async (action) => {
-    if (await act({ turn: screen.me.turn, ...action })) [picked, showing] = [[], false];
+    sent = screen.me.turn;
+    moves.disabled = true;
+    if (await act({ turn: sent, ...action })) [picked, showing] = [[], false];
+    else sent = null;
     draw(screen);
   };
   const move = (made) => send({ do: "move", move: made, tap: true });
@@ -48,6 +51,7 @@ function refereePad() {
   function draw(latest) {
     screen = latest;
     fill(moves, [screen.table, screen.me, screen.round.paused, picked, showing], () => controls(screen));
+    moves.disabled = sent === screen.me.turn; // until the verdict is here, a tap would be stale
     guessing.hidden = !screen.table.view?.may_guess || screen.me.appealed;
   }
   return { element: h("div", moves, guessing), draw };
