@@ -9,6 +9,7 @@ from conftest import ROOT
 from eleusis import EleusisError, Layout, RuleError, compare, list_rules, load_rule, parse_rule
 from eleusis.grammar.analysis.survey import survey
 from eleusis.oracle import oracle
+from eleusis.oracle.games import DOMINOES
 from eleusis.oracle.records import read_records, totals
 
 SAMPLES = ROOT / "tests" / "samples"
@@ -98,3 +99,8 @@ def test_damaged_records(damage, says):
         read_records(json.dumps(data))
     with pytest.raises(EleusisError, match=r"cut short|not a record"):
         read_records(json.dumps(data)[:500])
+
+
+def test_record_format_1_of_the_other_games():
+    records = read_records((SAMPLES / "record_format_1_games.json").read_text(encoding="utf-8"))
+    assert [record.game for record in records] == ["solo", "express", "new-eleusis", *DOMINOES]
