@@ -1,6 +1,7 @@
 import io
 import os
 import shutil
+import signal
 import sys
 from pathlib import Path
 from typing import NamedTuple
@@ -27,6 +28,8 @@ def pytest_configure(config):
     os.environ["ELEUSIS_CACHE"] = str(ROOT / ".pytest_cache" / "learners")
     # The test workers fill the cores already.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
+    # A background job ignores Ctrl-C, and so would the commands that the tests interrupt.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     config.pluginmanager.register(RootIsNoPackage())
 
 

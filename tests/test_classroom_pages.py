@@ -163,11 +163,12 @@ def test_delfy_from_the_projector_alone(server, browser):
 
 
 def mover(pupils):
-    while True:
+    for _ in range(600):
         for page in pupils:
             if page.locator("main").get_by_text("Your turn").count():
                 return page
         page.wait_for_timeout(50)
+    pytest.fail("it is nobody's turn")
 
 
 def play_one(page, fitting=True):

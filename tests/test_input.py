@@ -216,7 +216,7 @@ def test_ctrl_c_and_a_closed_pipe():
     with subprocess.Popen([*ELEUSIS, "play", "solo"], **pipes) as process:
         process.stdout.readline()
         process.send_signal(signal.SIGINT)
-        assert process.wait() == 130 and b"Traceback" not in process.stderr.read()
+        assert process.wait(60) == 130 and b"Traceback" not in process.stderr.read()
     with subprocess.Popen(
         [*ELEUSIS, "score", "delfy", "--tokens", "1,2", "--json"], **pipes
     ) as process:
