@@ -142,7 +142,11 @@ def test_delfy(server, browser):
         press(teacher, "Results (CSV)")
     assert "yes, in words" in Path(download.value.path()).read_text(encoding="utf-8")
     press(teacher, "Delete this class")
-    sees(sam, "Join your class")
+    for page in room.pupils:
+        sees(page, "Join your class")
+    sees(wall, "This room is closed")
+    teacher.wait_for_url(lambda url: "room=" in url and room.code not in url)
+    sees(teacher, "This class's data")
 
 
 def test_delfy_from_the_projector_alone(server, browser):

@@ -30,8 +30,7 @@ async function download(name) {
 
 async function deleteRoom() {
   if (!confirm(`Delete room ${link.code}, with every name, note and result?`)) return;
-  await call(`rooms/${link.code}`, null, "DELETE");
-  location.assign("teacher");
+  await call(`rooms/${link.code}`, null, "DELETE"); // its stream then ends, and the page moves on
 }
 
 function drawDoor(screen, desk) {
