@@ -8,7 +8,7 @@ demo: .venv/installed
 
 # The tests start hundreds of processes, which should not each compile the source.
 test: .venv/installed-dev
-	$(BIN)/python -m compileall -q classroom cli experiments grammar inducer oracle
+	$(BIN)/python -m compileall -q classroom cli experiments grammar inducer oracle support
 	$(BIN)/pytest -q -n 3 --dist worksteal
 
 lint: .venv/installed-dev
@@ -17,7 +17,7 @@ lint: .venv/installed-dev
 	$(BIN)/basedpyright
 
 speed: .venv/installed
-	$(BIN)/python -m eleusis.experiments.speed $(PARTS)
+	$(BIN)/python -m benchmarks $(PARTS)
 
 # atheris has no build for Windows, so it is no part of the dev extra.
 fuzz: .venv/installed

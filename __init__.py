@@ -1,61 +1,14 @@
-"""Eleusis Lab: rule induction with cards. Only what `__all__` lists is public."""
+"""Eleusis Lab: rule induction with cards.
 
-from importlib import import_module
-from typing import TYPE_CHECKING
+>>> from eleusis import Card, Layout, parse_rule
+>>> rule = parse_rule("card.color != last.color")
+>>> rule.accepts(Card.parse("6C"), Layout.parse("5H"))
+True
 
-# The names load on first use, so that `eleusis --help` does not wait for them.
-if TYPE_CHECKING:
-    from .experiments.public import *  # noqa: F403
-else:
+`__init__.pyi` lists the public names, and nothing else is public. Each loads on first use, so
+that `eleusis --help` does not wait for them. docs/explanation/architecture.md is the map.
+"""
 
-    def __getattr__(name: str) -> object:
-        if name not in __all__:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(".experiments.public", __name__), name)
+from lazy_loader import attach_stub
 
-    def __dir__() -> list[str]:
-        return __all__
-
-
-__all__ = [
-    "Call",
-    "Card",
-    "Comparison",
-    "DelfyView",
-    "DominoView",
-    "Draw",
-    "EleusisError",
-    "EleusisView",
-    "ExpressView",
-    "Guess",
-    "Hypothesis",
-    "Layout",
-    "Learner",
-    "Move",
-    "NewEleusisView",
-    "Pass",
-    "Place",
-    "Play",
-    "PlayString",
-    "Player",
-    "Prophesy",
-    "Results",
-    "Rule",
-    "RuleError",
-    "ShowHand",
-    "SoloView",
-    "Tuck",
-    "View",
-    "compare",
-    "evaluate_records",
-    "generate_rules",
-    "list_rules",
-    "load_layout",
-    "load_rule",
-    "make_learner",
-    "make_solo_env",
-    "parse_rule",
-    "play_round",
-    "run_experiment",
-    "simplify",
-]
+__getattr__, __dir__, __all__ = attach_stub(__name__, __file__)

@@ -12,7 +12,6 @@ from ..grammar.analysis.reads import depends_on
 from ..grammar.analysis.survey import QUICK_BUDGET, survey
 from ..grammar.cards import DECK, labels
 from ..grammar.constraints import Constraint
-from ..grammar.errors import EleusisError
 from ..grammar.events import NoPlay
 from ..grammar.language.english import english
 from ..grammar.language.header import LEVELS
@@ -20,6 +19,7 @@ from ..grammar.layout import Layout
 from ..grammar.library import list_rules, load_rule
 from ..grammar.rule import Rule, parse_rule
 from ..oracle.dealer import warning_for
+from ..support.errors import EleusisError
 
 # The server itself applies secrets and notes to every card, so they have to be quick.
 MOST_PARTS, MOST_SECONDS = 600, 0.5

@@ -13,12 +13,13 @@ from ..grammar.analysis.cases import OpenCase
 from ..grammar.analysis.explore import BUDGET
 from ..grammar.analysis.survey import FAIR, Survey
 from ..grammar.cards import ALL, DECK, Mask, cards_in
-from ..grammar.errors import EleusisError, RuleError
-from ..grammar.files import write_file
+from ..grammar.errors import RuleError
 from ..grammar.language.english import listed, quality
 from ..grammar.layout import Layout
 from ..grammar.library import find_rule
 from ..grammar.rule import Rule
+from ..support.errors import EleusisError
+from ..support.files import write_file
 from .arguments import Json, RuleArgument, Seed, Work, check_folder_of, find_layout
 from .output import plural, say, say_json, say_rows, working
 from .table import draw_layout

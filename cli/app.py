@@ -7,7 +7,7 @@ from importlib import import_module
 
 from typer import Typer
 
-from ..grammar.errors import EleusisError
+from ..support.errors import EleusisError
 from .streams import spell_out_symbols
 
 # Each command's module, and its line in the list. A module with an `app` holds a group.

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Exit, Option, Typer
 
 from ..experiments.reports.results import Results
-from ..grammar.errors import EleusisError
-from ..grammar.files import make_folder, write_file
+from ..support.errors import EleusisError
+from ..support.files import make_folder, write_file
+from ..support.spreadsheets import BYTE_ORDER_MARK, as_csv
 from . import reporting
 from .arguments import Json, Workers, entries
 from .output import meter, plural, progress, say, say_json, say_rows, warn, working
@@ -175,7 +176,6 @@ def grade(
     from ..experiments.arena.settings import make_experiment
     from ..experiments.arena.submissions import submissions
     from ..experiments.arena.verifying import verify_each
-    from ..experiments.reports.export import as_csv
     from ..experiments.reports.grades import feedback_pages, grades
 
     flags = {"rules": rules, "games": games, "repeats": repeats, "seed": seed, "python": python}
@@ -200,7 +200,7 @@ def grade(
     checks = dict(progress(checked, "Trying faulty entries on a practice rule", len(faulty)))
     for name, page in feedback_pages(results, entrants, checks).items():
         write_file(out / "feedback" / f"{name}.html", page)
-    write_file(out / "grades.csv", "\ufeff" + as_csv(graded, list(graded[0])))
+    write_file(out / "grades.csv", BYTE_ORDER_MARK + as_csv(graded, list(graded[0])))
     if as_json:
         say_json(graded)
     else:

@@ -9,13 +9,13 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ..grammar.errors import EleusisError, quoted
-from ..grammar.files import decode, is_file, read_bytes, read_stream
+from ..api import layout_in
 from ..grammar.layout import Layout
 from ..grammar.rule import parse_rule
-from ..inducer.learners import LEARNERS
+from ..inducer.registry import LEARNERS
 from ..oracle.games import GAMES
-from ..oracle.layout_files import layout_in
+from ..support.errors import EleusisError, quoted
+from ..support.files import decode, is_file, read_bytes, read_stream
 
 RuleArgument = Annotated[
     str, Argument(metavar="RULE", help="A library name, a rule file or the rule's text.")

@@ -8,9 +8,9 @@ from typer import Option
 
 from ..experiments import published
 from ..experiments.benchmark import SUITES, play_deal, score_interval, suite_deals
-from ..experiments.workers import cores, in_parallel
-from ..inducer.learners import DEFAULT_LEARNER, make_learner
-from ..oracle.solo import Solo
+from ..inducer.registry import DEFAULT_LEARNER, make_learner
+from ..oracle.games.solo import Solo
+from ..support.workers import cores, in_parallel
 from .arguments import Hand, Json, LearnerName, Penalty, Seed, Turns, Workers, solo_options
 from .output import plural, progress, say, say_json, say_rows, working
 

@@ -7,14 +7,14 @@ from typer import Exit, Option
 from ..grammar.analysis.why import why
 from ..grammar.cards import DECK, SUITS, Card, spell
 from ..grammar.constraints import Constraint, Trial, constraints
-from ..grammar.errors import EleusisError
 from ..grammar.events import NoPlay
 from ..grammar.language.english import listed
 from ..grammar.layout import Layout
 from ..grammar.library import find_rule
 from ..grammar.rule import Rule
 from ..inducer.learner import Hypothesis, Learner
-from ..inducer.learners import DEFAULT_LEARNER, make_learner
+from ..inducer.registry import DEFAULT_LEARNER, make_learner
+from ..support.errors import EleusisError
 from .arguments import Json, LayoutArgument, LearnerName, RuleArgument, Seed, find_layout
 from .beliefs import percent
 from .output import plural, say, say_json, say_rows, working

@@ -7,11 +7,11 @@ from typer import Context, Option, Typer
 
 from ..grammar.analysis.generate import generate_rules
 from ..grammar.analysis.survey import QUICK_BUDGET, survey
-from ..grammar.errors import EleusisError
-from ..grammar.files import is_file, make_folder, read_text, write_file
 from ..grammar.library import find_rule, library_text, list_rules, load_rule
 from ..grammar.rule import Rule
 from ..oracle.dealer import library_names
+from ..support.errors import EleusisError
+from ..support.files import is_file, make_folder, read_text, write_file
 from .arguments import Json, Level, RuleArgument, Seed
 from .output import plural, progress, say, say_json, say_rows
 

@@ -11,10 +11,9 @@ from rich.text import Text
 from typer import Exit
 
 from ..grammar.cards import DECK, Card, spell
-from ..grammar.errors import EleusisError
 from ..grammar.library import find_rule
 from ..grammar.rule import Rule
-from ..inducer.players import Player
+from ..inducer.players.player import Player
 from ..oracle.dealer import warning_for
 from ..oracle.moves import (
     LONGEST_STRING,
@@ -40,6 +39,7 @@ from ..oracle.views import (
     SoloView,
     View,
 )
+from ..support.errors import EleusisError
 from .arguments import words
 from .output import console, plural, say
 from .table import card_text, cards_text, draw_table, tiles_text

@@ -9,17 +9,18 @@ from typing import Annotated
 from typer import Option
 
 from ..experiments.rounds import Seated, distinct, match_seatings, run_round
-from ..grammar.errors import EleusisError, unknown
-from ..grammar.files import is_file, write_file
 from ..grammar.language.english import listed
 from ..grammar.library import find_rule
 from ..grammar.rule import Rule
-from ..inducer.players import LearnerPlayer
-from ..inducer.roster import PLAYERS, make_player
+from ..inducer.players.learner_player import LearnerPlayer
+from ..inducer.registry import PLAYERS, make_player
 from ..oracle.dealer import draw_secrets, warning_for
-from ..oracle.game import Options, derived_seed
+from ..oracle.game import Options
 from ..oracle.games import GAMES, game_named, has_secret
 from ..oracle.records import Record, records_json, totals, write_records
+from ..support.errors import EleusisError, unknown
+from ..support.files import is_file, write_file
+from ..support.seeds import derived_seed
 from .arguments import (
     GameArgument,
     Hand,

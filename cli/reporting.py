@@ -6,12 +6,13 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from ..experiments.api import named_records
+from ..api import named_records
 from ..experiments.reports.formats import number
 from ..experiments.reports.results import Results
 from ..experiments.reports.summary import Row, grouped, mean_of
-from ..grammar.errors import EleusisError
-from ..grammar.files import make_folder, write_file
+from ..support.errors import EleusisError
+from ..support.files import make_folder, write_file
+from ..support.spreadsheets import BYTE_ORDER_MARK, as_csv
 from .arguments import Json, Seed, Workers, check_folder_of, entries
 from .output import heading, progress, say, say_json, say_rows, working
 from .rankings import say_results
@@ -62,7 +63,7 @@ def export(
     text = Results(results).export(format.lower(), times)
     if out:
         _check_target(out, results)
-        write_file(out, "\ufeff" * (format.lower() == "csv") + text)  # the mark is for Excel
+        write_file(out, BYTE_ORDER_MARK * (format.lower() == "csv") + text)  # the mark is for Excel
     else:
         sys.stdout.write(text)
 
@@ -84,7 +85,6 @@ def evaluate(
     """
     from ..experiments.arena import evaluating
     from ..experiments.arena.settings import entrants_of
-    from ..experiments.reports.export import as_csv
 
     entrants = [
         e for entry in entries(learners or ["bayes,tree"]) for e in entrants_of(entry, Path())
@@ -99,7 +99,7 @@ def evaluate(
     rows = [{"learner": one["learner"]} | play for one in found for play in one["plays"]]
     if csv and rows:
         lines = evaluating.play_rows(one for one in found if not one["fault"])
-        write_file(csv, "\ufeff" + as_csv(lines, list(lines[0])))
+        write_file(csv, BYTE_ORDER_MARK + as_csv(lines, list(lines[0])))
     if as_json:
         say_json({"games": found})
     else:

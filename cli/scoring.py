@@ -5,10 +5,9 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from ..grammar.errors import EleusisError, quoted
-from ..oracle.dominoes.line import MATCH_POINTS
 from ..oracle.game import Scores
 from ..oracle.games import game_named, has_secret
+from ..oracle.games.domino_round import MATCH_POINTS
 from ..oracle.scoring import (
     Prophecy,
     delfy_scores,
@@ -17,6 +16,7 @@ from ..oracle.scoring import (
     match_totals,
     new_eleusis_scores,
 )
+from ..support.errors import EleusisError, quoted
 from .arguments import GameArgument, Json, Ledger, numbers
 from .output import say_json, warn
 from .table import say_scores, say_totals

@@ -9,8 +9,8 @@ from rich.text import Text
 from ..grammar.cards import DECK, Card
 from ..grammar.events import Column, NoPlay, columns
 from ..grammar.layout import Layout
-from ..oracle.dominoes.line import DominoRound
 from ..oracle.game import Scores
+from ..oracle.games.domino_round import DominoRound
 from ..oracle.moves import Tile
 from ..oracle.records import Record, replay
 from ..oracle.views import (

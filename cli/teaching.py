@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from ..grammar.files import make_folder, write_file
 from ..grammar.library import find_rule
+from ..support.files import make_folder, write_file
 from .arguments import Seed
 from .output import say, say_rows, working
 

@@ -7,19 +7,20 @@ from time import perf_counter
 from typing import Any, NamedTuple
 
 from ..grammar.analysis.generate import generate_rules
-from ..grammar.errors import EleusisError, quoted, unknown
 from ..grammar.events import Accepted
 from ..grammar.language.header import LEVELS
 from ..grammar.library import list_rules, load_rule
 from ..grammar.rule import Rule
-from ..inducer.roster import make_player
+from ..inducer.registry import make_player
 from ..oracle.dealer import library_names
-from ..oracle.game import Options, derived_seed
+from ..oracle.game import Options
 from ..oracle.moves import Play
 from ..oracle.records import Record
+from ..support.errors import EleusisError, quoted, unknown
+from ..support.seeds import derived_seed
 from .published import FIRST_SEEDS
+from .reports.statistics import interval
 from .rounds import run_round
-from .statistics import interval
 
 SUITES = ("benchmark", "published", "generated")
 GENERATED_AT_EACH_LEVEL = 10

@@ -4,7 +4,7 @@ from statistics import median_high
 from typing import NamedTuple
 
 from ..grammar.rule import Rule
-from ..oracle.game import derived_seed
+from ..support.seeds import derived_seed
 from .benchmark import Deal, play_deal
 
 GAMES, TURNS = 7, 40

@@ -4,17 +4,20 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from random import Random
 from typing import TypeAlias
 
-from ..grammar.errors import EleusisError, require
+from ..grammar.errors import require
 from ..grammar.rule import Rule
 from ..inducer.learner import Learner
-from ..inducer.players import LearnerPlayer, Player
-from ..inducer.roster import make_player
-from ..oracle.dominoes.line import MATCH_POINTS
-from ..oracle.game import Options, derived_seed
+from ..inducer.players.learner_player import LearnerPlayer
+from ..inducer.players.player import Player
+from ..inducer.registry import make_player
+from ..oracle.game import Options
 from ..oracle.games import deal_round, game_named, has_secret
+from ..oracle.games.domino_round import MATCH_POINTS
 from ..oracle.moves import Move
 from ..oracle.records import Record, record_of, totals
 from ..oracle.views import View
+from ..support.errors import EleusisError
+from ..support.seeds import derived_seed
 
 # A player, a learner, or the name of one of our learners.
 Seated: TypeAlias = Player | Learner | str

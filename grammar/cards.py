@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from .errors import LayoutError, quoted
+from ..support.errors import quoted
+from .errors import LayoutError
 
 Mask: TypeAlias = int
 

@@ -52,3 +52,9 @@ def _string(layout: Layout, cards: tuple[Card, ...]) -> tuple[Trial, ...]:
     for card in cards[1:]:
         trials.append(Trial(trials[-1].layout.play(trials[-1].card, True), card))
     return tuple(trials)
+
+
+def single_plays(layout: Layout) -> tuple[list[Trial], list[bool]]:
+    """The trials and their verdicts. Refused strings are left out."""
+    singles = [constraint for constraint in constraints(layout) if len(constraint.trials) == 1]
+    return [single.trials[0] for single in singles], [single.accepted for single in singles]

@@ -1,16 +1,12 @@
-"""What bad input raises. Each message is written for the person who gave the input."""
+"""What a card, a layout or a rule raises when it cannot be read."""
 
-from collections.abc import Iterable
-from difflib import get_close_matches
 from typing import TypeVar
+
+from ..support.errors import EleusisError
 
 SHOWN_WIDTH = 70
 
 _T = TypeVar("_T")
-
-
-class EleusisError(ValueError):
-    """Bad input of any kind."""
 
 
 class LayoutError(EleusisError):
@@ -44,28 +40,6 @@ class RuleError(EleusisError):
         where = ", ".join(filter(None, place))
         heading = f"{where}: {self.reason}" if where else self.reason
         return "\n".join(filter(None, [heading, self.excerpt, self.advice]))
-
-
-def did_you_mean(word: str, known: Iterable[str], likeness: float = 0.65) -> str:
-    """A question that offers the nearest known word, or nothing if none is near."""
-    nearest = get_close_matches(word.lower(), list(known), n=1, cutoff=likeness)
-    return f"did you mean {nearest[0]}?" if nearest else ""
-
-
-def unknown(what: str, word: str, known: Iterable[str]) -> EleusisError:
-    """The error for a name that is not on a short list."""
-    names = list(known)
-    advice = did_you_mean(word, names) or f"choose from {', '.join(names)}"
-    return EleusisError(f"there is no {what} called {quoted(word)}; {advice}")
-
-
-def missing_extra(purpose: str, extra: str) -> EleusisError:
-    return EleusisError(f'{purpose} needs an extra; in the checkout, run: pip install ".[{extra}]"')
-
-
-def quoted(text: str) -> str:
-    """Someone's text inside a message: short, and with no control characters."""
-    return repr(text if len(text) <= 40 else text[:37] + "...")
 
 
 def require(value: object, kind: type[_T]) -> _T:

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from .art.picture import draw
 from .cards import Card
 from .errors import LayoutError, require
 from .events import ACCEPTED, REFUSED, Accepted, Event
-from .notation import LONGEST_LAYOUT, TOO_LONG, read_events, write_events
-from .picture import draw
+from .readers.notation import LONGEST_LAYOUT, TOO_LONG, read_events, write_events
 
 
 class Layout:

@@ -7,6 +7,7 @@ from typing import Any
 from .cards import Card, Mask, cards_in
 from .constraints import Constraint, constraints
 from .core.machine import Machine
+from .dialects.umbc import looks_like_umbc, parse_umbc
 from .errors import RuleError, require
 from .events import REFUSED, Accepted
 from .language.compiler import compile_tree
@@ -14,7 +15,6 @@ from .language.header import Header, split_header
 from .language.parser import parse, shallow
 from .language.printer import show
 from .language.syntax import Node
-from .language.umbc import looks_like_umbc, parse_umbc
 from .layout import Layout
 
 

@@ -7,9 +7,10 @@ from math import isfinite, lgamma, log, log2
 from ..grammar.analysis.compare import compare
 from ..grammar.cards import Card
 from ..grammar.constraints import Constraint, constraints
-from ..grammar.errors import EleusisError, require
+from ..grammar.errors import require
 from ..grammar.layout import Layout
 from ..grammar.rule import Rule
+from ..support.errors import EleusisError
 
 OTHER_RULE = 0.03  # the prior chance that the rule is none that the learner can name
 _COMPARING_BUDGET = 10_000

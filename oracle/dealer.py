@@ -5,13 +5,13 @@ from fnmatch import fnmatchcase
 from random import Random
 
 from ..grammar.analysis.survey import FAIR, QUICK_BUDGET, survey
-from ..grammar.errors import EleusisError, did_you_mean, quoted, unknown
 from ..grammar.language.header import LEVELS
 from ..grammar.layout import Layout
 from ..grammar.library import list_rules, load_rule
 from ..grammar.rule import Rule
-from .game import derived_seed
-from .new_eleusis import NewEleusis
+from ..support.errors import EleusisError, did_you_mean, quoted, unknown
+from ..support.seeds import derived_seed
+from .games.new_eleusis import NewEleusis
 
 
 def library_names(pattern: str = "*", level: str | None = None) -> list[str]:

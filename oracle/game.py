@@ -3,10 +3,9 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from hashlib import sha256
 from typing import Any, ClassVar, TypeAlias
 
-from ..grammar.errors import EleusisError, unknown
+from ..support.errors import EleusisError, unknown
 from .moves import Move
 from .views import View
 
@@ -130,8 +129,3 @@ class Round(ABC):
             raise EleusisError(f"there is no seat {seat}")
         news = " ".join(self._news)
         return {"game": self.name, "seat": seat, "to_move": self.to_move(), "news": news}
-
-
-def derived_seed(seed: int, *purpose: object) -> int:
-    """A seed for one purpose, from which the others cannot be worked out."""
-    return int.from_bytes(sha256(repr((seed, *purpose)).encode()).digest()[:4])

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from ..grammar.cards import Card, spell
-from ..grammar.errors import EleusisError, quoted
 from ..grammar.layout import Layout
+from ..support.errors import EleusisError, quoted
 
 Tile: TypeAlias = tuple[int, int]  # the pips on each half
 

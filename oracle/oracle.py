@@ -7,9 +7,9 @@ from typing import NamedTuple
 from ..grammar.analysis.compare import compare
 from ..grammar.analysis.explore import BUDGET
 from ..grammar.cards import Card
-from ..grammar.errors import EleusisError
 from ..grammar.layout import Layout
 from ..grammar.rule import Rule, parse_rule
+from ..support.errors import EleusisError
 
 
 class Judgement(NamedTuple):

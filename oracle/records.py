@@ -7,12 +7,12 @@ from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from ..grammar.cards import Card
-from ..grammar.errors import EleusisError
 from ..grammar.layout import Layout
 from ..grammar.rule import Rule, parse_rule
-from .card_round import CardRound
+from ..support.errors import EleusisError
 from .game import Round, Scores
 from .games import CARD_GAMES, DOMINOES, game_named, has_secret
+from .games.card_round import CardRound
 from .moves import Move, Tile, read_tile, tile_text
 from .oracle import Judgement, Oracle
 from .scoring import match_totals

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from ..grammar.errors import EleusisError
+from ..support.errors import EleusisError
 from .game import Scores
 
 GOING_OUT = 6

@@ -10,10 +10,10 @@ from eleusis import Card, Layout, compare, make_learner, parse_rule, play_round
 from eleusis.grammar.analysis.walks import random_turns
 from eleusis.grammar.cards import DECK
 from eleusis.grammar.rule import Rule
-from eleusis.inducer import cache, sieve
-from eleusis.inducer.catalogue import RARE, USUAL, catalogue
-from eleusis.inducer.draws import draw
-from eleusis.inducer.wording import worded
+from eleusis.inducer.bayes import cache, sieve
+from eleusis.inducer.bayes.catalogue import RARE, USUAL, catalogue
+from eleusis.inducer.bayes.draws import draw
+from eleusis.inducer.bayes.wording import worded
 
 
 def played(text, plays, seed=0):

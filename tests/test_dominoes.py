@@ -3,9 +3,9 @@ import json
 import pytest
 
 from eleusis import Draw, Pass, Place, Tuck, play_round, run_experiment
-from eleusis.oracle.dominoes.line import TILES, domino_scores
-from eleusis.oracle.dominoes.variants import Blind, Lightning, Traditional
 from eleusis.oracle.games import DOMINOES, deal_round
+from eleusis.oracle.games.domino_round import TILES, domino_scores
+from eleusis.oracle.games.dominoes import Blind, Lightning, Traditional
 from eleusis.oracle.moves import read_tile
 from eleusis.oracle.records import replay
 

@@ -19,10 +19,10 @@ from eleusis import (
     play_round,
 )
 from eleusis.grammar.cards import DECK, spell
-from eleusis.inducer.roster import make_player
-from eleusis.oracle.express import Express
+from eleusis.inducer.registry import make_player
+from eleusis.oracle.games.express import Express
+from eleusis.oracle.games.new_eleusis import NewEleusis
 from eleusis.oracle.moves import PlayString, play_of
-from eleusis.oracle.new_eleusis import NewEleusis
 from eleusis.oracle.oracle import Oracle
 from eleusis.oracle.records import played_by, read_records, record_of, totals, write_records
 

@@ -15,7 +15,7 @@ from conftest import ROOT
 from eleusis import Card, EleusisError, Play, make_solo_env, run_experiment
 from eleusis.experiments.arena.schedule import schedule
 from eleusis.experiments.arena.settings import make_experiment
-from eleusis.inducer.language_model import read_guess, read_move
+from eleusis.inducer.players.language_model import read_guess, read_move
 
 pytestmark = pytest.mark.usefixtures("folder")
 

@@ -12,9 +12,9 @@ from eleusis.grammar.analysis.survey import survey
 from eleusis.grammar.cards import DECK, spell
 from eleusis.grammar.events import NoPlay
 from eleusis.oracle.dealer import draw_secrets
-from eleusis.oracle.delfy import Delfy
-from eleusis.oracle.eleusis import Eleusis
 from eleusis.oracle.games import CARD_GAMES, GAMES, deal_round, has_secret
+from eleusis.oracle.games.delfy import Delfy
+from eleusis.oracle.games.eleusis import Eleusis
 from eleusis.oracle.moves import play_of
 from eleusis.oracle.oracle import Oracle
 from eleusis.oracle.records import read_records, record_of, write_records

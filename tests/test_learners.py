@@ -11,12 +11,14 @@ from eleusis.grammar.analysis.walks import random_turns
 from eleusis.grammar.cards import DECK
 from eleusis.grammar.rule import Rule
 from eleusis.grammar.space import Space
-from eleusis.inducer import bayes, classifier, shortlist, sieve
-from eleusis.inducer.catalogue import USUAL, catalogue
-from eleusis.inducer.draws import draw
-from eleusis.inducer.enumeration import Enumerate
-from eleusis.inducer.learners import LEARNERS
-from eleusis.inducer.sieve import empty_sieve
+from eleusis.inducer.bayes import learner as bayes
+from eleusis.inducer.bayes import sieve
+from eleusis.inducer.bayes.catalogue import USUAL, catalogue
+from eleusis.inducer.bayes.draws import draw
+from eleusis.inducer.bayes.sieve import empty_sieve
+from eleusis.inducer.registry import LEARNERS
+from eleusis.inducer.rivals import classifier, shortlist
+from eleusis.inducer.rivals.enumeration import Enumerate
 
 LAYOUTS = ["", "5H", "[5H 6C]", "5H 6C 7D", "5H [6C] 6C", "5S 6H [2S (3H 4C) {9C KS}] 7D [8S] 9H"]
 NAMERS = ["bayes", "enumerate", "mcmc", "sparc", "tree"]

@@ -16,7 +16,7 @@ from scipy import stats
 from eleusis import Layout, Results, evaluate_records, load_rule, parse_rule, play_round
 from eleusis.experiments.arena.measures import accuracy, forecasts, log_loss
 from eleusis.experiments.reports import summary
-from eleusis.experiments.statistics import holm, interval, p_value
+from eleusis.experiments.reports.statistics import holm, interval, p_value
 from eleusis.oracle.records import read_records, write_records
 
 HOSTILE = "=1+1 </script><b>_a_ & $x$"

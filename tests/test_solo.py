@@ -5,7 +5,7 @@ import pytest
 from eleusis import Card, EleusisError, Guess, Hypothesis, Learner, Play, parse_rule, play_round
 from eleusis.experiments.benchmark import suite_deals
 from eleusis.grammar.cards import spell
-from eleusis.inducer.players import worth_guessing
+from eleusis.inducer.players.learner_player import worth_guessing
 from eleusis.oracle.games import deal_round
 from eleusis.oracle.records import read_records, write_records
 from eleusis.oracle.scoring import solo_score

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 from ...grammar.cards import Card
 from ...grammar.constraints import Constraint
-from ...grammar.errors import EleusisError
 from ...grammar.layout import Layout
 from ...grammar.rule import Rule, parse_rule
 from ...oracle.moves import Move
+from ...support.errors import EleusisError
 from .referee import RefereeTable
 from .tables import IN_WORDS, GameTable, Json, Table
 from .whole_class import DelfyTable, PuzzleTable

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from ...experiments.reports.export import as_csv
-from ...grammar.errors import EleusisError
 from ...oracle.records import write_records
+from ...support.errors import EleusisError
+from ...support.spreadsheets import BYTE_ORDER_MARK, as_csv
 from .exercise import Exercise
 from .room import Room
 from .tables import IN_WORDS, Json
@@ -16,8 +16,8 @@ COLUMNS: tuple[str, ...] = (
 
 
 def results_csv(room: Room) -> str:
-    """Of the rounds that have ended. The mark at its start tells spreadsheets that it is UTF-8."""
-    return "\ufeff" + as_csv(_rows(room), COLUMNS)
+    """Of the rounds that have ended."""
+    return BYTE_ORDER_MARK + as_csv(_rows(room), COLUMNS)
 
 
 def _rows(room: Room) -> Iterator[Json]:

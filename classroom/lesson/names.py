@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterable
 from itertools import count
 
-from ...grammar.errors import EleusisError
+from ...support.errors import EleusisError
 
 LONGEST_NAME = 24
 _JOINERS = "\u200c\u200d"  # some scripts and emoji need them

@@ -10,13 +10,14 @@ from pydantic import BaseModel, Field
 
 from ...grammar.analysis.generate import fingerprint
 from ...grammar.cards import Card, spell
-from ...grammar.errors import EleusisError
 from ...grammar.layout import Layout
 from ...grammar.rule import Rule, parse_rule
 from ...oracle.dealer import draw_secrets
-from ...oracle.game import Options, derived_seed
+from ...oracle.game import Options
 from ...oracle.games import CARD_GAMES
 from ...oracle.oracle import Oracle
+from ...support.errors import EleusisError
+from ...support.seeds import derived_seed
 from ..puzzles import make_puzzle
 from ..reviews import review_secret
 from ..sentences import is_simple

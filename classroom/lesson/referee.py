@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from ...grammar.errors import EleusisError
 from ...grammar.rule import Rule
 from ...oracle.game import Options
 from ...oracle.moves import Move, Pass
 from ...oracle.oracle import Judgement
+from ...support.errors import EleusisError
 from .tables import GameTable, Json, Names
 
 

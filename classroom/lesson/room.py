@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from ...grammar.errors import EleusisError
 from ...grammar.rule import parse_rule
 from ...oracle.moves import Move
 from ...oracle.oracle import Judgement
+from ...support.errors import EleusisError
 from .exercise import Exercise, Note, cards_of
 from .referee import RefereeTable
 from .tables import GameTable, Json, Names

@@ -4,30 +4,24 @@ import json
 import secrets
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from time import time
 from typing import Any
 
-from filelock import FileLock, Timeout
-
-from ...grammar.errors import EleusisError
-from ...grammar.files import make_folder
+from ...support.databases import Format, only_writer, open_database
+from ...support.errors import EleusisError
+from ...support.files import make_folder
 from .tables import Json
 
-FORMAT = 1
 FILE = "classroom.db"
-_APPLICATION = 0x456C4372
-_SCHEMA = f"""
-BEGIN;
+_SCHEMA = """
 CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE rooms (code TEXT PRIMARY KEY, practice INTEGER NOT NULL, opened REAL NOT NULL);
 CREATE TABLE events (number INTEGER PRIMARY KEY, room TEXT NOT NULL, event TEXT NOT NULL);
 CREATE INDEX events_by_room ON events (room, number);
-PRAGMA application_id = {_APPLICATION};
-PRAGMA user_version = {FORMAT};
-COMMIT;
 """
+FORMAT = Format("a classroom's file", application_id=0x456C4372, version=1, schema=_SCHEMA)
 
 
 class StoreError(EleusisError):
@@ -38,27 +32,18 @@ class Store:
     def __init__(self, folder: Path) -> None:
         make_folder(folder)
         self.path = folder.expanduser() / FILE
-        self._lock = FileLock(f"{self.path}.lock", thread_local=False)
-        with self._working():
-            try:
-                self._lock.acquire(timeout=0)
-            except Timeout:
-                raise StoreError(f"another eleusis serve is using {folder}") from None
+        with self._working(), ExitStack() as opened:
+            lock_file = self.path.with_name(f"{FILE}.lock")
+            opened.enter_context(only_writer(lock_file, f"another eleusis serve is using {folder}"))
             self.path.touch(0o600)  # it holds the teacher's key
-            self._db = sqlite3.connect(self.path, isolation_level=None, check_same_thread=False)
-            self._open()
+            self._db = opened.enter_context(
+                open_database(self.path, FORMAT, create=True, isolation_level=None)
+            )
+            # A commit is then safe from kill -9 without waiting for the disk.
+            for pragma in ("journal_mode = WAL", "synchronous = NORMAL", "secure_delete = ON"):
+                self._run(f"PRAGMA {pragma}")
+            self._opened = opened.pop_all()
         self.key = self.setting("key") or self.set("key", secrets.token_urlsafe(18))
-
-    def _open(self) -> None:
-        if not self._run("SELECT name FROM sqlite_master"):
-            self._db.executescript(_SCHEMA)
-        if self._run("PRAGMA application_id") != [(_APPLICATION,)]:
-            raise StoreError(f"{self.path} is not a classroom's file")
-        if self._run("PRAGMA user_version")[0][0] > FORMAT:
-            raise StoreError(f"{self.path} is of a newer format, and needs a newer Eleusis Lab")
-        # A commit is then safe from kill -9 without waiting for the disk.
-        for pragma in ("journal_mode = WAL", "synchronous = NORMAL", "secure_delete = ON"):
-            self._run(f"PRAGMA {pragma}")
 
     @contextmanager
     def _working(self) -> Iterator[None]:
@@ -107,6 +92,4 @@ class Store:
         self._run("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def close(self) -> None:
-        with suppress(sqlite3.Error):
-            self._db.close()
-        self._lock.release()
+        self._opened.close()

@@ -6,15 +6,15 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from ...grammar.cards import DECK, Card
-from ...grammar.errors import EleusisError
 from ...grammar.layout import Layout
 from ...grammar.rule import Rule
-from ...oracle.card_round import CardRound
 from ...oracle.game import Options
 from ...oracle.games import CARD_GAMES
+from ...oracle.games.card_round import CardRound
 from ...oracle.moves import Move, Pass, Play
 from ...oracle.oracle import Judgement, Oracle
 from ...oracle.records import Record, played_by, record_of, replay
+from ...support.errors import EleusisError
 from ..debrief import Choice
 
 Json: TypeAlias = dict[str, Any]

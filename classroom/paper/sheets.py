@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from random import Random
 from typing import Any, NamedTuple
 
-from ...experiments.reports.templates import templates
+from ...grammar import art
 from ...grammar.analysis.survey import QUICK_BUDGET, survey
 from ...grammar.language.header import LEVELS
 from ...grammar.layout import Layout
 from ...grammar.rule import Rule
 from ...oracle.dealer import warning_for
-from ...oracle.eleusis import CARDS_USED
-from ...oracle.game import derived_seed
+from ...oracle.games.eleusis import CARDS_USED
+from ...support.pages.templates import templates
+from ...support.seeds import derived_seed
 from ..puzzles import make_puzzle
 from ..reviews import fair_rules, in_english, with_hint
 from .crib import crib, in_words
@@ -66,7 +67,7 @@ def make_sheets(own: Sequence[Rule], seed: int = 0) -> tuple[list[Sheet], list[s
             [about(label) | {"states": packed(table)} for label, table in tables.items() if table],
         ),
     }
-    render = templates(str(__package__)).get_template
+    render = templates(str(__package__), art.__name__).get_template
     return [
         Sheet(f"{name}.html", title, render(f"{name}.html").render(title=title, data=data))
         for name, (title, data) in pages.items()

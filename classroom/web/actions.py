@@ -9,10 +9,10 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from ...grammar.cards import Card
-from ...grammar.errors import EleusisError, unknown
 from ...grammar.rule import parse_rule
-from ...inducer.learners import LEARNERS
+from ...inducer.registry import LEARNERS
 from ...oracle.moves import Move
+from ...support.errors import EleusisError, unknown
 from ..lesson.names import clean_name, clean_text, free_name
 from ..lesson.plans import LONGEST_SECRET, Plan, deal_text, start_event
 from ..lesson.referee import RefereeTable

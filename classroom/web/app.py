@@ -9,9 +9,10 @@ from fastapi import FastAPI, Request
 from fastapi.responses import JSONResponse, Response, StreamingResponse
 from starlette.requests import ClientDisconnect
 
-from ...experiments.reports.templates import PACKAGE
-from ...grammar.errors import EleusisError
-from ...inducer.learners import LEARNERS
+from ...grammar import art
+from ...inducer.registry import LEARNERS
+from ...support import pages
+from ...support.errors import EleusisError
 from ..lesson.exports import records_json, results_csv
 from ..lesson.store import StoreError
 from ..lesson.tables import Json
@@ -34,7 +35,7 @@ SHORTEST_TOKEN = 20
 
 @cache
 def _assets() -> dict[str, bytes]:
-    folders = files(PACKAGE), files(str(__package__)) / "static"
+    folders = files(pages), files(art), files(str(__package__)) / "static"
     found = (file for folder in folders for file in folder.iterdir())
     return {f.name: f.read_bytes() for f in found if f.name.rpartition(".")[2] in _TYPES}
 

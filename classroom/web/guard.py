@@ -7,7 +7,7 @@ from typing import TypeVar
 from fastapi import Request
 from pydantic import BaseModel, ValidationError
 
-from ...grammar.errors import EleusisError
+from ...support.errors import EleusisError
 
 LARGEST_REQUEST = 16_384
 _MOST_SENDERS = 10_000

@@ -8,8 +8,8 @@ from contextlib import suppress
 from time import time
 from typing import Any, TypeAlias
 
-from ...grammar.errors import EleusisError
 from ...oracle.moves import Move
+from ...support.errors import EleusisError
 from ..debrief import debrief
 from ..lesson.exports import habits
 from ..lesson.plans import deal_text

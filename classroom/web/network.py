@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 import psutil
 
-from ...grammar.errors import EleusisError
+from ...support.errors import EleusisError
 
 LOOPBACK = "127.0.0.1"
 _VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "tun", "utun", "tailscale", "wg")

@@ -11,7 +11,7 @@ from time import time
 
 import segno
 
-from ...grammar.errors import EleusisError
+from ...support.errors import EleusisError
 from ..lesson.screens import projector_screen, pupil_screen, teacher_screen
 from ..lesson.store import Store
 from ..lesson.tables import Json

@@ -4,14 +4,14 @@ import asyncio
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from ...experiments.workers import Workers
 from ...grammar.analysis.explore import BUDGET
 from ...grammar.layout import Layout
 from ...grammar.rule import Rule
-from ...inducer.roster import make_player
+from ...inducer.registry import make_player
 from ...oracle.moves import Move
 from ...oracle.oracle import Judgement, Oracle
 from ...oracle.views import View
+from ...support.workers import Workers
 
 _FIRST_BUDGET = 50_000
 

@@ -4,7 +4,7 @@ import ast
 import re
 from typing import Any
 
-from ...grammar.errors import EleusisError, quoted
+from ...support.errors import EleusisError, quoted
 from .entrants import PROGRAM
 
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, cast
 
 import psutil
 
-from ..processes import family, kill, start
+from ...support.processes import family, kill, start
 from .entrants import Entrant, digest
 from .log import Log
 from .protocol import CAUSES, LONGEST_LINE, VERSION, Cause, Forfeit, Pending, encode, read_reply

@@ -12,7 +12,7 @@ from itertools import islice
 from typing import Any
 from uuid import uuid4
 
-from ...grammar.errors import EleusisError
+from ...support.errors import EleusisError
 from .experiment import Experiment
 from .pools import Pool, open_pool
 from .protocol import Pending

@@ -12,12 +12,12 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Literal
 
-from ...grammar.errors import EleusisError, did_you_mean, missing_extra, quoted
-from ...grammar.files import read_text
-from ...inducer.language_model import Provider
-from ...inducer.roster import PLAYERS, make_player
-from ..processes import serving
-from .sources import code_in, module_files, own_files, with_imports
+from ...inducer.players.language_model import Provider
+from ...inducer.registry import PLAYERS, make_player
+from ...support.errors import EleusisError, did_you_mean, missing_extra, quoted
+from ...support.files import code_in, read_text
+from ...support.processes import serving
+from .sources import module_files, own_files, with_imports
 
 PROGRAM, LLM = "program:", "llm"
 _PACKAGE = Path(__file__).parents[2]
@@ -146,9 +146,9 @@ def _files(entrant: Entrant) -> Iterable[Path]:
     if entrant.submission:
         return own_files(folder)
     if entrant.kind == "ours":
-        return code_in(_PACKAGE / "inducer") + code_in(_PACKAGE / "grammar")
+        return code_in(*(_PACKAGE / part for part in ("support", "grammar", "oracle", "inducer")))
     if entrant.kind == "llm":
-        return [_PACKAGE / "inducer" / "prompt.txt"]
+        return [_PACKAGE / "inducer" / "players" / "prompt.txt"]
     if entrant.kind == "program":
         return [folder / word for word in entrant.command[len(entrant.prefix) :]]
     where, _ = split_reference(entrant.learner)

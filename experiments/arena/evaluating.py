@@ -10,13 +10,13 @@ from uuid import uuid4
 from ...grammar.analysis.survey import QUICK_BUDGET
 from ...grammar.cards import spell
 from ...grammar.constraints import constraints
-from ...grammar.errors import EleusisError
 from ...grammar.layout import Layout
 from ...grammar.rule import Rule
 from ...inducer.learner import behave_alike
-from ...oracle.game import derived_seed
 from ...oracle.records import Record, played_by
-from ..workers import Workers, cores
+from ...support.errors import EleusisError
+from ...support.seeds import derived_seed
+from ...support.workers import Workers, cores
 from .contestant import Limits
 from .entrants import Entrant
 from .measures import bits, entropy

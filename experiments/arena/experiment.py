@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from ...inducer.language_model import KEY_VARIABLE
+from ...inducer.players.language_model import KEY_VARIABLE
 from ...oracle.games import CARD_GAMES, game_named, has_secret
 from .contestant import Limits
 from .entrants import Entrant

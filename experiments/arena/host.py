@@ -13,16 +13,16 @@ from typing import Any
 import numpy as np
 
 from ...grammar.cards import DECK, Card
-from ...grammar.errors import EleusisError
 from ...grammar.layout import Layout
 from ...grammar.rule import parse_rule
-from ...inducer.language_model import LanguageModel, Provider, ProviderError
 from ...inducer.learner import Hypothesis, Learner
-from ...inducer.players import LearnerPlayer
-from ...inducer.roster import PLAYERS, make_player
+from ...inducer.players.language_model import LanguageModel, Provider, ProviderError
+from ...inducer.players.learner_player import LearnerPlayer
+from ...inducer.registry import PLAYERS, make_player
 from ...oracle.moves import Move
 from ...oracle.views import read_view
-from ..processes import claim_streams, until_hung_up
+from ...support.errors import EleusisError
+from ...support.processes import claim_streams, until_hung_up
 from ..rounds import as_player
 from .entrants import LLM
 from .loading import load

@@ -11,10 +11,10 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeAlias
 
-from ...grammar.errors import EleusisError, unknown
-from ...inducer.classifier import Classifier
 from ...inducer.learner import Learner
-from ...inducer.players import Player
+from ...inducer.players.player import Player
+from ...inducer.rivals.classifier import Classifier
+from ...support.errors import EleusisError, unknown
 from .entrants import split_reference
 from .sources import own_files
 

@@ -6,8 +6,8 @@ from concurrent.futures import Executor
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
-from ...grammar.errors import EleusisError, missing_extra
-from ..workers import WorkerDied, Workers, cores
+from ...support.errors import EleusisError, missing_extra
+from ...support.workers import WorkerDied, Workers, cores
 from .stable import dismiss
 
 _QUEUED_FOR_EACH = 16

@@ -6,9 +6,9 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
-from ...grammar.errors import EleusisError
 from ...grammar.events import Accepted, Refused
 from ...grammar.layout import Layout
+from ...support.errors import EleusisError
 
 VERSION = 1
 LONGEST_LINE = 4_000_000

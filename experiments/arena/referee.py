@@ -8,14 +8,14 @@ from time import perf_counter
 from typing import Any, NamedTuple
 
 from ...grammar.cards import DECK
-from ...grammar.errors import EleusisError
 from ...grammar.layout import Layout
 from ...grammar.rule import Rule, parse_rule
-from ...inducer.players import Player
+from ...inducer.players.player import Player
 from ...oracle.moves import Move
 from ...oracle.oracle import Oracle
 from ...oracle.records import Record
 from ...oracle.views import CardView, View
+from ...support.errors import EleusisError
 from ..rounds import distinct, run_round
 from .contestant import Contestant
 from .measures import accuracy, binned, forecasts, log_loss

@@ -5,14 +5,15 @@ from collections.abc import Sequence
 from typing import Any
 
 from ...grammar.cards import DECK, Card
-from ...grammar.errors import EleusisError
 from ...grammar.layout import Layout
 from ...grammar.rule import parse_rule
 from ...inducer.learner import Hypothesis, Learner, vote
-from ...inducer.players import LearnerPlayer, Player
+from ...inducer.players.learner_player import LearnerPlayer
+from ...inducer.players.player import Player
 from ...oracle.games import game_named
 from ...oracle.moves import Move
 from ...oracle.views import CardView, View
+from ...support.errors import EleusisError
 from .contestant import Contestant
 from .experiment import Variant
 from .protocol import Forfeit, evidence

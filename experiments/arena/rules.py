@@ -8,12 +8,12 @@ from typing import Any
 
 from ...grammar.analysis.generate import generate_rules
 from ...grammar.analysis.survey import QUICK_BUDGET, survey
-from ...grammar.errors import EleusisError, quoted, unknown
-from ...grammar.files import is_file
 from ...grammar.layout import Layout
 from ...grammar.library import find_rule, list_rules, load_rule
 from ...grammar.rule import Rule
 from ...oracle.dealer import library_names
+from ...support.errors import EleusisError, quoted, unknown
+from ...support.files import is_file
 
 SKIPS = ("nothing", "dead ends", "unfair")
 _GENERATING: dict[str, Any] = {"generate": 10, "level": "medium", "split": "test", "seed": 0}

@@ -7,7 +7,7 @@ from itertools import combinations, islice
 from math import comb
 from typing import NamedTuple
 
-from ...oracle.game import derived_seed
+from ...support.seeds import derived_seed
 from ..published import FIRST_SEEDS
 from .entrants import Entrant
 from .experiment import Experiment, Variant

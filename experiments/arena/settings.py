@@ -9,9 +9,9 @@ from itertools import product
 from pathlib import Path
 from typing import Any, TypeVar
 
-from ...grammar.errors import EleusisError, quoted, unknown
-from ...grammar.files import read_text
 from ...oracle.games import game_named
+from ...support.errors import EleusisError, quoted, unknown
+from ...support.files import read_text
 from .calls import read_call
 from .contestant import Limits
 from .entrants import PROGRAM, Entrant, make_entrant, split_command

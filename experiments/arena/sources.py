@@ -7,7 +7,8 @@ from importlib.util import find_spec
 from modulefinder import ModuleFinder
 from pathlib import Path
 
-_CODE = (".py", ".txt", ".lark", ".so", ".pyd")
+from ...support.files import code_in
+
 _CLUTTER = re.compile(r"\..*|__pycache__|__MACOSX|Thumbs\.db|desktop\.ini")
 
 
@@ -20,10 +21,6 @@ def own_files(folder: Path) -> list[Path]:
     ]
 
 
-def code_in(package: Path) -> list[Path]:
-    return [path for path in package.rglob("*") if path.suffix in _CODE]
-
-
 def module_files(module: str, folder: Path) -> list[Path]:
     """The code of its whole package, found without importing it."""
     top = module.partition(".")[0]
@@ -32,7 +29,7 @@ def module_files(module: str, folder: Path) -> list[Path]:
         return []
     places = spec.submodule_search_locations
     if places:
-        return [path for place in places for path in code_in(Path(place))]
+        return code_in(*map(Path, places))
     own = Path(spec.origin or top)
     return with_imports(own) if own.parent == folder else [own]
 

@@ -7,22 +7,18 @@ import os
 import sqlite3
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ...grammar.errors import EleusisError
+from ...support.databases import Format, only_writer, open_database
+from ...support.errors import EleusisError
 
 if TYPE_CHECKING:  # reading results needs none of the arena
     from .referee import Played
     from .schedule import Fixture
 
-FORMAT = 1
-APPLICATION = int.from_bytes(b"Elar")
-_SCHEMA = f"""
-BEGIN;
-PRAGMA application_id = {APPLICATION};
-PRAGMA user_version = {FORMAT};
+_SCHEMA = """
 CREATE TABLE run (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE rounds (
     round TEXT PRIMARY KEY, stamp TEXT NOT NULL, game TEXT NOT NULL, rule TEXT NOT NULL,
@@ -37,8 +33,8 @@ CREATE TABLE seats (
     completion_tokens INTEGER NOT NULL, seconds REAL NOT NULL, slowest REAL NOT NULL,
     details BLOB NOT NULL, PRIMARY KEY (round, seat)
 );
-COMMIT;
 """
+FORMAT = Format("the results of a run", int.from_bytes(b"Elar"), version=1, schema=_SCHEMA)
 _DETAILS = ("curve", "calibration", "log", "transcript")
 _BUSY_SECONDS = 120  # a report may be reading
 
@@ -115,9 +111,7 @@ def reading(path: str | os.PathLike[str]) -> Iterator[Store]:
     if not file.is_file():
         raise EleusisError(f"there is no file {path}; eleusis arena run makes one")
     try:
-        # Not read-only: after a crash, the first reader rolls the unfinished write back.
-        with _connected(file, "rw") as connection:
-            _check_format(connection, path)
+        with open_database(file, FORMAT, timeout=_BUSY_SECONDS) as connection:
             yield Store(connection)
     except (sqlite3.DatabaseError, zlib.error) as error:
         raise EleusisError(f"cannot read {path} as the results of a run: {error}") from None
@@ -125,24 +119,15 @@ def reading(path: str | os.PathLike[str]) -> Iterator[Store]:
 
 @contextmanager
 def writing(path: str | os.PathLike[str]) -> Iterator[Store]:
-    """The lock is the system's, so it goes with the process, however that ends."""
-    from filelock import FileLock, Timeout
-
     file = Path(path).expanduser().resolve()
     if not file.parent.is_dir() or file.is_dir():
         raise EleusisError(f"cannot write {path}: give a file's name, in a folder that exists")
-    lock = FileLock(file.with_name(f".{file.name}.lock"), timeout=0)
+    taken = f"another run is writing to {path}; wait for it, or stop it"
     try:
-        lock.acquire()
-    except Timeout:
-        raise EleusisError(f"another run is writing to {path}; wait for it, or stop it") from None
-    except OSError as error:
-        raise EleusisError(f"cannot write {path}: {error.strerror}") from None
-    try:
-        with _connected(file, "rwc") as connection:
-            if not connection.execute("SELECT 1 FROM sqlite_master").fetchone():
-                connection.executescript(_SCHEMA)
-            _check_format(connection, path)
+        with (
+            only_writer(file.with_name(f".{file.name}.lock"), taken),
+            open_database(file, FORMAT, create=True, timeout=_BUSY_SECONDS) as connection,
+        ):
             connection.execute("PRAGMA foreign_keys = ON")
             yield Store(connection)
     except sqlite3.OperationalError as error:
@@ -152,21 +137,3 @@ def writing(path: str | os.PathLike[str]) -> Iterator[Store]:
         ) from None
     except sqlite3.DatabaseError as error:
         raise EleusisError(f"{path} is not the results of a run: {error}") from None
-    finally:
-        lock.release()
-
-
-def _connected(file: Path, mode: str) -> closing[sqlite3.Connection]:
-    address = f"{file.resolve().as_uri()}?mode={mode}"
-    return closing(sqlite3.connect(address, timeout=_BUSY_SECONDS, uri=True))
-
-
-def _check_format(connection: sqlite3.Connection, path: object) -> None:
-    if connection.execute("PRAGMA application_id").fetchone()[0] != APPLICATION:
-        raise EleusisError(f"{path} is not the results of a run")
-    (version,) = connection.execute("PRAGMA user_version").fetchone()
-    if version != FORMAT:
-        raise EleusisError(
-            f"this version reads results of format {FORMAT}, not {version}; "
-            "a newer format needs a newer Eleusis Lab"
-        )

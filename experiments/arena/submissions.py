@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
-from ...grammar.errors import EleusisError
+from ...support.errors import EleusisError
 from .contestant import Limits
 from .entrants import PROGRAM, Entrant, check_program, digest, split_reference
 from .protocol import Forfeit

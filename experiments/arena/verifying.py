@@ -8,7 +8,7 @@ from uuid import uuid4
 from ...grammar.cards import DECK
 from ...grammar.layout import Layout
 from ...oracle.games import CARD_GAMES, GAMES, has_secret
-from ..workers import Workers, cores
+from ...support.workers import Workers, cores
 from .contestant import Limits
 from .entrants import Entrant
 from .experiment import Variant

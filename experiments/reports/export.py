@@ -1,12 +1,11 @@
 """A run's results as files for other programs."""
 
-import csv
 import json
-from collections.abc import Iterable, Sequence
-from io import StringIO
+from collections.abc import Iterable
 
-from ...grammar.errors import unknown
 from ...oracle.records import FORMAT, KIND
+from ...support.errors import unknown
+from ...support.spreadsheets import as_csv
 from .formats import NONE, number, share, span
 from .results import COLUMNS, TIMES, Results, round_ids, stored_rounds
 from .summary import Row, grouped
@@ -33,22 +32,6 @@ def export(results: Results, format: str, times: bool = False) -> str:
         seats = (seat for one in rounds for seat in one["seats"] if seat["transcript"])
         return "".join(json.dumps({key: seat[key] for key in keys}) + "\n" for seat in seats)
     return json.dumps(results.rows(times)) + "\n"
-
-
-def as_csv(rows: Iterable[Row], columns: Sequence[str]) -> str:
-    sheet = StringIO()
-    writer = csv.writer(sheet, lineterminator="\n")
-    writer.writerow(map(_cell, columns))
-    writer.writerows([_cell(row[name]) for name in columns] for row in rows)
-    return sheet.getvalue()
-
-
-def _cell(value: object) -> object:
-    """A spreadsheet would run text that starts like a formula."""
-    if not isinstance(value, str):
-        return value
-    text = value.replace("\r", " ").replace("\0", " ")
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
 def _latex_table(ranked: list[Row]) -> str:

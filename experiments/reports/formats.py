@@ -1,5 +1,9 @@
 """Figures as the terminal, the page and LaTeX all show them."""
 
+from jinja2 import Template
+
+from ...grammar import art
+from ...support.pages.templates import templates
 from .summary import Row
 
 NONE = "–"
@@ -25,3 +29,12 @@ def duration(seconds: float | None) -> str:
 
 def p_text(p: float) -> str:
     return "<0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def template(name: str) -> Template:
+    """One of the reports' pages, in which the functions above are filters."""
+    environment = templates(str(__package__), art.__name__)
+    environment.filters |= {
+        shown.__name__: shown for shown in (number, share, span, duration, p_text)
+    }
+    return environment.get_template(name)

@@ -11,9 +11,9 @@ from statistics import fmean, median
 from ..arena.entrants import Entrant
 from ..arena.protocol import CAUSES
 from ..arena.verifying import Check
+from .formats import template
 from .results import Results
 from .summary import Row, forfeits, grouped, mean_of
-from .templates import templates
 
 _FIGURES = ("rank", "score", "low", "high", "found", "accuracy")
 
@@ -58,9 +58,9 @@ def feedback_pages(
         for game, some in grouped(rows, "game").items()
     }
     ranking = grouped(_class_ranking(results, entrants), "learner")
-    faults, template = grouped(forfeits(rows), "learner"), templates().get_template("feedback.html")
+    faults = grouped(forfeits(rows), "learner")
     return {
-        name: template.render(
+        name: template("feedback.html").render(
             title=f"Feedback for {name}",
             games=[
                 row | {"rules": _by_rule(name, [games[row["game"]].get(r, {}) for r in rules])}

@@ -11,10 +11,10 @@ from typing import Any
 
 from ...oracle.moves import Move
 from ..arena.protocol import CAUSES
+from .formats import template
 from .plots import MOST_LINES, plots
 from .results import Results, round_ids, stored_rounds
 from .summary import Row, forfeits, grouped, shown_pairs
-from .templates import templates
 
 ROUNDS_IN_A_BUNDLE = 200  # the page unpacks only the bundle that is asked for
 ALL_PAIRS_UP_TO = 8
@@ -37,20 +37,16 @@ def report_page(results: Results) -> str:
         }
         for game, ranked in grouped(ranking, "game").items()
     ]
-    return (
-        templates()
-        .get_template("report.html")
-        .render(
-            title=Path(results.path).name,
-            results=results,
-            games=games,
-            pictures=pictures,
-            most_lines=MOST_LINES,
-            forfeits=forfeits(rows),
-            causes=CAUSES,
-            models=[row for row in ranking if row["prompt_tokens"] or row["unreadable"]],
-            replays=_replays(results, rows),
-        )
+    return template("report.html").render(
+        title=Path(results.path).name,
+        results=results,
+        games=games,
+        pictures=pictures,
+        most_lines=MOST_LINES,
+        forfeits=forfeits(rows),
+        causes=CAUSES,
+        models=[row for row in ranking if row["prompt_tokens"] or row["unreadable"]],
+        replays=_replays(results, rows),
     )
 
 

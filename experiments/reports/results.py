@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-from ...grammar.errors import EleusisError, quoted
 from ...oracle.records import Record, read_round
+from ...support.errors import EleusisError, quoted
 from ..arena.store import reading, unpack
 from . import summary
 from .summary import Row

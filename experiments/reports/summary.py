@@ -10,7 +10,7 @@ import numpy as np
 
 from ..arena.experiment import Variant
 from ..arena.measures import BINS
-from ..statistics import holm, interval, p_value
+from .statistics import holm, interval, p_value
 
 Row: TypeAlias = dict[str, Any]
 

@@ -5,7 +5,7 @@ from hashlib import sha256
 from math import inf
 from random import Random
 
-from ..errors import EleusisError, unknown
+from ...support.errors import EleusisError, unknown
 from ..language.english import english
 from ..language.header import LEVELS, Header
 from ..layout import Layout

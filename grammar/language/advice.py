@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 from lark import Token, UnexpectedInput, UnexpectedToken
 
-from ..errors import RuleError, did_you_mean, quoted
+from ...support.errors import did_you_mean, quoted
+from ..errors import RuleError
 from .chains import BETWEEN
 from .tokens import CLOSERS, ENDS, OPENERS, STARTS
 from .words import KEYWORDS

@@ -4,9 +4,10 @@ from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
+from ...support.errors import did_you_mean, quoted
 from ..core.registers import WHOLE_CARD, Candidate, Previous
 from ..core.terms import FALSE, TRUE, Const, Term, apply, branch, const, fill, fold, gather, read
-from ..errors import RuleError, did_you_mean, quoted
+from ..errors import RuleError
 from . import patterns
 from . import syntax as s
 from .advice import phrasing_advice

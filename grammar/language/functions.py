@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from ...support.errors import did_you_mean, quoted
 from ..core.terms import apply, const, fill
-from ..errors import RuleError, did_you_mean, quoted
+from ..errors import RuleError
 from .kinds import NAMES, SINGLE, Kind, Value, expect, made
 from .printer import show
 from .qualities import Qualities

@@ -3,7 +3,8 @@
 import re
 from dataclasses import dataclass, fields
 
-from ..errors import RuleError, did_you_mean, quoted
+from ...support.errors import did_you_mean, quoted
+from ..errors import RuleError
 
 FORMAT = 1
 LEVELS = ("easy", "medium", "hard")

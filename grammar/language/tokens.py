@@ -7,8 +7,9 @@ from typing import TypeAlias
 
 from lark import Token
 
+from ...support.errors import quoted
 from ..cards import SUITS, card_named
-from ..errors import RuleError, quoted
+from ..errors import RuleError
 from .chains import bracket_qualities
 from .words import RANK_NAMES, SPELLINGS, TALLIES
 

@@ -5,8 +5,9 @@ import re
 from functools import cache
 from importlib.resources import files
 
-from ..errors import RuleError, did_you_mean, quoted
-from ..files import is_file, read_text
+from ...support.errors import did_you_mean, quoted
+from ...support.files import is_file, read_text
+from ..errors import RuleError
 from ..rule import Rule, parse_rule
 
 

@@ -1,0 +1,103 @@
+"""The arena from Python. Its modules load on first use, so that `import eleusis` stays quick."""
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from .experiments.reports.results import Results
+from .grammar.layout import Layout
+from .grammar.readers.files import read_layout
+from .grammar.readers.notation import is_record
+from .grammar.readers.workbooks import is_workbook
+from .oracle.records import Record, read_records
+from .support.errors import EleusisError, missing_extra
+from .support.files import decode, read_bytes, read_text
+
+if TYPE_CHECKING:
+    import gymnasium
+
+File: TypeAlias = str | os.PathLike[str]
+
+
+def run_experiment(
+    experiment: File | Mapping[str, Any],
+    out: File,
+    *,
+    workers: int | None = None,
+    cluster: str | None = None,
+    update: bool = False,
+) -> Results:
+    """Run or resume an experiment, given as a TOML file or as a dictionary with the same keys."""
+    from .experiments.arena.coordinator import Running, run
+    from .experiments.arena.settings import make_experiment, read_settings
+
+    if isinstance(experiment, Mapping):
+        made = make_experiment(experiment, Path())
+    else:
+        made = make_experiment(read_settings(experiment), Path(experiment).expanduser().parent)
+    run(made, out, Running(workers, cluster, update))
+    return Results(out)
+
+
+def evaluate_records(
+    records: File | Record | Sequence[File | Record],
+    learners: str | Sequence[str | Mapping[str, Any]] = "bayes",
+    *,
+    seed: int = 0,
+    workers: int | None = None,
+) -> list[dict[str, Any]]:
+    """Replay finished games to learners: a row for each learner and play."""
+    from .experiments.arena.evaluating import evaluate, evidence_of, play_rows
+    from .experiments.arena.settings import entrants_of, listed
+
+    entrants = [entrant for entry in listed(learners) for entrant in entrants_of(entry, Path())]
+    games = [evidence_of(*pair) for pair in named_records(listed(records))]
+    return play_rows(evaluate(games, entrants, seed, workers))
+
+
+def named_records(sources: Sequence[File | Record]) -> list[tuple[str, Record]]:
+    """A folder stands for the .json files in it."""
+    found = []
+    for number, source in enumerate(sources, 1):
+        if isinstance(source, Record):
+            found.append((f"record {number}", source))
+            continue
+        folder = Path(source).expanduser()
+        for file in sorted(folder.glob("*.json")) if folder.is_dir() else [source]:
+            rounds = enumerate(read_records(read_text(file), str(file)), 1)
+            found += [(f"{file}#{number}", record) for number, record in rounds]
+    return found
+
+
+def make_solo_env(**settings: Any) -> "gymnasium.Env[dict[str, Any], Any]":
+    """Solo for Gymnasium. It takes `rules`, `candidates`, `render_mode` and Solo's options."""
+    try:
+        import gymnasium
+    except ImportError:
+        raise missing_extra("the environment", "gym") from None
+    from .experiments.environments.gym import ID
+
+    return gymnasium.make(ID, **settings)
+
+
+def load_layout(path: File, round: int | None = None) -> Layout:
+    """From our notation, a UMBC board, a CSV, TSV or .xlsx log, or a round of a game record."""
+    return layout_in(read_bytes(path), str(path), round)
+
+
+def layout_in(data: bytes, name: str, round: int | None = None) -> Layout:
+    """A record is played again before its layout is believed, which takes the games."""
+    if is_workbook(data) or not is_record(text := decode(data, name)):
+        if round is not None:
+            raise EleusisError(f"{name} is no game record, so it has no rounds to choose from")
+        return read_layout(data, name)
+    records = read_records(text, name)
+    if round is None and len(records) > 1:
+        raise EleusisError(f"{name} holds {len(records)} rounds; choose one, as in {name}#1")
+    if round is not None and not 1 <= round <= len(records):
+        raise EleusisError(f"{name} has no round {round}: it holds {len(records)}")
+    record = records[(round or 1) - 1]
+    if not record.rule:
+        raise EleusisError(f"{name} is a game of {record.game}, which has no layout of cards")
+    return record.layout

@@ -1,0 +1,1 @@
+"""Our strongest learner."""

@@ -1,0 +1,89 @@
+"""Any scikit-learn classifier as a learner. Its features are the grammar's simple tests."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...grammar.cards import Card
+from ...grammar.constraints import Trial, single_plays
+from ...grammar.layout import Layout
+from ..learner import Learner
+from .features import Features, features
+
+# Until it has this many of each verdict, a classifier may refuse the sample as too small.
+ENOUGH_OF_EACH = 10
+
+
+class Fitted(NamedTuple):
+    model: Any
+    columns: list[int]
+
+
+class Classifier(Learner):
+    """It is fitted anew to each layout, and names no rule. Refused strings are left out."""
+
+    def __init__(self, model: Any, seed: int = 0) -> None:
+        super().__init__(seed)
+        self.model = model
+
+    def grow(self, rows: np.ndarray, verdicts: list[bool], columns: list[int]) -> Fitted:
+        from sklearn.base import clone
+
+        model: Any = clone(self.model, safe=False)
+        settings = model.get_params() if hasattr(model, "get_params") else {}
+        for name, value in settings.items():
+            if name.endswith("random_state") and value is None:
+                model.set_params(**{name: self.seed % 2**32})
+        model.fit(rows[:, columns], np.array(verdicts, int))
+        return Fitted(model, columns)
+
+    def predict(self, layout: Layout, cards: Sequence[Card]) -> list[float]:
+        try:
+            if cards and (fitted := fit(self, layout)):
+                return _chances(fitted, _rows([Trial(layout, card) for card in cards]))
+        except ValueError as error:
+            verdicts = single_plays(layout)[1]
+            # scikit-learn's error for a bad setting is a TypeError too.
+            if (
+                isinstance(error, TypeError)
+                or min(map(verdicts.count, (False, True))) >= ENOUGH_OF_EACH
+            ):
+                raise
+        return super().predict(layout, cards)
+
+
+def _chances(fitted: Fitted, rows: np.ndarray) -> list[float]:
+    model, rows = fitted.model, rows[:, fitted.columns]
+    if hasattr(model, "predict_proba"):
+        chances = np.asarray(model.predict_proba(rows))[:, 1]
+    elif hasattr(model, "decision_function"):
+        chances = (1 + np.tanh(model.decision_function(rows) / 2)) / 2
+    else:
+        chances = model.predict(rows)
+    if not np.isfinite(chances).all():
+        raise ValueError("the classifier gave no probabilities")
+    return np.asarray(chances, float).tolist()
+
+
+def card_features() -> Features:
+    return features("a_plain_test", "a_basic_condition", "a_moment", "a_past_test")
+
+
+def _rows(trials: Sequence[Trial]) -> np.ndarray:
+    return card_features().rows(trials).astype(np.float32)
+
+
+@lru_cache(maxsize=8)
+def fit(learner: Classifier, layout: Layout) -> Fitted | None:
+    """Nothing, until the layout shows both verdicts."""
+    trials, verdicts = single_plays(layout)
+    if len(set(verdicts)) < 2:
+        return None
+    rows = _rows(trials)
+    # Of features that split the plays alike, keep the simplest.
+    splits: dict[bytes, int] = {}
+    for number, column in enumerate((rows != rows[0]).T):
+        splits.setdefault(column.tobytes(), number)
+    return learner.grow(rows, verdicts, list(splits.values()))

@@ -1,1 +1,0 @@
-"""Three games of dominoes. They have no secret rule."""

@@ -1,0 +1,97 @@
+"""Eleusis Express, by John Golden (2006)."""
+
+from collections.abc import Sequence
+
+from ...grammar.cards import DECK, Card
+from ...support.errors import EleusisError
+from ..game import Options, Scores
+from ..moves import Move, Pass, Play
+from ..scoring import EXPRESS_HAND, express_scores
+from ..views import ExpressView
+from .drawing_round import DrawingRound
+
+
+class Express(DrawingRound):
+    name, title = "express", "Eleusis Express"
+    hand_size = EXPRESS_HAND
+    defaults = (("hint", False),)
+
+    @staticmethod
+    def how(options: Options) -> str:
+        return (
+            "Play a card, or declare no play if you think that none fits. A refused card makes "
+            "you draw one. After an accepted card or a true no-play you may guess the rule, at "
+            "no cost. You score 12 less the cards you hold, 6 more for the right guess, and 3 "
+            "more for an empty hand."
+        )
+
+    @classmethod
+    def pack(cls, seats: int) -> list[Card]:
+        if not 2 <= seats <= 7:
+            raise EleusisError(f"Express takes 2 to 7 players beside the dealer, not {seats}")
+        return list(DECK * 2)
+
+    @classmethod
+    def guesses_in_play(cls, options: Options) -> bool:
+        return True
+
+    def _start(self, deal: Sequence[Card]) -> None:
+        super()._start(deal)
+        self._guessing = False
+        self._guesser: int | None = None
+        self._wrong: list[str] = []
+
+    def _next(self) -> tuple[int, ...]:
+        goes_on = self._guesser is None and self._stock and all(self._hands)
+        return (self._turn,) if goes_on or self._guessing else ()
+
+    def _may_guess(self, seat: int | None) -> bool:
+        return self._guessing and seat in self._playing()
+
+    def _plays(self, seat: int) -> list[Move]:
+        return [Pass()] if self._guessing else self._card_plays(seat)
+
+    def _play(self, seat: int, move: Move) -> None:
+        if self._guessing:
+            self._guess(seat, move.guessed)
+            self._guessing = False
+        else:
+            self._guessing = self._lay(seat, move)
+            if not self._guessing:
+                self._draw(seat, 1)
+                self._tell(seat, "drew 1")
+        if not self._guessing:
+            self._turn = (seat + 1) % self.seats
+
+    def _lay(self, seat: int, move: Move) -> bool:
+        """Whether the player was right."""
+        if isinstance(move, Play):
+            self._hands[seat].remove(move.card)
+            self._tell_verdict(seat, [move.card], accepted := self._place(move.card))
+            return accepted
+        if card := self._fitting(seat):
+            self._put_down(seat, card)
+        else:
+            self._swap_hand(seat, 1)
+        return not card
+
+    def _guess(self, seat: int, guess: str | None) -> None:
+        if guess is None:
+            return
+        if self._judge(guess, self.layout):
+            self._guesser = seat
+        else:
+            self._wrong.append(guess)
+        self._tell(seat, f"guessed {'right' if self._guesser == seat else 'wrong'}")
+
+    def view(self, seat: int | None) -> ExpressView:
+        return ExpressView(
+            **self._shared_view(seat),
+            hand=self._hand_of(seat),
+            hand_sizes=tuple(map(len, self._hands)),
+            stock=len(self._stock),
+            wrong_guesses=tuple(self._wrong),
+        )
+
+    def _scores(self) -> Scores:
+        return express_scores([len(hand) for hand in self._hands], self._guesser)

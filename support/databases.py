@@ -1,0 +1,57 @@
+"""The one way to open an SQLite file, and to be its only writer."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from .errors import EleusisError
+
+
+class Format(NamedTuple):
+    """A kind of file. SQLite keeps `application_id` and `version` in the file's header."""
+
+    holds: str  # as in "run.db is not the results of a run"
+    application_id: int
+    version: int
+    schema: str
+
+
+@contextmanager
+def open_database(
+    path: Path, format: Format, create: bool = False, **settings: Any
+) -> Iterator[sqlite3.Connection]:
+    """Refuses a file of another kind or version. `settings` are those of `sqlite3.connect`."""
+    # Never read-only: after a crash, the first reader rolls the unfinished write back.
+    address = f"{path.resolve().as_uri()}?mode={'rwc' if create else 'rw'}"
+    with closing(sqlite3.connect(address, uri=True, **settings)) as database:
+        if create and not database.execute("SELECT 1 FROM sqlite_master").fetchone():
+            database.executescript(
+                f"BEGIN; PRAGMA application_id = {format.application_id}; "
+                f"PRAGMA user_version = {format.version}; {format.schema} COMMIT;"
+            )
+        if database.execute("PRAGMA application_id").fetchone() != (format.application_id,):
+            raise EleusisError(f"{path} is not {format.holds}")
+        (version,) = database.execute("PRAGMA user_version").fetchone()
+        if version != format.version:
+            raise EleusisError(
+                f"{path} is of format {version}, and this version reads format {format.version}; "
+                "a newer format needs a newer Eleusis Lab"
+            )
+        yield database
+
+
+@contextmanager
+def only_writer(lock_file: Path, if_taken: str) -> Iterator[None]:
+    """The lock is the system's, so it goes with the process, however that ends."""
+    from filelock import FileLock, Timeout
+
+    try:
+        lock = FileLock(lock_file, thread_local=False).acquire(timeout=0)
+    except Timeout:
+        raise EleusisError(if_taken) from None
+    except OSError as error:
+        raise EleusisError(f"cannot write in {lock_file.parent}: {error.strerror}") from None
+    with lock:
+        yield

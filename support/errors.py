@@ -1,0 +1,34 @@
+"""What bad input raises. Each message is written for the person who gave the input."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class EleusisError(ValueError):
+    """Bad input of any kind."""
+
+
+def did_you_mean(word: str, known: Iterable[str], likeness: float = 0.65) -> str:
+    """A question that offers the nearest known word, or nothing if none is near."""
+    nearest = get_close_matches(word.lower(), list(known), n=1, cutoff=likeness)
+    return f"did you mean {nearest[0]}?" if nearest else ""
+
+
+def unknown(what: str, word: str, known: Iterable[str]) -> EleusisError:
+    """The error for a name that is not on a short list.
+
+    >>> print(unknown("game", "delfi", ["eleusis", "delfy"]))
+    there is no game called 'delfi'; did you mean delfy?
+    """
+    names = list(known)
+    advice = did_you_mean(word, names) or f"choose from {', '.join(names)}"
+    return EleusisError(f"there is no {what} called {quoted(word)}; {advice}")
+
+
+def missing_extra(purpose: str, extra: str) -> EleusisError:
+    return EleusisError(f'{purpose} needs an extra; in the checkout, run: pip install ".[{extra}]"')
+
+
+def quoted(text: str) -> str:
+    """Someone's text inside a message: short, and with no control characters."""
+    return repr(text if len(text) <= 40 else text[:37] + "...")

@@ -1,0 +1,78 @@
+"""The one place where users' files are read and written."""
+
+import os
+import re
+from contextlib import suppress
+from pathlib import Path
+from typing import IO
+
+from charset_normalizer import from_bytes
+
+from .errors import EleusisError
+
+LARGEST_FILE = 30_000_000  # bytes
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252"]
+_CODE = (".py", ".txt", ".lark", ".so", ".pyd")
+
+
+def is_file(name: str | os.PathLike[str]) -> bool:
+    """Whether a name that may just as well be a rule or a layout is something to read."""
+    try:
+        path = Path(name).expanduser()
+        return path.exists() and not path.is_dir()
+    except (OSError, RuntimeError):
+        return False
+
+
+def read_bytes(path: str | os.PathLike[str]) -> bytes:
+    try:
+        with Path(path).expanduser().open("rb") as file:
+            return read_stream(file, str(path))
+    except (OSError, RuntimeError) as error:
+        raise EleusisError(f"cannot read {path}: {getattr(error, 'strerror', error)}") from None
+
+
+def read_stream(stream: IO[bytes], name: str) -> bytes:
+    data = stream.read(LARGEST_FILE + 1)
+    if len(data) > LARGEST_FILE:
+        raise EleusisError(f"{name} is too large: a file holds at most {LARGEST_FILE // 10**6} MB")
+    return data
+
+
+def read_text(path: str | os.PathLike[str]) -> str:
+    return decode(read_bytes(path), str(path))
+
+
+def decode(data: bytes, name: str) -> str:
+    """Text as editors save it, with its line endings as \\n and without DOS's closing Ctrl-Z."""
+    # At the usual threshold, a few words of UTF-8 can be taken for UTF-16.
+    text = from_bytes(data, cp_isolation=_ENCODINGS, threshold=0.01).best()
+    if text is None:
+        raise EleusisError(f"{name} is not a text file; save it as plain text in UTF-8")
+    return re.sub(r"\r\n?", "\n", str(text)).removesuffix("\x1a")
+
+
+def write_file(path: str | os.PathLike[str], content: str | bytes) -> None:
+    """Write the whole file or leave the old one."""
+    target = Path(path).expanduser()
+    draft = target.parent / f".{target.name}.{os.getpid()}.part"
+    try:
+        draft.write_bytes(content.encode() if isinstance(content, str) else content)
+        draft.replace(target)
+    except OSError as error:
+        raise EleusisError(f"cannot write {path}: {error.strerror}") from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def make_folder(path: Path) -> None:
+    try:
+        path.expanduser().mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise EleusisError(f"cannot make the folder {path}: {error.strerror}") from None
+
+
+def code_in(*folders: Path) -> list[Path]:
+    """Every file under these folders that can change what a program does."""
+    return sorted(path for folder in folders for path in folder.rglob("*") if path.suffix in _CODE)

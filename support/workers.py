@@ -1,0 +1,102 @@
+"""Shares work among local processes."""
+
+import os
+import pickle
+import traceback
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
+from subprocess import Popen
+from threading import Lock, get_ident
+from typing import Any, TypeVar
+
+from .errors import EleusisError
+from .processes import claim_streams, kill, serving, start, until_hung_up
+
+TRIES = 3
+
+_T = TypeVar("_T")
+_R = TypeVar("_R")
+
+
+class WorkerDied(EleusisError):
+    """Each worker that took up this task died."""
+
+
+def cores() -> int:
+    usable = getattr(os, "sched_getaffinity", None)
+    return len(usable(0)) if usable else os.cpu_count() or 1
+
+
+class Workers(ThreadPoolExecutor):
+    """Each thread drives one process, and replaces it if it dies. Shutting down drops all work."""
+
+    def __init__(self, count: int) -> None:
+        super().__init__(count)
+        self._processes: dict[int, Popen[bytes]] = {}
+        self._starting, self._open = Lock(), True
+
+    def submit(self, fn: Callable[..., _R], /, *args: Any, **kwargs: Any) -> Future[_R]:
+        return super().submit(self._delegate, pickle.dumps(partial(fn, *args, **kwargs)))
+
+    def _delegate(self, task: bytes) -> Any:
+        for _ in range(TRIES):
+            with self._starting:
+                if not self._open:
+                    break
+                if get_ident() not in self._processes:
+                    self._processes[get_ident()] = start(serving(__name__), os.environ)
+                process = self._processes[get_ident()]
+            assert process.stdin and process.stdout
+            try:
+                pickle.dump(task, process.stdin)
+                process.stdin.flush()
+                result, error = pickle.load(process.stdout)
+            except (OSError, EOFError, pickle.UnpicklingError):
+                with self._starting:
+                    _end(self._processes.pop(get_ident()))
+                continue
+            if error:
+                raise error
+            return result
+        raise WorkerDied(f"a worker died {TRIES} times on the same task; is memory short?")
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = True) -> None:
+        with self._starting:
+            self._open = False
+            for process in self._processes.values():
+                kill(process.pid)
+        super().shutdown(cancel_futures=True)
+        while self._processes:
+            _end(self._processes.popitem()[1])
+
+
+def _end(process: "Popen[bytes]") -> None:
+    kill(process.pid)
+    with suppress(OSError), process:  # which closes the pipes, and waits
+        pass
+
+
+def serve() -> None:
+    incoming, outgoing = claim_streams()
+    for task in until_hung_up(partial(pickle.load, incoming)):
+        try:
+            answer = pickle.loads(task)(), None
+        except Exception as error:
+            error.add_note(traceback.format_exc())
+            answer = None, error
+        with suppress(BrokenPipeError):
+            outgoing.write(pickle.dumps(answer))
+            outgoing.flush()
+
+
+def in_parallel(work: Callable[[_T], _R], tasks: Sequence[_T], workers: int) -> Iterator[_R]:
+    """The results come in order, whatever the number of workers."""
+    # The first task runs here, so that it fills the learners' cache once for all the workers.
+    yield from map(work, tasks[:1])
+    if workers == 1 or len(tasks) < 3:
+        yield from map(work, tasks[1:])
+        return
+    with Workers(workers) as pool:
+        yield from pool.map(work, tasks[1:])
