@@ -32,11 +32,11 @@ from .oracle.moves import PlayString as PlayString
 from .oracle.moves import Prophesy as Prophesy
 from .oracle.moves import ShowHand as ShowHand
 from .oracle.moves import Tuck as Tuck
-from .oracle.views import DelfyView as DelfyView
-from .oracle.views import DominoView as DominoView
-from .oracle.views import EleusisView as EleusisView
-from .oracle.views import ExpressView as ExpressView
-from .oracle.views import NewEleusisView as NewEleusisView
-from .oracle.views import SoloView as SoloView
 from .oracle.views import View as View
+from .oracle.views.games import DelfyView as DelfyView
+from .oracle.views.games import DominoView as DominoView
+from .oracle.views.games import EleusisView as EleusisView
+from .oracle.views.games import ExpressView as ExpressView
+from .oracle.views.games import NewEleusisView as NewEleusisView
+from .oracle.views.games import SoloView as SoloView
 from .support.errors import EleusisError as EleusisError

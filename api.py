@@ -10,7 +10,8 @@ from .grammar.layout import Layout
 from .grammar.readers.files import read_layout
 from .grammar.readers.notation import is_record
 from .grammar.readers.workbooks import is_workbook
-from .oracle.records import Record, read_records
+from .oracle.record_files import read_records
+from .oracle.records import Record
 from .support.errors import EleusisError, missing_extra
 from .support.files import decode, read_bytes, read_text
 

@@ -15,7 +15,7 @@ from eleusis.api import run_experiment
 from eleusis.experiments.rounds import play_round
 from eleusis.grammar.analysis.walks import random_turns
 from eleusis.grammar.library import load_rule
-from eleusis.oracle.records import write_records
+from eleusis.oracle.record_files import write_records
 from eleusis.support.files import LARGEST_FILE
 
 from .timing import report

@@ -20,8 +20,9 @@ from ..grammar.library import find_rule
 from ..grammar.rule import Rule
 from ..support.errors import EleusisError
 from ..support.files import write_file
+from ..support.wording import plural
 from .arguments import Json, RuleArgument, Seed, Work, check_folder_of, find_layout
-from .output import plural, say, say_json, say_rows, working
+from .output import say, say_json, say_rows, working
 from .table import draw_layout
 
 

@@ -11,9 +11,10 @@ from ..experiments.reports.results import Results
 from ..support.errors import EleusisError
 from ..support.files import make_folder, write_file
 from ..support.spreadsheets import BYTE_ORDER_MARK, as_csv
+from ..support.wording import plural
 from . import reporting
 from .arguments import Json, Workers, entries
-from .output import meter, plural, progress, say, say_json, say_rows, warn, working
+from .output import meter, progress, say, say_json, say_rows, warn, working
 from .rankings import say_grades, say_results
 
 if TYPE_CHECKING:

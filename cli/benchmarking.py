@@ -10,9 +10,10 @@ from ..experiments import published
 from ..experiments.benchmark import SUITES, play_deal, score_interval, suite_deals
 from ..inducer.registry import DEFAULT_LEARNER, make_learner
 from ..oracle.games.solo import Solo
+from ..support.wording import plural
 from ..support.workers import cores, in_parallel
 from .arguments import Hand, Json, LearnerName, Penalty, Seed, Turns, Workers, solo_options
-from .output import plural, progress, say, say_json, say_rows, working
+from .output import progress, say, say_json, say_rows, working
 
 _CAVEATS = {
     "benchmark": "These rules were known when our prior was written. The models guessed in free "
@@ -39,7 +40,7 @@ def benchmark(
     Example: eleusis benchmark --learner bayes
     """
     make_learner(learner)
-    options = Solo.settled(solo_options(hand, turns, penalty))
+    options = Solo.checked_options(solo_options(hand, turns, penalty))
     with working("Dealing"):
         dealt = suite_deals(suite, deals, seed, rules)
     games = in_parallel(partial(play_deal, learner, seed, options), dealt, workers or cores())
@@ -57,7 +58,12 @@ def benchmark(
         return
     pace = sum(o.seconds for o in outcomes) / sum(len(o.record.moves) for o in outcomes)
     ours = published.Result(f"{learner} (ours)", mean, solved / len(outcomes), pace)
-    as_published = (suite, len(dealt), deals, options) == ("benchmark", 78, 3, Solo.settled({}))
+    as_published = (suite, len(dealt), deals, options) == (
+        "benchmark",
+        78,
+        3,
+        Solo.checked_options({}),
+    )
     results = sorted([ours, *published.RESULTS * as_published], key=lambda r: -r.mean_score)
     rows = [
         (r.player, f"{r.mean_score:.2f}", f"{r.solved:.0%}", f"{r.seconds_per_turn:.3g}")

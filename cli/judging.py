@@ -15,9 +15,10 @@ from ..grammar.rule import Rule
 from ..inducer.learner import Hypothesis, Learner
 from ..inducer.registry import DEFAULT_LEARNER, make_learner
 from ..support.errors import EleusisError
+from ..support.wording import plural
 from .arguments import Json, LayoutArgument, LearnerName, RuleArgument, Seed, find_layout
 from .beliefs import percent
-from .output import plural, say, say_json, say_rows, working
+from .output import say, say_json, say_rows, working
 from .table import cards_text, draw_layout
 
 MOST_SHOWN = 20

@@ -12,8 +12,9 @@ from ..grammar.rule import Rule
 from ..oracle.dealer import library_names
 from ..support.errors import EleusisError
 from ..support.files import is_file, make_folder, read_text, write_file
+from ..support.wording import plural
 from .arguments import Json, Level, RuleArgument, Seed
-from .output import plural, progress, say, say_json, say_rows
+from .output import progress, say, say_json, say_rows
 
 app = Typer()
 

@@ -75,10 +75,6 @@ def say_rows(
         say(joined)
 
 
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 @contextmanager
 def working(doing: str) -> Iterator[None]:
     if console(errors=True).is_terminal:

@@ -29,20 +29,21 @@ from ..oracle.moves import (
     read_tile,
     tile_text,
 )
-from ..oracle.views import (
-    CardView,
-    DelfyView,
-    DominoView,
-    EleusisView,
-    ExpressView,
-    NewEleusisView,
-    SoloView,
-    View,
+from ..oracle.views import CardView, View
+from ..oracle.views.decisions import (
+    Decision,
+    ToCall,
+    ToGuess,
+    ToPlace,
+    ToPlay,
+    ToPlayString,
+    ToProphesy,
+    ToTest,
 )
 from ..support.errors import EleusisError
 from .arguments import words
-from .output import console, plural, say
-from .table import card_text, cards_text, draw_table, tiles_text
+from .output import console, say
+from .table import cards_text, draw_table, tiles_text
 
 _CALLS: dict[str, bool] = dict.fromkeys(("m", "main", "main line", "y", "yes", "right"), True)
 _CALLS |= dict.fromkeys(("s", "side", "side line", "n", "no", "wrong"), False)
@@ -88,47 +89,57 @@ def ask_for_secret(game: str) -> Rule:
 
 
 class Person(Player):
+    """Asks for each kind of decision in its own way, whatever the game."""
+
     def __init__(self, names: Sequence[str]) -> None:
         self.names = names
 
     def move(self, view: View, legal: Sequence[Move]) -> Move:
-        if isinstance(view, DominoView) and len(legal) == 1 and not isinstance(legal[0], Tuck):
-            return legal[0]
-        if isinstance(view, NewEleusisView) and view.stage == "prophesy":
-            prophesies = ask("Become Prophet? (y, or Enter for no)", lambda a: _yes(a or "no"))
-            return Prophesy() if prophesies else Pass()
-        say()
-        draw_table(view, self.names)
-        say()
-        if isinstance(view, DominoView):
-            return _ask_for_tile(view, legal)
-        assert isinstance(view, CardView)
-        if view.hint:
-            say(f"Hint: {view.hint}")
-        if isinstance(view, SoloView) and isinstance(legal[0], Play):
-            say(f"Turn {view.turn} of {view.turns}. A right guess now scores {view.worth}.")
-            card = _ask_for_card(view.hand, "your hand")
+        match view.decision:
+            case ToPlace() if len(legal) == 1 and legal[0] != Tuck():
+                return legal[0]
+            case ToProphesy():
+                prophesies = ask("Become Prophet? (y, or Enter for no)", lambda a: _yes(a or "no"))
+                return Prophesy() if prophesies else Pass()
+            case due:
+                say()
+                draw_table(view, self.names)
+                say()
+                if isinstance(view, CardView) and view.hint:
+                    say(f"Hint: {view.hint}")
+                return _ask_for_move(due, legal)
+
+
+def _ask_for_move(due: Decision | None, legal: Sequence[Move]) -> Move:
+    if isinstance(due, ToPlay | ToTest) and due.remark:
+        say(due.remark)
+    match due:
+        case ToPlay(cards, may_show_hand=True):
+            return _ask_for_play(cards, longest=1)
+        case ToPlay(cards, source):
+            return Play(_ask_for_card(cards, source))
+        case ToPlayString(cards):
+            return _ask_for_play(cards, LONGEST_STRING)
+        case ToTest(cards):
+            card = _ask_for_card(cards, "your hand")
             guess = ask("Your guess, as in card.rank > last.rank, or Enter for none", _guess)
             return Play(card, guess.guessed)
-        if view.may_guess:
+        case ToCall(cards, question, no_play, remark):
+            opening = "No play, with " if no_play else "To call: "
+            say(Text.assemble(opening, cards_text(cards), f"  {remark}" if remark else ""))
+            return Call(ask(f"{question} (y, n or quit)", _yes))
+        case ToGuess(closing):
             say("Can you name the rule? Write it like: card.rank > last.rank")
-            with suppress(Left):  # so that a round that is played is still scored and saved
+            try:
                 return ask("Your guess, or Enter for none", _guess)
-            if isinstance(view, ExpressView):
-                raise Left
-            return Pass()
-        if isinstance(view, DelfyView) and view.card:
-            left = plural(view.cards_left - 1, "more card")
-            say(Text.assemble("To call: ", card_text(view.card), f"  ({left} after it)"))
-            return Call(ask("Will it be accepted? (y, n or quit)", _yes))
-        if isinstance(view, NewEleusisView) and view.offered:
-            return _ask_the_prophet(view)
-        if isinstance(view, NewEleusisView | ExpressView):
-            return _ask_for_play(view.hand, 1 if isinstance(view, ExpressView) else LONGEST_STRING)
-        assert isinstance(view, EleusisView) and view.seat is not None
-        if view.stage == "hands":
-            return Play(_ask_for_card(view.hand, "your hand"))
-        return Play(_ask_for_card(view.piles[view.seat], "your mistake pile"))
+            except Left:
+                if not closing:
+                    raise
+                return Pass()  # so that a round that is played out is still scored and saved
+        case ToPlace():
+            return _ask_for_tile(due, legal)
+        case _:
+            return legal[0]
 
 
 def _ask_for_play(hand: Sequence[Card], longest: int) -> Move:
@@ -138,36 +149,28 @@ def _ask_for_play(hand: Sequence[Card], longest: int) -> Move:
         cards = [Card.parse(word) for word in words(re.sub(r"(?i) of ", "of", answer))]
         if not 1 <= len(cards) <= longest:
             raise EleusisError(f"play {what}, or type n for no play")
-        for card in Counter(cards) - Counter(hand):
-            raise EleusisError(f"{card} is not in your hand{' that often' * (card in hand)}")
+        if missing := next(iter(Counter(cards) - Counter(hand)), None):
+            often = " that often" if missing in hand else ""
+            raise EleusisError(f"{missing} is not in your hand{often}")
         return play_of(cards)
 
     what = "a card" if longest == 1 else f"1 to {longest} cards"
+    example = spell(hand[: min(longest, 2)])
     say(Text.assemble("Your hand: ", cards_text(hand)))
-    return ask(
-        f"Play {what}, such as {spell(hand[: min(longest, 2)])}; n for no play; or quit", read
-    )
+    return ask(f"Play {what}, such as {example}; n for no play; or quit", read)
 
 
-def _ask_the_prophet(view: NewEleusisView) -> Move:
-    if view.stage == "pick":
-        say("You called the no-play wrong, so pick a card that fits.")
-        return Play(_ask_for_card(view.offered, "the shown hand"))
-    say(Text.assemble("No play, with " if view.no_play else "To call: ", cards_text(view.offered)))
-    return Call(ask("As Prophet: is that right? (y, n or quit)", _yes))
-
-
-def _ask_for_tile(view: DominoView, legal: Sequence[Move]) -> Move:
+def _ask_for_tile(due: ToPlace, legal: Sequence[Move]) -> Move:
     def read(answer: str) -> Move:
         typed = re.sub(r"^\W*(\d)\W*(\d)\W*", _as_held, answer.lower())
-        named = [m for n, m in enumerate(legal, 1) if _names(typed, n, m)]
-        if len(named) > 1 and typed and view.line[0][0] != view.line[-1][1]:
-            raise EleusisError("that tile fits both ends: add left or right")
+        named = [move for number, move in enumerate(legal, 1) if _names(typed, number, move)]
         if not named or not typed:
             raise EleusisError("type a move from the list, or its number")
+        if len(named) > 1 and due.line[0][0] != due.line[-1][1]:
+            raise EleusisError("that tile fits both ends: add left or right")
         return named[0]
 
-    say(Text.assemble("Your tiles: ", tiles_text(view.hand)))
+    say(Text.assemble("Your tiles: ", tiles_text(due.tiles)))
     say("   ".join(f"({number}) {move.word}" for number, move in enumerate(legal, 1)))
     return ask("Your move, or quit", read)
 
@@ -198,8 +201,6 @@ def _yes(answer: str) -> bool:
 
 
 def _guess(answer: str) -> Move:
-    return (
-        Pass()
-        if answer.lower() in ("", "n", "no", "none", "pass")
-        else Guess(str(find_rule(answer)))
-    )
+    if answer.lower() in ("", "n", "no", "none", "pass"):
+        return Pass()
+    return Guess(str(find_rule(answer)))

@@ -17,7 +17,8 @@ from ..inducer.registry import PLAYERS, make_player
 from ..oracle.dealer import draw_secrets, warning_for
 from ..oracle.game import Options
 from ..oracle.games import GAMES, game_named, has_secret
-from ..oracle.records import Record, records_json, totals, write_records
+from ..oracle.record_files import records_json, write_records
+from ..oracle.records import Record, totals
 from ..support.errors import EleusisError, unknown
 from ..support.files import is_file, write_file
 from ..support.seeds import derived_seed
@@ -197,7 +198,9 @@ def _options(game: str, given: Options) -> Options:
     for name in given.keys() - dict(known.defaults).keys():
         takers = [other.name for other in GAMES.values() if name in dict(other.defaults)]
         raise EleusisError(f"--{name} is an option of {listed(takers)} only")
-    return known.settled(given | ({"guesses": True} if "guesses" in dict(known.defaults) else {}))
+    return known.checked_options(
+        given | ({"guesses": True} if "guesses" in dict(known.defaults) else {})
+    )
 
 
 def _rivals(game: str, count: int) -> str:

@@ -3,7 +3,8 @@
 from ..experiments.reports.formats import duration, number, p_text, share, span
 from ..experiments.reports.results import Results
 from ..experiments.reports.summary import Row, forfeits, grouped, shown_pairs
-from .output import heading, plural, say, say_json, say_rows, warn
+from ..support.wording import plural
+from .output import heading, say, say_json, say_rows, warn
 
 _ALL_PAIRS_UP_TO = 4
 

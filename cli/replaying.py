@@ -5,7 +5,8 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ..oracle.games import game_named
-from ..oracle.records import read_records, records_json, totals
+from ..oracle.record_files import read_records, records_json
+from ..oracle.records import totals
 from .arguments import Json, read_input
 from .output import heading, say, say_json
 from .table import draw_table, say_ending, say_totals, view_after

@@ -13,17 +13,9 @@ from ..oracle.game import Scores
 from ..oracle.games.domino_round import DominoRound
 from ..oracle.moves import Tile
 from ..oracle.records import Record, replay
-from ..oracle.views import (
-    CardView,
-    DelfyView,
-    DominoView,
-    EleusisView,
-    ExpressView,
-    NewEleusisView,
-    SoloView,
-    View,
-)
-from .output import console, heading, plural, say, say_rows, text
+from ..oracle.views import View
+from ..support.wording import plural
+from .output import console, heading, say, say_rows, text
 
 TALLEST_SIDE = 5
 _LABELS = ("main ", "side ")
@@ -71,33 +63,19 @@ def _stacks(column: Column) -> list[list[Text]]:
 
 
 def draw_table(view: View, names: Sequence[str]) -> None:
-    if isinstance(view, CardView):
-        draw_layout(view.layout)
-    elif isinstance(view, DominoView):
-        say(tiles_text(view.line) if view.line else "The line is empty.")
+    board, titles, rows, lines = view.status(names)
+    if isinstance(board, Layout):
+        draw_layout(board)
+    else:
+        say(tiles_text(board) if board else "The line is empty.")
     say()
-    if isinstance(view, EleusisView):
-        piles = (cards_text(pile, main=False) if pile else "none" for pile in view.piles)
-        say_rows(zip(names, view.hand_sizes, piles, strict=True), ("", "in hand", "mistakes"), [1])
-        if view.stage != "hands":
-            say(_stage(view, names))
-    elif isinstance(view, DelfyView):
-        calls = ["" if c is None else "main line" if c else "side line" for c in view.last_calls]
-        rows = zip_longest(names, view.tokens, calls, fillvalue="")
-        say_rows(rows, ("", "tokens", "last call"), [1])
-    elif isinstance(view, NewEleusisView):
-        roles = dict.fromkeys(view.expelled, "expelled") | {view.prophet: "Prophet"}
-        rows = ((name, view.hand_sizes[n], roles.get(n, "")) for n, name in enumerate(names))
-        say_rows(rows, ("", "in hand", ""), [1])
-        if view.stage != "over":
-            cards = view.until_sudden_death
-            when = f"in {plural(cards, 'card')}" if cards else "holds: a wrong play expels"
-            say(f"Sudden death {when}.")
-    elif isinstance(view, ExpressView | DominoView):
-        say_rows([*zip(names, view.hand_sizes, strict=True), ("(stock)", view.stock)], (), [1])
-    if isinstance(view, SoloView | ExpressView) and view.to_move:
-        for guess in view.wrong_guesses:
-            say(f"Not the rule: {shorten(guess, 160, placeholder=' ...')}")
+    if rows:
+        drawn = (
+            [cards_text(c, main=False) if isinstance(c, tuple) else c for c in r] for r in rows
+        )
+        say_rows(drawn, titles, numbers=[1])
+    for line in lines:
+        say(line)
 
 
 def tiles_text(tiles: Iterable[Tile | None]) -> Text:
@@ -111,15 +89,6 @@ def say_news(view: View, names: Sequence[str]) -> None:
         for card in DECK:
             news.highlight_words([card.label], card_text(card).style)
         say(news)
-
-
-def _stage(view: EleusisView, names: Sequence[str]) -> str:
-    if view.stage == "piles":
-        return "The hands are empty, so everyone now plays from their own mistake pile."
-    out = [name for name, pile in zip(names, view.piles, strict=True) if not pile]
-    if out:
-        return f"The round is over: no mistakes are left for {', '.join(out)}."
-    return "The round is over, and nobody went out: the table counts as blocked."
 
 
 def say_scores(scores: Scores, dealer: str, players: Sequence[str]) -> None:
@@ -169,5 +138,5 @@ def say_totals(scores: Mapping[str, int], over: bool = True) -> None:
     heading("Match")
     best = max(scores.values())
     outcome = "ties" if list(scores.values()).count(best) > 1 else "wins" if over else "leads"
-    rows = [(name, total, outcome * (total == best)) for name, total in scores.items()]
+    rows = [(name, total, outcome if total == best else "") for name, total in scores.items()]
     say_rows(rows, ("", "total", ""), [1])

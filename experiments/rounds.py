@@ -7,7 +7,7 @@ from typing import TypeAlias
 from ..grammar.errors import require
 from ..grammar.rule import Rule
 from ..inducer.learner import Learner
-from ..inducer.players.learner_player import LearnerPlayer
+from ..inducer.players.learner_player import as_player
 from ..inducer.players.player import Player
 from ..inducer.registry import make_player
 from ..oracle.game import Options
@@ -59,7 +59,8 @@ def run_round(
     forfeit: Steward | None = None,
 ) -> Record:
     players = [
-        as_player(who, derived_seed(seed, "seat", n)) for n, who in enumerate(table.values())
+        (make_player if isinstance(who, str) else as_player)(who, derived_seed(seed, "seat", n))
+        for n, who in enumerate(table.values())
     ]
     played = deal_round(game, secret, len(players), seed, options or {})
     absent: set[int] = set()
@@ -107,13 +108,3 @@ def distinct(names: Sequence[str]) -> list[str]:
         f"{name} {names[: place + 1].count(name)}" if names.count(name) > 1 else name
         for place, name in enumerate(names)
     ]
-
-
-def as_player(who: Seated, seed: int) -> Player:
-    if isinstance(who, str):
-        return make_player(who, seed)
-    if isinstance(who, type):
-        raise TypeError(f"seat an instance, as in {who.__name__}(), not the class")
-    if isinstance(who, Learner) and not isinstance(who, Player):
-        return LearnerPlayer(who, seed)
-    return who

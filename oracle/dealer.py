@@ -11,7 +11,8 @@ from ..grammar.library import list_rules, load_rule
 from ..grammar.rule import Rule
 from ..support.errors import EleusisError, did_you_mean, quoted, unknown
 from ..support.seeds import derived_seed
-from .games.new_eleusis import NewEleusis
+from .games import game_named
+from .games.card_round import CardRound
 
 
 def library_names(pattern: str = "*", level: str | None = None) -> list[str]:
@@ -39,15 +40,16 @@ def draw_secrets(
     while True:
         dealt = False
         for rule in map(load_rule, rng.sample(names, len(names))):
-            if unfair or (survey(rule, QUICK_BUDGET).fair and _suits(rule, game)):
+            if unfair or (survey(rule, QUICK_BUDGET).fair and not _objection(rule, game)):
                 dealt = True
                 yield rule
         if not dealt:
             raise EleusisError(f"no rule that matches {quoted(pattern)} is fair; see --unfair")
 
 
-def _suits(rule: Rule, game: str) -> bool:
-    return game != NewEleusis.name or not rule.machine.sees_refusals
+def _objection(secret: Rule, game: str) -> str:
+    found = game_named(game)
+    return found.objection_to(secret) if issubclass(found, CardRound) else ""
 
 
 def warning_for(secret: Rule, game: str = "eleusis") -> str:
@@ -59,8 +61,4 @@ def warning_for(secret: Rule, game: str = "eleusis") -> str:
         return f"This rule has dead ends: nothing can follow {found.dead_end}."
     if not found.fair:
         return f"This rule is unfair: at times only {found.fewest} of the 52 cards fit, not {FAIR}."
-    if not _suits(secret, game):
-        return (
-            "This rule looks at refusals. In New Eleusis it should depend on the main line alone."
-        )
-    return ""
+    return _objection(secret, game)

@@ -27,23 +27,35 @@ class Scores:
 
 
 class Round(ABC):
-    """Several seats may be to move at once; their moves arrive singly, in any order."""
+    """One round of a game. A subclass declares its traits as data, and gives the rules of play.
+
+    Several seats may be to move at once; their moves arrive singly, in any order.
+
+    >>> from eleusis.oracle.games import deal_round
+    >>> played = deal_round("delfy", parse_rule("card is red"), 1, seed=0, options={"cards": 1})
+    >>> played.to_move(), played.legal(0)
+    ((0,), [Call(accepted=True), Call(accepted=False)])
+    >>> played.apply(0, Call(played.view(0).card.color == "red"))
+    >>> played.to_move(), played.view(None).tokens
+    ((), (1,))
+    """
 
     name: ClassVar[str]
     title: ClassVar[str]
+    view_type: ClassVar[type[View]]
     usual_seats: ClassVar[int] = 3
-    defaults: ClassVar[tuple[tuple[str, int], ...]] = ()
+    defaults: ClassVar[tuple[tuple[str, int], ...]] = ()  # each option, and its usual value
     limits: ClassVar[tuple[tuple[str, int, int], ...]] = ()  # an option's least and most
-    never_dealt: ClassVar[int] = 0  # added in a match that is cut short
+    never_dealt: ClassVar[int] = 0  # points for those whose turn to deal did not come in a match
 
     def __init__(self, seats: int, deal: Sequence[Any], options: Options) -> None:
-        self.seats, self.options = seats, self.settled(options)
+        self.seats, self.options = seats, self.checked_options(options)
         self.moves: list[tuple[int, Move]] = []
         self._deal = tuple(deal)
         self._news: list[str] = []
 
     @classmethod
-    def settled(cls, options: Options) -> dict[str, int]:
+    def checked_options(cls, options: Options) -> dict[str, int]:
         """The options, checked, with the defaults filled in."""
         defaults = dict(cls.defaults)
         for name, value in options.items():
@@ -51,11 +63,22 @@ class Round(ABC):
                 raise unknown(f"option of {cls.name}", name, defaults or ["none"])
             if not isinstance(value, int):
                 raise EleusisError(f"the option {name} takes a whole number, or true or false")
-        settled = {name: type(usual)(options.get(name, usual)) for name, usual in defaults.items()}
+        values = {name: type(usual)(options.get(name, usual)) for name, usual in defaults.items()}
         for name, least, most in cls.limits:
-            if not least <= settled[name] <= most:
+            if not least <= values[name] <= most:
                 raise EleusisError(f"in {cls.title}, {name} is from {least} to {most:,}")
-        return settled
+        return values
+
+    @classmethod
+    def with_guesses(cls, options: Options) -> dict[str, int]:
+        """As `checked_options`, but by default with closing guesses, if the game has them."""
+        asked = {"guesses": True} if "guesses" in dict(cls.defaults) else {}
+        return cls.checked_options({**asked, **options})
+
+    @classmethod
+    def guesses_in_play(cls, options: Options) -> bool:
+        """Whether a right guess ends the round."""
+        return False
 
     @staticmethod
     @abstractmethod

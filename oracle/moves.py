@@ -28,14 +28,23 @@ def read_tile(text: str) -> Tile:
 
 @dataclass(frozen=True)
 class Move:
-    """The base of all moves."""
+    """The base of all moves.
+
+    >>> move = Play(Card.parse("5♥"))
+    >>> move.to_json(), move.word
+    ({'move': 'play', 'card': '5H'}, '5H')
+    >>> Move.from_json({"move": "call", "accepted": True})
+    Call(accepted=True)
+    """
 
     def __str__(self) -> str:
-        return f"{type(self).__name__}({', '.join(map(str, [*self.to_json().values()][1:]))})"
+        given = (str(plain(value)) for value in vars(self).values() if value is not None)
+        return f"{type(self).__name__}({', '.join(given)})"
 
     def to_json(self) -> dict[str, Any]:
-        given = {key: plain(value) for key, value in vars(self).items() if value is not None}
-        return {"move": re.sub(r"\B(?=[A-Z])", " ", type(self).__name__).lower(), **given}
+        name, keys = _STORED_NAMES.get(type(self), ("move", []))
+        given = {key: plain(getattr(self, key)) for key in keys}
+        return {"move": name} | {key: value for key, value in given.items() if value is not None}
 
     @property
     def laid(self) -> tuple[Card, ...]:
@@ -57,7 +66,7 @@ class Move:
     @property
     def word(self) -> str:
         """What a person or a language model types for it."""
-        return type(self).__name__.lower()
+        return self.to_json()["move"]
 
     @staticmethod
     def from_json(data: object) -> "Move":
@@ -218,6 +227,21 @@ class Draw(Move):
 @dataclass(frozen=True)
 class Tuck(Move):
     """Blind dominoes: move the rightmost tile to the left end of the hand."""
+
+
+# Records, classrooms and the protocol hold these names and keys, so they must never change.
+_STORED_NAMES: dict[type[Move], tuple[str, list[str]]] = {
+    Play: ("play", ["card", "guess"]),
+    Call: ("call", ["accepted"]),
+    Guess: ("guess", ["rule"]),
+    Pass: ("pass", []),
+    PlayString: ("play string", ["cards"]),
+    ShowHand: ("show hand", ["cards"]),
+    Prophesy: ("prophesy", []),
+    Place: ("place", ["tile", "end"]),
+    Draw: ("draw", []),
+    Tuck: ("tuck", []),
+}
 
 
 def play_of(cards: Sequence[Card]) -> Move:

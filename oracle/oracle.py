@@ -20,9 +20,14 @@ class Judgement(NamedTuple):
 
 
 class Oracle:
-    """With `judged`, guesses get those verdicts in turn and are not even read.
+    """Gives the secret's verdict on cards and on guesses, and nothing else of it.
 
-    So a replay never searches, and a teacher can judge a guess that was made in plain words.
+    >>> oracle, layout = Oracle(parse_rule("card is red")), Layout.parse("5H")
+    >>> oracle.accepts(Card.parse("6C"), layout), oracle.judge("card is not black", layout).right
+    (False, True)
+
+    With `judged`, guesses get those verdicts in turn and are not even read. So a replay never
+    searches, and a teacher can judge a guess that was made in plain words.
     """
 
     def __init__(self, secret: Rule, judged: Iterable[Judgement] | None = None) -> None:

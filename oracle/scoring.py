@@ -69,10 +69,13 @@ def express_scores(hands: Sequence[int], guesser: int | None) -> Scores:
         raise EleusisError(f"give the cards held by two or more players, 0 to {EXPRESS_HAND} each")
     scores, workings = [], []
     for seat, held in enumerate(hands):
-        guessed, out = seat == guesser, held == 0
-        scores.append(EXPRESS_HAND - held + 6 * guessed + 3 * out)
-        bonuses = " + right guess 6" * guessed + " + empty hand 3" * out
-        workings.append(f"{EXPRESS_HAND} − held {held}{bonuses}")
+        score, working = EXPRESS_HAND - held, f"{EXPRESS_HAND} − held {held}"
+        if seat == guesser:
+            score, working = score + 6, f"{working} + right guess 6"
+        if held == 0:
+            score, working = score + 3, f"{working} + empty hand 3"
+        scores.append(score)
+        workings.append(working)
     return Scores(max(scores), tuple(scores), "as the best player", tuple(workings))
 
 
@@ -88,8 +91,8 @@ class Prophecy(NamedTuple):
 def new_eleusis_scores(hands: Sequence[int], standing: Prophecy | None = None) -> Scores:
     if len(hands) < 2 or min(*hands, *(standing or ())) < 0:
         raise EleusisError("give the cards held by two or more players; no count is below 0")
-    scores = [max(hands) - held + 4 * (held == 0) for held in hands]
-    workings = [f"largest hand {max(hands)} − own {h}" + " + no cards 4" * (h == 0) for h in hands]
+    scores = [max(hands) - held if held else max(hands) + 4 for held in hands]
+    workings = [f"largest hand {max(hands)} − own {held or '0 + no cards 4'}" for held in hands]
     if standing is None:
         return Scores(max(scores), tuple(scores), "as the best player", tuple(workings))
     seat, before, right, wrong = standing
@@ -109,7 +112,7 @@ def match_totals(
         dealers.add(scores[0][0])
         for name, score in scores:
             totals[name] = totals.get(name, 0) + score
-    return {name: n + never_dealt * (name not in dealers) for name, n in totals.items() if name}
+    return {name: n if name in dealers else n + never_dealt for name, n in totals.items() if name}
 
 
 def solo_score(turn: int, wrong: int, turns: int, penalty: int) -> int:

@@ -1,11 +1,21 @@
 """What bad input raises. Each message is written for the person who gave the input."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
 class EleusisError(ValueError):
     """Bad input of any kind."""
+
+
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    """Puts the place, such as "round 2", before the message of any error inside."""
+    try:
+        yield
+    except EleusisError as error:
+        raise EleusisError(f"{place}: {error}") from None
 
 
 def did_you_mean(word: str, known: Iterable[str], likeness: float = 0.65) -> str:

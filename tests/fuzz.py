@@ -17,7 +17,7 @@ with atheris.instrument_imports(include=["eleusis"]):
     from eleusis.grammar.library import library_text
     from eleusis.inducer.players.language_model import read_guess, read_move
     from eleusis.oracle.games import GAMES, deal_round, has_secret
-    from eleusis.oracle.records import read_records, records_json
+    from eleusis.oracle.record_files import read_records, records_json
 
 RED, LAYOUT = parse_rule("card is red"), Layout.parse("5H [6C (2S 3S) {4C}] 9D")
 ODD = [

@@ -22,7 +22,7 @@ from eleusis.classroom.lesson.room import Pupil
 from eleusis.classroom.sentences import is_simple
 from eleusis.classroom.web.actions import PupilActions, TeacherActions
 from eleusis.classroom.web.network import Network
-from eleusis.oracle.records import read_records
+from eleusis.oracle.record_files import read_records
 
 YES, NO, PASS = (
     {"move": "call", "accepted": True},

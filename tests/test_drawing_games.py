@@ -24,7 +24,8 @@ from eleusis.oracle.games.express import Express
 from eleusis.oracle.games.new_eleusis import NewEleusis
 from eleusis.oracle.moves import PlayString, play_of
 from eleusis.oracle.oracle import Oracle
-from eleusis.oracle.records import played_by, read_records, record_of, totals, write_records
+from eleusis.oracle.record_files import read_records, write_records
+from eleusis.oracle.records import played_by, record_of, totals
 
 RED = parse_rule("card is red")
 

@@ -10,7 +10,8 @@ from eleusis import EleusisError, Layout, RuleError, compare, list_rules, load_r
 from eleusis.grammar.analysis.survey import survey
 from eleusis.oracle import oracle
 from eleusis.oracle.games import DOMINOES
-from eleusis.oracle.records import read_records, totals
+from eleusis.oracle.record_files import read_records
+from eleusis.oracle.records import totals
 
 SAMPLES = ROOT / "tests" / "samples"
 

@@ -12,14 +12,15 @@ from eleusis.grammar.analysis.survey import survey
 from eleusis.grammar.cards import DECK, spell
 from eleusis.grammar.events import NoPlay
 from eleusis.oracle.dealer import draw_secrets
-from eleusis.oracle.games import CARD_GAMES, GAMES, deal_round, has_secret
+from eleusis.oracle.games import CARD_GAMES, GAMES, deal_round, has_secret, read_view
 from eleusis.oracle.games.delfy import Delfy
 from eleusis.oracle.games.eleusis import Eleusis
 from eleusis.oracle.moves import play_of
 from eleusis.oracle.oracle import Oracle
-from eleusis.oracle.records import read_records, record_of, write_records
+from eleusis.oracle.record_files import read_records, write_records
+from eleusis.oracle.records import record_of
 from eleusis.oracle.scoring import delfy_scores, eleusis_scores
-from eleusis.oracle.views import DominoView, read_view
+from eleusis.oracle.views.games import DominoView
 
 
 def figures(scores):

@@ -12,7 +12,7 @@ from conftest import ROOT
 from openpyxl import Workbook
 
 from eleusis import Card, EleusisError, Layout, load_layout, load_rule, parse_rule, play_round
-from eleusis.oracle.records import write_records
+from eleusis.oracle.record_files import write_records
 
 CLEAN = Layout.parse("10H QS [2C] 9D")
 ELEUSIS = [sys.executable, "-m", "eleusis"]

@@ -17,7 +17,7 @@ from eleusis import Layout, Results, evaluate_records, load_rule, parse_rule, pl
 from eleusis.experiments.arena.measures import accuracy, forecasts, log_loss
 from eleusis.experiments.reports import summary
 from eleusis.experiments.reports.statistics import holm, interval, p_value
-from eleusis.oracle.records import read_records, write_records
+from eleusis.oracle.record_files import read_records, write_records
 
 HOSTILE = "=1+1 </script><b>_a_ & $x$"
 

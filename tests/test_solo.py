@@ -7,7 +7,7 @@ from eleusis.experiments.benchmark import suite_deals
 from eleusis.grammar.cards import spell
 from eleusis.inducer.players.learner_player import worth_guessing
 from eleusis.oracle.games import deal_round
-from eleusis.oracle.records import read_records, write_records
+from eleusis.oracle.record_files import read_records, write_records
 from eleusis.oracle.scoring import solo_score
 
 SUITS = ("hearts", "diamonds", "clubs", "spades")

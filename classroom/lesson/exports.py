@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...oracle.records import write_records
+from ...oracle.record_files import write_records
 from ...support.errors import EleusisError
 from ...support.spreadsheets import BYTE_ORDER_MARK, as_csv
 from .exercise import Exercise

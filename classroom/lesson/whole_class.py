@@ -7,7 +7,7 @@ from ...grammar.rule import Rule
 from ...oracle.game import Options
 from ...oracle.moves import Call, Guess, Move, Pass
 from ...oracle.oracle import Judgement
-from ...oracle.views import DelfyView
+from ...oracle.views.games import DelfyView
 from ...support.errors import EleusisError
 from ..debrief import Choice
 from .tables import GameTable, Json, Names, Standing, Table

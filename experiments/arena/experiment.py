@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from ...inducer.players.language_model import KEY_VARIABLE
-from ...oracle.games import CARD_GAMES, game_named, has_secret
+from ...oracle.games import game_named, has_secret
 from .contestant import Limits
 from .entrants import Entrant
 
@@ -22,7 +22,7 @@ class Variant(NamedTuple):
     @property
     def guesses_in_play(self) -> bool:
         """Whether a right guess ends the round."""
-        return has_secret(self.game) and CARD_GAMES[self.game].guesses_in_play(self.options)
+        return game_named(self.game).guesses_in_play(self.options)
 
 
 @dataclass(frozen=True)

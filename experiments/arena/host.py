@@ -17,13 +17,12 @@ from ...grammar.layout import Layout
 from ...grammar.rule import parse_rule
 from ...inducer.learner import Hypothesis, Learner
 from ...inducer.players.language_model import LanguageModel, Provider, ProviderError
-from ...inducer.players.learner_player import LearnerPlayer
+from ...inducer.players.learner_player import LearnerPlayer, as_player
 from ...inducer.registry import PLAYERS, make_player
+from ...oracle.games import read_view
 from ...oracle.moves import Move
-from ...oracle.views import read_view
 from ...support.errors import EleusisError
 from ...support.processes import claim_streams, until_hung_up
-from ..rounds import as_player
 from .entrants import LLM
 from .loading import load
 from .protocol import VERSION, encode

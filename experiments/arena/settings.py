@@ -123,7 +123,7 @@ def variants_of(entry: object) -> Iterator[Variant]:
         game = game_named(given)
         # Each seat names the rule at the end, which scores nothing but is measured.
         asked = {"guesses": True} if "guesses" in dict(game.defaults) else {}
-        yield Variant(name, game.name, game.settled(asked | options))
+        yield Variant(name, game.name, game.checked_options(asked | options))
 
 
 def _swept(entry: object, what: str) -> Iterator[tuple[str, str, dict[str, Any]]]:

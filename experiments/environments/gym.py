@@ -17,7 +17,7 @@ from ...grammar.rule import Rule, parse_rule
 from ...oracle.games import deal_round
 from ...oracle.games.solo import Solo
 from ...oracle.moves import Play
-from ...oracle.views import SoloView
+from ...oracle.views.games import SoloView
 from ...support.errors import EleusisError
 from ..arena.rules import read_rules
 from ..arena.settings import listed
@@ -39,7 +39,7 @@ class SoloEnv(gymnasium.Env[dict[str, Any], Any]):
         render_mode: str | None = None,
         **options: int,
     ) -> None:
-        self.render_mode, self._options = render_mode, Solo.settled(options)
+        self.render_mode, self._options = render_mode, Solo.checked_options(options)
         if not self._options["guesses"]:
             raise EleusisError("the environment needs guesses, as they bring its only reward")
         texts = read_rules(listed(rules), "nothing", Path()).values()

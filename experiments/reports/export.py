@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable
 
-from ...oracle.records import FORMAT, KIND
+from ...oracle.record_files import FORMAT, KIND
 from ...support.errors import unknown
 from ...support.spreadsheets import as_csv
 from .formats import NONE, number, share, span

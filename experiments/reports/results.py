@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-from ...oracle.records import Record, read_round
+from ...oracle.record_files import read_round
+from ...oracle.records import Record
 from ...support.errors import EleusisError, quoted
 from ..arena.store import reading, unpack
 from . import summary

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from functools import cache
 
 from ...oracle.moves import Draw, Move, Place, Tile
-from ...oracle.views import DominoView, View
+from ...oracle.views import View
+from ...oracle.views.games import DominoView
 from .player import Player
 
 DOUBLE, FOLLOWER = 4, 3  # in pips: the worth of shedding a double, and of a tile that fits next

@@ -15,7 +15,8 @@ from ...grammar.cards import Card
 from ...grammar.layout import Layout
 from ...grammar.rule import parse_rule
 from ...oracle.moves import LONGEST_STRING, Move, PlayString
-from ...oracle.views import NewEleusisView, View
+from ...oracle.views import View
+from ...oracle.views.decisions import ToPlayString
 from ...support.errors import EleusisError, missing_extra, quoted, unknown
 from .player import Player
 
@@ -154,7 +155,7 @@ class LanguageModel(Player):
 
 
 def _strings(view: View) -> bool:
-    return isinstance(view, NewEleusisView) and view.stage == "play"
+    return isinstance(view.decision, ToPlayString)
 
 
 def _format(view: View, legal: Sequence[Move]) -> str:

@@ -6,8 +6,7 @@ from statistics import fmean
 
 from ...grammar.cards import DECK, Card
 from ...grammar.layout import Layout
-from ...oracle.moves import LONGEST_STRING
-from ...oracle.views import NewEleusisView
+from ...oracle.views.decisions import ToPlayString, ToProphesy
 from ..learner import Learner, checked_predictions
 
 EXPULSION = 4  # its cost in cards, beyond the penalty
@@ -33,34 +32,34 @@ def string_fits(learner: Learner, layout: Layout, cards: Sequence[Card]) -> floa
     return chance
 
 
-def gain(view: NewEleusisView, chance: float, cards: int) -> float:
+def gain(due: ToPlayString, chance: float, cards: int) -> float:
     """How many cards fewer the hand is expected to hold. A wrong play adds what a right sheds."""
-    return chance * cards - (1 - chance) * (cards + EXPULSION * (not view.until_sudden_death))
+    loss = cards + EXPULSION if due.sudden_death else cards
+    return chance * cards - (1 - chance) * loss
 
 
 def best_string(
-    learner: Learner, view: NewEleusisView, first: Card, longest: int = LONGEST_STRING
+    learner: Learner, layout: Layout, due: ToPlayString, first: Card, longest: int
 ) -> tuple[list[Card], float]:
     """The first card and the likeliest to follow it, for as long as the gain grows."""
-    string, layout, rest = [first], view.layout, list(view.hand)
+    string, rest = [first], list(due.cards)
     (chance,) = checked_predictions(learner, layout, string)
     rest.remove(first)
     while rest and len(string) < longest and chance > 0.5:
         layout = layout.play(string[-1], True)
         further, card = max(zip(checked_predictions(learner, layout, rest), rest, strict=True))
-        if gain(view, chance * further, len(string) + 1) <= gain(view, chance, len(string)):
+        if gain(due, chance * further, len(string) + 1) <= gain(due, chance, len(string)):
             break
         string.append(card)
         rest.remove(card)
         chance *= further
-    return string, gain(view, chance, len(string))
+    return string, gain(due, chance, len(string))
 
 
-def worth_prophesying(learner: Learner, view: NewEleusisView) -> bool:
+def worth_prophesying(learner: Learner, layout: Layout, due: ToProphesy) -> bool:
     """A Prophet scores for the others' cards, but sheds none and may fall."""
-    out = (view.seat, *view.expelled)
-    others = [size for seat, size in enumerate(view.hand_sizes) if seat not in out]
-    to_call = len(others) * min(others)
-    sure = fmean(max(p, 1 - p) for p in checked_predictions(learner, view.layout, DECK))
+    to_call = len(due.others) * min(due.others)  # the cards laid before someone goes out
+    sure = fmean(max(p, 1 - p) for p in checked_predictions(learner, layout, DECK))
     stands = sure**to_call
-    return stands * (1.5 * to_call - len(view.hand) - 4) > (1 - stands) * 5
+    # A card earns 1 or 2. Against that stand the hand, 4 for going out, and 5 for a fall.
+    return stands * (1.5 * to_call - due.own - 4) > (1 - stands) * 5

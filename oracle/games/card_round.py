@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 
 from ...grammar.cards import Card, labels
 from ...grammar.layout import Layout
+from ...grammar.rule import Rule
 from ...support.errors import EleusisError
 from ...support.seeds import derived_seed
 from ..game import IllegalMoveError, Options, Round
@@ -46,6 +47,8 @@ class CardRound(Round):
         self._hands: list[list[Card]] = [[] for _ in range(seats)]
         self._yet_to_guess = list(range(seats)) if self.options.get("guesses") else []
         self._start(deal)
+        # For each event of the layout, the seat that put it to the dealer, if one did.
+        self.played_by: list[int | None] = [None] * len(self.layout)
 
     @classmethod
     def shuffled(cls, oracle: Oracle, seats: int, seed: int, options: Options) -> list[Card]:
@@ -54,22 +57,25 @@ class CardRound(Round):
         return pack
 
     @classmethod
-    def guesses_in_play(cls, options: Options) -> bool:
-        """Whether a right guess ends the round."""
-        return False
+    def objection_to(cls, secret: Rule) -> str:
+        """Why a rule that is fair does not suit this game, if it does not."""
+        return ""
 
     @abstractmethod
-    def _start(self, deal: Sequence[Card]) -> None: ...
+    def _start(self, deal: Sequence[Card]) -> None:
+        """Turn up the starter and deal the hands."""
 
     @abstractmethod
     def _next(self) -> tuple[int, ...]:
         """The seats to move, until the cards are done with."""
 
     @abstractmethod
-    def _plays(self, seat: int) -> list[Move]: ...
+    def _plays(self, seat: int) -> list[Move]:
+        """The legal moves, until the cards are done with."""
 
     @abstractmethod
-    def _play(self, seat: int, move: Move) -> None: ...
+    def _play(self, seat: int, move: Move) -> None:
+        """Carry out one of those moves, and `_tell` what it did."""
 
     @staticmethod
     def _first_starter(oracle: Oracle, cards: Sequence[Card]) -> int:
@@ -109,12 +115,17 @@ class CardRound(Round):
 
     def apply(self, seat: int, move: Move) -> None:
         if self.real_cards and seat in self._playing() and (hand := self._hand_in_use(seat)):
-            if len(move.laid) > len(hand) or (
-                isinstance(move, ShowHand) and len(move.laid) < len(hand)
-            ):
+            fewest = len(hand) if isinstance(move, ShowHand) else 0
+            if not fewest <= len(move.laid) <= len(hand):
                 raise IllegalMoveError(f"that hand holds {len(hand)}, not {len(move.laid)}")
             hand[: len(move.laid)] = move.laid
+        player = self._whose_play(seat, move)
         super().apply(seat, move)
+        self.played_by += [player] * (len(self.layout) - len(self.played_by))
+
+    def _whose_play(self, seat: int, move: Move) -> int | None:
+        """Whose cards this move would bring to the layout."""
+        return seat if move.laid else None
 
     def _hand_in_use(self, seat: int) -> list[Card]:
         """The hidden hand that the seat now plays from, if any."""

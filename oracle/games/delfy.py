@@ -7,7 +7,7 @@ from ...support.errors import EleusisError
 from ..game import Options, Scores
 from ..moves import Call, Move, Pass
 from ..scoring import delfy_scores, tokens_after
-from ..views import DelfyView
+from ..views.games import DelfyView
 from .card_round import CardRound
 
 MOST_FOLLOWERS = 1000
@@ -17,6 +17,7 @@ class Delfy(CardRound):
     """`cards` cuts the round short. With `abstain`, a pass leaves a follower's tokens alone."""
 
     name, title = "delfy", "Delfy"
+    view_type = DelfyView
     defaults = (*CardRound.defaults, ("ledger", False), ("cards", 51), ("abstain", False))
     limits = (("cards", 1, 51),)
 

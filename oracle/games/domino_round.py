@@ -9,7 +9,7 @@ from ...support.errors import EleusisError
 from ...support.seeds import derived_seed
 from ..game import Options, Round, Scores
 from ..moves import Move, Place, Tile, tile_text
-from ..views import DominoView
+from ..views.games import DominoView
 
 TILES: tuple[Tile, ...] = tuple((high, low) for high in range(7) for low in range(high + 1))
 MATCH_POINTS = 100
@@ -33,6 +33,7 @@ def domino_scores(pips: Sequence[int], went_out: int | None) -> Scores:
 class DominoRound(Round):
     """A turn may take several moves. The opening tile is a move, though a forced one."""
 
+    view_type = DominoView
     hand_sizes: ClassVar[tuple[tuple[int, int], ...]]  # players, and tiles each
 
     def __init__(self, seats: int, deal: Sequence[Tile], options: Options) -> None:
@@ -84,7 +85,7 @@ class DominoRound(Round):
             fits = not self._line or tile[0] == self._line[-1][1]
             self._line.append(tile if fits else (tile[1], tile[0]))
         self._placed += 1
-        where = f" on the {move.end}" if self._line[1:] else " to open"
+        where = f" on the {move.end}" if len(self._line) > 1 else " to open"
         self._tell(seat, f"played {tile_text(tile)}{where}")
 
     def _draw(self, seat: int) -> None:

@@ -118,7 +118,8 @@ class Blind(DominoRound):
         elif isinstance(move, Place):
             self._place(seat, move)
             self._may_place = seat in self._open and self._placed < OPEN_AT
-            self._open |= {seat} if len(hand) <= OPEN_AT else set()
+            if len(hand) <= OPEN_AT:
+                self._open.add(seat)
         elif isinstance(move, Draw):
             self._draw(seat)
         elif self._may_place:

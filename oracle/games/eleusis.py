@@ -8,7 +8,7 @@ from ...support.errors import EleusisError
 from ..game import Options, Scores
 from ..moves import Move, Play
 from ..scoring import eleusis_scores
-from ..views import EleusisView
+from ..views.games import EleusisView
 from .card_round import CardRound
 
 # By the number of people, the dealer included. Each leaves a starter and deals out evenly.
@@ -17,6 +17,7 @@ CARDS_USED = {3: 51, 4: 52, 5: 49, 6: 51, 7: 97, 8: 99, 9: 97}
 
 class Eleusis(CardRound):
     name, title = "eleusis", "Eleusis"
+    view_type = EleusisView
 
     @staticmethod
     def how(options: Options) -> str:

@@ -7,12 +7,13 @@ from ...support.errors import EleusisError
 from ..game import Options, Scores
 from ..moves import Move, Pass, Play
 from ..scoring import EXPRESS_HAND, express_scores
-from ..views import ExpressView
+from ..views.games import ExpressView
 from .drawing_round import DrawingRound
 
 
 class Express(DrawingRound):
     name, title = "express", "Eleusis Express"
+    view_type = ExpressView
     hand_size = EXPRESS_HAND
     defaults = (("hint", False),)
 
@@ -72,7 +73,7 @@ class Express(DrawingRound):
         if card := self._fitting(seat):
             self._put_down(seat, card)
         else:
-            self._swap_hand(seat, 1)
+            self._swap_hand(seat, fewer=1)
         return not card
 
     def _guess(self, seat: int, guess: str | None) -> None:

@@ -6,13 +6,14 @@ from random import Random
 
 from ...grammar.cards import DECK, Card, labels
 from ...grammar.events import Refused
+from ...grammar.rule import Rule
 from ...support.errors import EleusisError
 from ...support.seeds import derived_seed
 from ..game import Options, Scores
 from ..moves import LONGEST_STRING, Call, Move, Pass, PlayString, Prophesy, ShowHand
 from ..oracle import Oracle
 from ..scoring import Prophecy, new_eleusis_scores
-from ..views import NewEleusisView, Stage
+from ..views.games import NewEleusisView, Stage
 from .card_round import CardRound
 from .drawing_round import DrawingRound
 
@@ -25,6 +26,7 @@ class NewEleusis(DrawingRound):
     """With `short`, sudden death comes after 30 and 20 cards, not 40 and 30."""
 
     name, title = "new-eleusis", "New Eleusis"
+    view_type = NewEleusisView
     usual_seats, hand_size, never_dealt = 4, 14, 10
     adds_packs = True
     defaults = (*CardRound.defaults, ("short", False))
@@ -49,6 +51,11 @@ class NewEleusis(DrawingRound):
         rng = Random(derived_seed(seed, "spare packs"))
         spare = [card for _ in range(_SPARE_PACKS) for card in rng.sample(DECK, len(DECK))]
         return super().shuffled(oracle, seats, seed, options) + spare
+
+    @classmethod
+    def objection_to(cls, secret: Rule) -> str:
+        advice = "In New Eleusis it should depend on the main line alone."
+        return f"This rule looks at refusals. {advice}" if secret.machine.sees_refusals else ""
 
     def _start(self, deal: Sequence[Card]) -> None:
         super()._start(deal)
@@ -81,14 +88,19 @@ class NewEleusis(DrawingRound):
         return [s for s in range(self.seats) if s not in self._expelled and s != self._prophet]
 
     def _until_sudden_death(self) -> int:
-        start = self._prophecy.before + 30 if self._prophecy else 40
-        return max(0, start - 10 * self.options["short"] - self._on_table)
+        alone, under_prophet = (30, 20) if self.options["short"] else (40, 30)
+        start = self._prophecy.before + under_prophet if self._prophecy else alone
+        return max(0, start - self._on_table)
 
     def _next(self) -> tuple[int, ...]:
         if not all(self._hands) or not self._still_in():
             return ()
-        called = self._prophecy and self._stage in ("call", "pick")
-        return (self._prophecy.seat if called and self._prophecy else self._turn,)
+        if self._prophecy and self._stage in ("call", "pick"):
+            return (self._prophecy.seat,)
+        return (self._turn,)
+
+    def _whose_play(self, seat: int, move: Move) -> int | None:
+        return self._turn  # also when it is the Prophet's call that settles it
 
     def _hand_in_use(self, seat: int) -> list[Card]:
         return self._hands[seat] if self._stage == "play" else []
@@ -159,8 +171,9 @@ class NewEleusis(DrawingRound):
         penalty = self._settle_no_play(picked) if no_play else self._settle_string(right)
         if not right and not overthrows:
             self._draw(seat, penalty)
-            self._tell(seat, f"drew {penalty}{' and was expelled' * fatal}")
-            self._expelled |= {seat} if fatal else set()
+            self._tell(seat, f"drew {penalty} and was expelled" if fatal else f"drew {penalty}")
+            if fatal:
+                self._expelled.add(seat)
         barred = no_play or self._prophecy or seat in self._have_prophesied | self._expelled
         if not barred and len(self._still_in()) > 2:
             self._stage = "prophesy"
@@ -170,24 +183,26 @@ class NewEleusis(DrawingRound):
     def _settle_no_play(self, picked: Card | None) -> int:
         if card := picked or self._fitting(self._turn):
             self._put_down(self._turn, card)
-            self._count(1, 0)
+            self._count(right=1)
         else:
-            self._swap_hand(self._turn, 4)
+            self._swap_hand(self._turn, fewer=4)
         return PENALTY
 
     def _settle_string(self, right: bool) -> int:
         cards = self._offered.laid
         for card in cards:
             self._hands[self._turn].remove(card)
-            if right:
+        if right:
+            for card in cards:
                 self._place(card)
-        if not right:
+            self._count(right=len(cards))
+        else:
             self.layout = self.layout.add(Refused(cards))
-        self._count(len(cards) * right, len(cards) * (not right))
+            self._count(wrong=len(cards))
         self._tell_verdict(self._turn, cards, right)
         return 2 * len(cards)
 
-    def _count(self, right: int, wrong: int) -> None:
+    def _count(self, right: int = 0, wrong: int = 0) -> None:
         self._on_table += right + wrong
         if since := self._prophecy:
             self._prophecy = since._replace(right=since.right + right, wrong=since.wrong + wrong)

@@ -10,7 +10,7 @@ from ..game import Options, Scores
 from ..moves import Move, Play
 from ..oracle import Oracle
 from ..scoring import solo_score, solo_scores
-from ..views import SoloView
+from ..views.games import SoloView
 from .card_round import CardRound
 
 _PACK = [Card(r, suit) for suit in ("hearts", "diamonds", "clubs", "spades") for r in range(1, 14)]
@@ -23,6 +23,7 @@ class Solo(CardRound):
     """
 
     name, title = "solo", "Solo"
+    view_type = SoloView
     usual_seats = 1
     adds_packs = True
     defaults = (("hint", False), ("guesses", True), ("hand", 12), ("turns", 30), ("penalty", 2))
@@ -50,13 +51,13 @@ class Solo(CardRound):
     @classmethod
     def shuffled(cls, oracle: Oracle, seats: int, seed: int, options: Options) -> list[Card]:
         """The benchmark's own way from a seed to a deal, with further packs enough for any game."""
-        settled, rng, deal = cls.settled(options), Random(seed), cls.pack(seats)
+        options, rng, deal = cls.checked_options(options), Random(seed), cls.pack(seats)
         rng.shuffle(deal)
         cls._first_starter(oracle, deal)  # with no starter at all, the loop would never end
-        while not any(oracle.accepts(card, Layout()) for card in deal[settled["hand"] :]):
+        while not any(oracle.accepts(card, Layout()) for card in deal[options["hand"] :]):
             rng.shuffle(deal)
-        passed = settled["hand"] + cls._first_starter(oracle, deal[settled["hand"] :]) + 1
-        while len(deal) - passed < settled["turns"]:
+        passed = options["hand"] + cls._first_starter(oracle, deal[options["hand"] :]) + 1
+        while len(deal) - passed < options["turns"]:
             rng.shuffle(more := cls.pack(seats))
             deal += more
         return deal
@@ -101,14 +102,12 @@ class Solo(CardRound):
             self._tell(None, f"The guess is {'right' if self._solved_on else 'wrong'}")
 
     def view(self, seat: int | None) -> SoloView:
-        turn, turns, penalty = (
-            self._turns_taken() + 1,
-            self.options["turns"],
-            self.options["penalty"],
-        )
+        turn = self._turns_taken() + 1
+        turns, penalty = self.options["turns"], self.options["penalty"]
+        no_hand = seat is None or self.stopped_after is not None
         return SoloView(
             **self._shared_view(seat),
-            hand=() if seat is None else tuple(sorted(self._hand or DECK)),
+            hand=() if no_hand else tuple(sorted(self._hand or DECK)),
             turn=turn,
             turns=turns,
             penalty=penalty,

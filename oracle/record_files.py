@@ -1,0 +1,124 @@
+"""The JSON file that holds the records of one or more rounds."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from pydantic import BaseModel, NonNegativeInt
+
+from ..grammar.cards import Card
+from ..grammar.rule import parse_rule
+from ..support.errors import EleusisError, located
+from ..support.validation import validated
+from .game import Scores
+from .games import has_secret
+from .moves import Move, read_tile
+from .oracle import Judgement
+from .records import Record, record_of, replay
+
+FORMAT = 1
+KIND = "Eleusis Lab record"
+
+
+class _StoredFile(BaseModel):
+    format: int
+    rounds: list[Any] = []
+
+
+class _StoredMove(BaseModel, extra="allow"):
+    seat: int
+
+
+class _StoredJudgement(BaseModel):
+    right: bool
+    depth: NonNegativeInt | None = None
+
+
+class _StoredRound(BaseModel):
+    """What `Record.to_json` writes."""
+
+    game: str
+    options: dict[str, Any]
+    dealer: str
+    players: list[str]
+    rule: str | None = None
+    deal: str
+    moves: list[_StoredMove]
+    judgements: list[_StoredJudgement]
+    layout: str
+    scores: dict[str, Any]
+    stopped_after: int | None = None
+    real_cards: bool | None = None
+
+
+def records_json(records: Sequence[Record]) -> dict[str, Any]:
+    return {"kind": KIND, "format": FORMAT, "rounds": [record.to_json() for record in records]}
+
+
+def write_records(records: Sequence[Record]) -> str:
+    return json.dumps(records_json(records), indent=1) + "\n"
+
+
+def read_records(text: str, name: str = "this") -> list[Record]:
+    """Read a file of records, playing each round again to be sure of it."""
+    try:
+        data = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        cause = f"it is cut short or damaged ({error})" if KIND in text else "it is not a record"
+        raise EleusisError(f"cannot read {name}: {cause}") from None
+    if not isinstance(data, dict) or data.get("kind") != KIND:
+        raise EleusisError(f"cannot read {name}: it is not a record")
+    with located("the record is damaged"):
+        file = validated(_StoredFile, data)
+    if file.format != FORMAT:
+        raise EleusisError(
+            f"this version reads records of format {FORMAT}, not {file.format}; "
+            "a newer format needs a newer Eleusis Lab"
+        )
+    if not file.rounds:
+        raise EleusisError("the record holds no round")
+    records = []
+    for number, entry in enumerate(file.rounds, 1):
+        with located(f"the record is damaged: round {number}"):
+            records.append(read_round(entry))
+    return records
+
+
+def read_round(data: object) -> Record:
+    stored = validated(_StoredRound, data)
+    if len({stored.dealer, *stored.players}) <= len(stored.players):
+        raise EleusisError("each person needs a name of their own")
+    claimed = _as_claimed(stored)
+    *_, played = replay(claimed)
+    record = record_of(played, claimed.rule, stored.dealer, stored.players)
+    if len(stored.judgements) > len(record.judgements):
+        raise EleusisError("its judgements do not match its guesses")
+    replayed = record.to_json()
+    for name, value in (("layout", stored.layout), ("scores", stored.scores)):
+        if replayed[name] != value:
+            raise EleusisError(f"its moves do not lead to its {name}")
+    return record
+
+
+def _as_claimed(stored: _StoredRound) -> Record:
+    """Enough of a record to be played again. Its layout and scores are to come from that."""
+    if has_secret(stored.game) and not stored.rule:
+        raise EleusisError("rule is missing")
+    secret = parse_rule(stored.rule) if stored.rule and has_secret(stored.game) else None
+    moves = []
+    for number, move in enumerate(stored.moves, 1):
+        with located(f"move {number}"):
+            moves.append((move.seat, Move.from_json(move.model_extra)))
+    return Record(
+        stored.game,
+        stored.options,
+        stored.dealer,
+        tuple(stored.players),
+        secret,
+        tuple(map(Card.parse if secret else read_tile, stored.deal.split())),
+        tuple(moves),
+        Scores(0, (), "", ()),
+        tuple(Judgement(one.right, one.depth) for one in stored.judgements),
+        stopped_after=stored.stopped_after,
+        real_cards=bool(stored.real_cards),
+    )

@@ -1,0 +1,74 @@
+"""The kinds of decision that a game can put to a seat. Screens and players switch on these."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from ...grammar.cards import Card
+from ..moves import Tile
+
+
+@dataclass(frozen=True)
+class ToPlay:
+    """`Play` one of the cards, hoping that it fits; or, where allowed, `ShowHand`."""
+
+    cards: tuple[Card, ...]
+    source: str = "your hand"
+    may_show_hand: bool = False
+    remark: str = ""  # for a person
+
+
+@dataclass(frozen=True)
+class ToPlayString:
+    """`Play` a card, `PlayString` several, or `ShowHand`. In sudden death a wrong play expels."""
+
+    cards: tuple[Card, ...]
+    sudden_death: bool
+
+
+@dataclass(frozen=True)
+class ToTest:
+    """`Play` one of the cards to learn its verdict; if the view allows, with a guess.
+
+    A right guess now scores `worth`, and a wrong one costs `penalty`.
+    """
+
+    cards: tuple[Card, ...]
+    worth: int
+    penalty: int
+    remark: str = ""
+
+
+@dataclass(frozen=True)
+class ToCall:
+    """`Call` whether the cards fit in this order or, for a `no_play`, that none of them does."""
+
+    cards: tuple[Card, ...]
+    question: str = "Will it be accepted?"
+    no_play: bool = False
+    remark: str = ""
+
+
+@dataclass(frozen=True)
+class ToGuess:
+    """`Guess` the rule, or `Pass`. A `closing` guess comes when the cards are done with."""
+
+    closing: bool = True
+
+
+@dataclass(frozen=True)
+class ToProphesy:
+    """`Prophesy` or `Pass`. The numbers are the sizes of the hands that are still in."""
+
+    own: int
+    others: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class ToPlace:
+    """One of the legal moves with tiles. A tile that its owner has not seen is None."""
+
+    tiles: tuple[Tile | None, ...]
+    line: tuple[Tile, ...]
+
+
+Decision: TypeAlias = ToPlay | ToPlayString | ToTest | ToCall | ToGuess | ToProphesy | ToPlace

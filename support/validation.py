@@ -1,0 +1,55 @@
+"""Checks data from outside against a pydantic model, and says what is wrong in our own words."""
+
+from itertools import pairwise
+from typing import TypeVar, get_args
+
+from pydantic import BaseModel, ValidationError
+
+from .errors import EleusisError, quoted, unknown
+
+# By pydantic's name for each kind of error.
+_MESSAGES = {
+    "missing": "{key} is missing",
+    "int_type": "{key} takes a whole number, not {given}",
+    "float_type": "{key} takes a number, not {given}",
+    "bool_type": "{key} takes true or false, not {given}",
+    "string_type": "{key} takes text, not {given}",
+    "list_type": "{key} takes a list of values, not {given}",
+    "dict_type": "{key} takes a table of names and values, not {given}",
+    "model_type": "{given} is not a table of names and values",
+    "too_short": "{key} takes a list of values that is not empty",
+    "greater_than": "{key} takes a number above {gt:g}",
+    "greater_than_equal": "{key} is at least {ge:g}",
+    "less_than": "{key} takes a number below {lt:,.0f}",
+    "value_error": "{error}",
+}
+
+_Model = TypeVar("_Model", bound=BaseModel)
+
+
+def validated(model: type[_Model], data: object, keys: str = "key") -> _Model:
+    """Nothing is converted: "3" is no number. `keys` is what to call the model's fields.
+
+    >>> class Run(BaseModel, extra="forbid"):
+    ...     repeats: int
+    >>> validated(Run, {"repeats": "3"})
+    Traceback (most recent call last):
+    eleusis.support.errors.EleusisError: repeats takes a whole number, not '3'
+    """
+    try:
+        return model.model_validate(data, strict=True)
+    except ValidationError as errors:
+        error = errors.errors()[0]
+    path, given = error["loc"], str(error["input"])
+    key = next((step for step in reversed(path) if isinstance(step, str)), "")
+    if error["type"] == "extra_forbidden":
+        raise unknown(keys, key, model.model_fields)
+    if error["type"] == "literal_error":
+        raise unknown(f"value of {key}", given, get_args(model.model_fields[key].annotation))
+    message = _MESSAGES.get(error["type"], "{key}: {msg}")
+    message = message.format(key=key, given=quoted(given), msg=error["msg"], **error.get("ctx", {}))
+    # The path ("moves", 3, "seat") is told as "move 4: seat ...".
+    items = [
+        f"{str(name).removesuffix('s')} {n + 1}" for name, n in pairwise(path) if isinstance(n, int)
+    ]
+    raise EleusisError(": ".join([*items, message]))
