@@ -1,4 +1,4 @@
-"""The arena from Python. Its modules load on first use, so that `import eleusis` stays quick."""
+"""The public functions that join several packages. The arena loads only when it is needed."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -6,10 +6,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from .experiments.reports.results import Results
+from .experiments.rounds import distinct, run_round
+from .grammar.errors import require
 from .grammar.layout import Layout
 from .grammar.readers.files import read_layout
 from .grammar.readers.notation import is_record
 from .grammar.readers.workbooks import is_workbook
+from .grammar.rule import Rule
+from .inducer.learner import Learner
+from .inducer.players.player import Player
+from .oracle.game import Options
+from .oracle.games import game_named
 from .oracle.record_files import read_records
 from .oracle.records import Record
 from .support.errors import EleusisError, missing_extra
@@ -21,6 +28,31 @@ if TYPE_CHECKING:
 File: TypeAlias = str | os.PathLike[str]
 
 
+def play_round(
+    game: str,
+    rule: Rule | None,
+    players: Sequence[Player | Learner | str],
+    *,
+    seed: int = 0,
+    options: Options | None = None,
+) -> Record:
+    """Play one round of any game, seated from the dealer's left. Dominoes take None as rule.
+
+    >>> play_round("solo", parse_rule("card is red"), ["sparc"], seed=1).guesses[-1][1]
+    'card is red'
+    """
+    from .experiments.arena.naming import Variant, one_entrant
+    from .experiments.seating import seated
+
+    rule, found = rule and require(rule, Rule), game_named(game)
+    players = [players] if isinstance(players, str) else players
+    names = distinct([who if isinstance(who, str) else type(who).__name__ for who in players])
+    named = [one_entrant(who) if isinstance(who, str) else who for who in players]
+    variant = Variant(game, found.name, found.checked_options(options or {}))
+    with seated(dict(zip(names, named, strict=True)), variant, seed) as table:
+        return run_round(game, rule, "dealer", table, seed, options)
+
+
 def run_experiment(
     experiment: File | Mapping[str, Any],
     out: File,
@@ -30,14 +62,15 @@ def run_experiment(
     update: bool = False,
 ) -> Results:
     """Run or resume an experiment, given as a TOML file or as a dictionary with the same keys."""
-    from .experiments.arena.coordinator import Running, run
-    from .experiments.arena.settings import make_experiment, read_settings
+    from .experiments.arena.coordinator import RunOptions, run
+    from .experiments.arena.experiment import make_experiment
+    from .experiments.arena.settings import read_settings
 
     if isinstance(experiment, Mapping):
-        made = make_experiment(experiment, Path())
+        made = make_experiment(experiment)
     else:
         made = make_experiment(read_settings(experiment), Path(experiment).expanduser().parent)
-    run(made, out, Running(workers, cluster, update))
+    run(made, out, RunOptions(workers, cluster, update))
     return Results(out)
 
 
@@ -50,9 +83,10 @@ def evaluate_records(
 ) -> list[dict[str, Any]]:
     """Replay finished games to learners: a row for each learner and play."""
     from .experiments.arena.evaluating import evaluate, evidence_of, play_rows
-    from .experiments.arena.settings import entrants_of, listed
+    from .experiments.arena.naming import entrants_of
+    from .experiments.arena.settings import listed
 
-    entrants = [entrant for entry in listed(learners) for entrant in entrants_of(entry, Path())]
+    entrants = [entrant for entry in listed(learners) for entrant in entrants_of(entry)]
     games = [evidence_of(*pair) for pair in named_records(listed(records))]
     return play_rows(evaluate(games, entrants, seed, workers))
 

@@ -13,8 +13,8 @@ from eleusis.grammar.analysis.walks import random_line, random_turns
 from eleusis.grammar.cards import DECK, Card
 from eleusis.grammar.layout import Layout
 from eleusis.grammar.library import load_rule
+from eleusis.grammar.library.sets import library_names
 from eleusis.grammar.rule import Rule, parse_rule
-from eleusis.oracle.dealer import library_names
 from eleusis.oracle.oracle import Oracle
 
 from .timing import report, seconds
@@ -60,7 +60,7 @@ def long_lines(rules: dict[str, Rule]) -> None:
             work = partial(play_out, rule.accepts, lines[length - 1], cards, 1)
             found.append(seconds(work, 20) / len(cards))
     for length, found in costs.items():
-        label = f"after a line of {length:,} cards{' (baseline)' * (length == 100)}"
+        label = f"after a line of {length:,} cards{' (baseline)' if length == 100 else ''}"
         report(label, f"{median(found) * 1e6:.2f}")
 
 
@@ -99,7 +99,8 @@ def checks() -> None:
     times, inexact = [], []
     for name in names:
         began = perf_counter()
-        inexact += [] if check(load_rule(name)).exact else [name]
+        if not check(load_rule(name)).exact:
+            inexact.append(name)
         times.append(perf_counter() - began)
     report("exact", f"{len(names) - len(inexact)} of {len(names)}")
     report("seconds: median, longest", f"{median(times):.3f}, {max(times):.1f}")

@@ -12,9 +12,9 @@ from time import perf_counter
 from eleusis.grammar.cards import DECK
 from eleusis.grammar.layout import Layout
 from eleusis.grammar.library import load_rule
+from eleusis.grammar.library.sets import library_names
 from eleusis.inducer.learner import Learner
 from eleusis.inducer.registry import make_learner
-from eleusis.oracle.dealer import library_names
 
 from .timing import report, seconds
 

@@ -1,24 +1,17 @@
 """What ten times the input costs, and how soon input past a limit is refused."""
 
-import subprocess
-import sys
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
-from time import perf_counter, sleep
 
-import psutil
-
-from eleusis.api import run_experiment
-from eleusis.experiments.rounds import play_round
+from eleusis.api import play_round, run_experiment
 from eleusis.grammar.analysis.walks import random_turns
 from eleusis.grammar.library import load_rule
 from eleusis.oracle.record_files import write_records
 from eleusis.support.files import LARGEST_FILE
 
-from .timing import report
+from .timing import measure, report
 
 _RULE = "classic/red_after_even"
 _TOO_MUCH = {
@@ -32,20 +25,6 @@ _TOO_MUCH = {
     "a log of 150,000 plays": ("induce", "card,verdict\n" + "5H,yes\n" * 150_000),
     "a record of 60 MB": ("replay", " " * 2 * LARGEST_FILE),
 }
-
-
-def _run(*arguments: object, code: int = 0) -> tuple[float, float]:
-    """The seconds and the peak MB of a command."""
-    command, quiet = [sys.executable, "-m", "eleusis", *map(str, arguments)], subprocess.DEVNULL
-    began, peak = perf_counter(), 0
-    with psutil.Popen(command, stdout=quiet, stderr=quiet) as process:
-        while process.poll() is None:
-            with suppress(psutil.Error):
-                peak = max(peak, process.memory_info().rss)
-            sleep(0.01)
-        if process.wait() != code:
-            raise subprocess.CalledProcessError(process.returncode, command)
-    return perf_counter() - began, peak / 2**20
 
 
 def _layout(file: Path, plays: int) -> None:
@@ -71,12 +50,12 @@ def sizes() -> None:
         "arena report": (_results, 800, "rounds"),
     }
     print("Whole commands, from start to end")
-    report("baseline: eleusis --help", f"{min(_run('--help')[0] for _ in range(3)):.2f} s")
+    report("baseline: eleusis --help", f"{min(measure('--help')[0] for _ in range(3)):.2f} s")
     with TemporaryDirectory() as folder:
         for command, (make, size, unit) in jobs.items():
             for count in (size, 10 * size):
                 make(file := Path(folder, f"{make.__name__}{count}"), count)
-                taken, peak = _run(*command.split(), file)
+                taken, peak = measure(*command.split(), file)
                 report(f"{command}: {count:,} {unit}", f"{taken:.1f} s, {peak:.0f} MB")
 
     refusals()
@@ -87,5 +66,5 @@ def refusals() -> None:
     with TemporaryDirectory() as folder:
         for label, (command, text) in _TOO_MUCH.items():
             (file := Path(folder, "large")).write_text(text)
-            taken, peak = _run(command, file, code=2)
+            taken, peak = measure(command, file, code=2)
             report(label, f"{taken:.1f} s, {peak:.0f} MB")

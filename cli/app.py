@@ -52,10 +52,9 @@ def main() -> None:
     spell_out_symbols()
     try:
         try:
-            # On Windows the parser would expand the * of a pattern or a rule into file names.
-            make_app([word for word in sys.argv[1:] if word in COMMANDS][:1])(
-                sys.argv[1:], "eleusis"
-            )
+            app = make_app(loaded=[word for word in sys.argv[1:] if word in COMMANDS][:1])
+            # Unless it is given the arguments, on Windows it expands the * of a pattern or a rule.
+            app(sys.argv[1:], "eleusis")
         finally:
             sys.stdout.flush()
     except EleusisError as error:
@@ -68,10 +67,6 @@ def main() -> None:
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or leaving fails again
         if not isinstance(error, BrokenPipeError):
-            print(
-                f"Error: {error.strerror or error}",
-                *filter(None, [error.filename]),
-                sep=": ",
-                file=sys.stderr,
-            )
+            about = f": {error.filename}" if error.filename else ""
+            print(f"Error: {error.strerror or error}{about}", file=sys.stderr)
         sys.exit(2)

@@ -1,24 +1,28 @@
-"""`arena run`, `arena verify` and `arena grade`. The arena loads only when one of them is run."""
+"""`arena run`, `arena verify` and `arena grade`."""
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Argument, Exit, Option, Typer
 
+from ..experiments.arena import coordinator, verifying
+from ..experiments.arena.coordinator import RunOptions
+from ..experiments.arena.experiment import Experiment, checked_settings, make_experiment
+from ..experiments.arena.settings import read_settings
+from ..experiments.arena.submissions import submissions
+from ..experiments.reports.grades import feedback_pages, grades
 from ..experiments.reports.results import Results
 from ..support.errors import EleusisError
 from ..support.files import make_folder, write_file
 from ..support.spreadsheets import BYTE_ORDER_MARK, as_csv
 from ..support.wording import plural
 from . import reporting
-from .arguments import Json, Workers, entries
+from .arguments import OTHER_PLAYERS, Json, Workers, entries, players_in
 from .output import meter, progress, say, say_json, say_rows, warn, working
 from .rankings import say_grades, say_results
-
-if TYPE_CHECKING:
-    from ..experiments.arena.experiment import Experiment
 
 app = Typer(
     no_args_is_help=True,
@@ -30,15 +34,8 @@ ExperimentFile = Annotated[
     Path | None, Argument(metavar="[EXPERIMENT]", help="A TOML file. Flags override it.")
 ]
 Many = list[str] | None
-Learners = Annotated[
-    Many,
-    Option(
-        "--learners",
-        "--learner",
-        help="Ours, my.py:Mine, module:Class, program:COMMAND or llm; with options as in "
-        "'bayes(noise=0.02)', or a sweep as in 'bayes(noise=0|0.02)'.",
-    ),
-]
+_WHO = f"Ours; or {OTHER_PLAYERS}. 'bayes(noise=0|0.02)' is a sweep."
+Learners = Annotated[Many, Option("--learners", "--learner", help=_WHO)]
 Rules = Annotated[
     Many, Option("--rules", "--rule", help="Library patterns, files, folders or text (classic/*).")
 ]
@@ -90,8 +87,6 @@ def run(
       eleusis arena run experiment.toml
       eleusis arena run --learners random,tree --rules 'classic/*' --game solo --out run.db
     """
-    from ..experiments.arena.settings import make_experiment
-
     if table is not None and not re.fullmatch(r"all|\d{1,3}", table):
         raise EleusisError("--table takes a number of learners, or all")
     flags = {"learners": learners, "rules": rules, "games": games, "opponents": opponents}
@@ -101,8 +96,7 @@ def run(
     out = out or Path(f"{experiment.stem if experiment else 'run'}.db")
     with working("Reading the experiment"):
         made = make_experiment(settings, _folder(experiment), flagged=_given(flags))
-    how = {"workers": workers, "cluster": cluster, "update": update, "retry_forfeits": retry}
-    results = _run(made, out, how)
+    results = _run(made, out, RunOptions(workers, cluster, update, retry_forfeits=retry))
     say_results(results, as_json)
     if not as_json:
         say()
@@ -122,11 +116,8 @@ def verify(
 
     Example: eleusis arena verify my.py:Mine
     """
-    from ..experiments.arena import verifying
-    from ..experiments.arena.settings import make_experiment
-
     flags = {"games": games, "seconds": seconds, "memory": memory}
-    made = make_experiment(_settings(None, flags) | {"learners": learner}, Path())
+    made = make_experiment(_settings(None, flags) | {"learners": learner})
     with working("Checking"):
         checks = [
             (entrant.name, check)
@@ -138,11 +129,9 @@ def verify(
         rows = [{"learner": name, **check._asdict()} for name, check in checks]
         say_json({"passed": not failed, "checks": rows})
     else:
-        say_rows(
-            ("ok" if c.passed else "FAILED", *[name] * bool(made.learners[1:]), c.name, c.detail)
-            for name, c in checks
-        )
-        for log in [check.log for check in failed if check.log][:1]:
+        rows = [("ok" if c.passed else "FAILED", name, c.name, c.detail) for name, c in checks]
+        say_rows(rows if len(made.learners) > 1 else [(mark, *rest) for mark, _, *rest in rows])
+        if log := next((check.log for check in failed if check.log), ""):
             say(f"\nWhat it printed:\n{log.rstrip()[-3000:]}")
         say(f"\n{plural(len(failed), 'check')} failed." if failed else "\nIt is ready to run.")
     raise Exit(int(bool(failed)))
@@ -174,18 +163,15 @@ def grade(
 
     Example: eleusis arena grade submissions --rules secrets --seed 731904428861
     """
-    from ..experiments.arena.settings import make_experiment
-    from ..experiments.arena.submissions import submissions
-    from ..experiments.arena.verifying import verify_each
-    from ..experiments.reports.grades import feedback_pages, grades
-
     flags = {"rules": rules, "games": games, "repeats": repeats, "seed": seed, "python": python}
     flags |= {"seconds": seconds, "memory": memory, "prefix": prefix}
     settings = _settings(experiment, flags)
     if settings.get("table"):
         raise EleusisError("entries are graded alone, so that none affects another; remove table")
     with working("Reading the submissions"):
-        entrants = submissions(course.expanduser(), entry, settings, out.expanduser())
+        entrants = submissions(
+            course.expanduser(), entry, checked_settings(settings), out.expanduser()
+        )
         made = make_experiment(settings, _folder(experiment), entrants, _given(flags))
     loose = [p.name for p in course.expanduser().iterdir() if p.suffix in (".py", ".zip", ".gz")]
     if loose:
@@ -193,11 +179,11 @@ def grade(
     if "seed" not in settings:
         warn("With no --seed of your own, an entry could work out the deals.")
     make_folder(out / "feedback")
-    how = {"workers": workers, "cluster": cluster, "update": update, "retry_forfeits": retry}
-    results = _run(made, out / "results.db", how | {"update_learners": True})
+    how = RunOptions(workers, cluster, update, update_learners=True, retry_forfeits=retry)
+    results = _run(made, out / "results.db", how)
     graded = grades(results, entrants)
     faulty = [entrant for entrant, row in zip(entrants, graded, strict=True) if row["forfeits"]]
-    checked = verify_each(faulty, made.limits, made.games, workers)
+    checked = verifying.verify_each(faulty, made.limits, made.games, workers)
     checks = dict(progress(checked, "Trying faulty entries on a practice rule", len(faulty)))
     for name, page in feedback_pages(results, entrants, checks).items():
         write_file(out / "feedback" / f"{name}.html", page)
@@ -220,28 +206,30 @@ def _given(flags: dict[str, Any]) -> Sequence[str]:
 
 
 def _settings(experiment: Path | None, flags: dict[str, Any]) -> dict[str, Any]:
-    from ..experiments.arena.settings import read_settings
-
     given = {name: flags[name] for name in _given(flags)}
-    lists = {name: entries(value) for name, value in given.items() if isinstance(value, list)}
+    splitters = {
+        "learners": players_in,
+        "opponents": players_in,
+        "rules": entries,
+        "games": entries,
+    }
+    lists = {name: split(given[name]) for name, split in splitters.items() if name in given}
     return (read_settings(experiment) if experiment else {}) | given | lists
 
 
-def _run(experiment: "Experiment", out: Path, how: dict[str, Any]) -> Results:
-    from ..experiments.arena.coordinator import Running, run
-
+def _run(experiment: Experiment, out: Path, how: RunOptions) -> Results:
     try:
         with meter("Playing") as show:
-            tally = run(experiment, out, Running(**how, tell=warn, progress=show))
+            played = coordinator.run(experiment, out, replace(how, tell=warn, progress=show))
     except KeyboardInterrupt:
         warn(f"Stopped. The finished rounds are in {out}; the same command resumes.")
         raise Exit(130) from None
-    if tally.kept:
-        warn(f"Resumed: {plural(tally.kept, 'round')} kept, {tally.played:,} played now.")
-    for name, reason in tally.pending.items():
+    if played.kept:
+        warn(f"Resumed: {plural(played.kept, 'round')} kept, {played.new:,} played now.")
+    for name, reason in played.pending.items():
         warn(f"Rounds of {name} are pending, and not scored: {reason}")
-    if tally.left:
-        warn(f"{plural(tally.left, 'round')} left to play; the same command tries again.")
+    if played.left:
+        warn(f"{plural(played.left, 'round')} left to play; the same command tries again.")
     return Results(out)
 
 

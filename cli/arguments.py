@@ -17,6 +17,8 @@ from ..oracle.games import GAMES
 from ..support.errors import EleusisError, quoted
 from ..support.files import decode, is_file, read_bytes, read_stream
 
+OTHER_PLAYERS = "'bayes(noise=0.02)', my.py:Mine, module:Class, program:COMMAND or 'llm(...)'"
+
 RuleArgument = Annotated[
     str, Argument(metavar="RULE", help="A library name, a rule file or the rule's text.")
 ]
@@ -30,7 +32,7 @@ Level = Annotated[str | None, Option(help="Only easy, medium or hard rules.")]
 Ledger = Annotated[bool, Option("--ledger", help="Delfy: a wrong call costs one token, not all.")]
 Short = Annotated[bool, Option("--short", help="New Eleusis: sudden death comes 10 cards sooner.")]
 Work = Annotated[int, Option("--budget", min=1, help="The work allowed; a million is about 1 s.")]
-LearnerName = Annotated[str, Option(help=f"One of {', '.join(LEARNERS)}.")]
+LearnerName = Annotated[str, Option(help=f"One of {', '.join(LEARNERS)}; or {OTHER_PLAYERS}.")]
 Workers = Annotated[int | None, Option(min=1, help="By default, one for each core.")]
 Hand = Annotated[str | None, Option(help="Solo: the hand's size (12), or any for any card.")]
 Turns = Annotated[int | None, Option(help="Solo: the most turns, and the top score (30).")]
@@ -61,11 +63,9 @@ def find_layout(given: str) -> Layout:
     if re.fullmatch(r"\d{1,9}", number) and not is_file(given) and (file == "-" or is_file(file)):
         return layout_in(*_read(file), int(number))
     names_file = re.search(r"[/\\]|\.\w+$", given) and not re.search(r"[#\n]", given)
-    return (
-        layout_in(*_read(given))
-        if given == "-" or names_file or is_file(given)
-        else Layout.parse(given)
-    )
+    if given == "-" or names_file or is_file(given):
+        return layout_in(*_read(given))
+    return Layout.parse(given)
 
 
 def words(given: str) -> list[str]:
@@ -83,6 +83,12 @@ def entries(given: Iterable[str]) -> list[str]:
             parts = re.findall(r"""(?:\((?:'[^']*'|"[^"]*"|\([^)]*\)|[^)])*+\)|[^,])+""", text)
             found += filter(None, map(str.strip, parts))
     return found
+
+
+def players_in(given: Iterable[str]) -> list[str]:
+    """As `entries`. Plain names may also have spaces or semicolons between them."""
+    plain = re.compile(r"[\w\s;]+")
+    return [name for e in entries(given) for name in (words(e) if plain.fullmatch(e) else [e])]
 
 
 def numbers(given: str, option: str) -> list[int]:

@@ -1,10 +1,13 @@
 """Shows how learners' best hypotheses changed in the course of a round."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from textwrap import shorten
 
 from ..grammar.layout import Layout
 from ..inducer.learner import Learner
+from ..inducer.players.learner_player import learner_of
+from ..inducer.players.player import Player
+from ..support.errors import located
 from .output import console, say, say_rows, working
 
 _LOOKS = (3, 6, 10, 15, 20, 30, 40)
@@ -17,18 +20,21 @@ def percent(probability: float) -> str:
     return f"{probability:.0%}"
 
 
-def say_history(layout: Layout, learners: Mapping[str, Learner]) -> None:
-    events = layout.events
-    looks = [*(plays for plays in _LOOKS if plays < len(events) - 1), len(events) - 1]
-    for name, learner in learners.items():
-        rows, before = [], None
-        with working(f"Asking {name}"):
-            for plays in looks:
-                for best in learner.hypotheses(Layout.of(events[: plays + 1]), 1):
-                    if best.rule != before or plays == looks[-1]:
-                        rule = shorten(str(best.rule), 2 * console().width - 50, placeholder=" ...")
-                        rows.append((plays, percent(best.probability), rule))
-                    before = best.rule
+def say_history(layout: Layout, players: Mapping[str, Player]) -> None:
+    for name, player in players.items():
+        with working(f"Asking {name}"), located(name):
+            learner = learner_of(player)
+            rows = list(_changes(layout, learner)) if learner else []
         if rows:
             say()
             say_rows(rows, ("plays", "belief", f"best hypothesis of {name}"), [0, 1])
+
+
+def _changes(layout: Layout, learner: Learner) -> Iterator[tuple[int, str, str]]:
+    events, last, before = layout.events, len(layout) - 1, None
+    for plays in [*(look for look in _LOOKS if look < last), last]:
+        best = next(iter(learner.hypotheses(Layout.of(events[: plays + 1]), 1)), None)
+        if best and (best.rule != before or plays == last):
+            rule = shorten(str(best.rule), 2 * console().width - 50, placeholder=" ...")
+            yield plays, percent(best.probability), rule
+            before = best.rule

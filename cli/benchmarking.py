@@ -1,77 +1,95 @@
 """`benchmark`."""
 
-from functools import partial
+from pathlib import Path
 from statistics import fmean
+from tempfile import TemporaryDirectory
 from typing import Annotated
 
-from typer import Option
+from typer import Exit, Option
 
 from ..experiments import published
-from ..experiments.benchmark import SUITES, play_deal, score_interval, suite_deals
-from ..inducer.registry import DEFAULT_LEARNER, make_learner
+from ..experiments.arena.coordinator import RunOptions, run
+from ..experiments.arena.naming import one_entrant
+from ..experiments.benchmark import SUITES, deal_json, preset, suite_rules
+from ..experiments.reports.results import Results
+from ..grammar.library.sets import read_rules
+from ..inducer.registry import DEFAULT_LEARNER
 from ..oracle.games.solo import Solo
+from ..support.errors import EleusisError
 from ..support.wording import plural
-from ..support.workers import cores, in_parallel
-from .arguments import Hand, Json, LearnerName, Penalty, Seed, Turns, Workers, solo_options
-from .output import progress, say, say_json, say_rows, working
+from .arguments import Hand, Json, LearnerName, Penalty, Seed, Turns, Workers, entries, solo_options
+from .output import meter, say, say_json, say_rows, warn, working
+from .rankings import forfeit_lines
 
+_KNOWN = "These rules were known when our prior was written."
 _CAVEATS = {
-    "benchmark": "These rules were known when our prior was written. The models guessed in free "
-    "English; their scores are from Hugging Face's Eleusis LLM benchmark.",
-    "published": "These rules were known when our prior was written.",
+    "benchmark": _KNOWN,
+    "published": _KNOWN,
     "generated": "These rules come from our learners' own grammar.",
 }
+_MODELS = "The models guessed in free English; their scores are from Hugging Face's benchmark."
 
 
 def benchmark(
     learner: LearnerName = DEFAULT_LEARNER,
     suite: Annotated[str, Option(help=f"One of {', '.join(SUITES)}.")] = "benchmark",
-    rules: Annotated[str, Option(help="Only these of its rules, as in 'alternating_*'.")] = "*",
+    rules: Annotated[str, Option(help="Some of its rules, as in 'red_*'; or any others.")] = "*",
     deals: Annotated[int, Option(min=1, help="Deals for each rule.")] = published.DEALS,
     hand: Hand = None,
     turns: Turns = None,
     penalty: Penalty = None,
     workers: Workers = None,
     seed: Seed = 0,
+    out: Annotated[Path | None, Option(help="Keep the run here, to resume or report it.")] = None,
     as_json: Json = False,
 ) -> None:
-    """Score a learner at Solo, beside the published language models.
+    """Score a learner at Solo, beside the published language models. Exits with 1 if it forfeits.
 
     Example: eleusis benchmark --learner bayes
     """
-    make_learner(learner)
-    options = Solo.checked_options(solo_options(hand, turns, penalty))
-    with working("Dealing"):
-        dealt = suite_deals(suite, deals, seed, rules)
-    games = in_parallel(partial(play_deal, learner, seed, options), dealt, workers or cores())
-    outcomes = list(progress(games, "Playing", len(dealt)))
-    mean, (low, high) = fmean(o.score for o in outcomes), score_interval(outcomes)
-    solved = sum(outcome.score > 0 for outcome in outcomes)
-    if as_json:
-        summary = {
-            "mean_score": mean,
-            "interval": [low, high] if len(dealt) > deals else None,
-            "solved": solved,
-        }
-        setting = {"learner": learner, "suite": suite, "seed": seed, "options": options}
-        say_json(summary | setting | {"deals": [outcome.to_json() for outcome in outcomes]})
-        return
-    pace = sum(o.seconds for o in outcomes) / sum(len(o.record.moves) for o in outcomes)
-    ours = published.Result(f"{learner} (ours)", mean, solved / len(outcomes), pace)
-    as_published = (suite, len(dealt), deals, options) == (
-        "benchmark",
-        78,
-        3,
-        Solo.checked_options({}),
+    entrant, options = (
+        one_entrant(learner),
+        Solo.checked_options(solo_options(hand, turns, penalty)),
     )
-    results = sorted([ours, *published.RESULTS * as_published], key=lambda r: -r.mean_score)
+    with working("Dealing"):
+        of_suite = suite_rules(suite, seed, rules)
+        experiment = preset(learner, of_suite or read_rules(entries([rules])), deals, seed, options)
+    with TemporaryDirectory() as folder, meter("Playing") as show:
+        file = out or Path(folder, "benchmark.db")
+        progress = run(experiment, file, RunOptions(workers, tell=warn, progress=show))
+        if progress.left:
+            advice = "The same command resumes" if out else "With --out, finished rounds are kept"
+            raise EleusisError(f"no score yet: {'; '.join(progress.pending.values())}. {advice}")
+        results = Results(file)
+        rows, (ranked,) = results.rows(), results.ranking()
+        played = [deal_json(row, results.record(row["round"])) for row in rows]
+    mean, solved = fmean(row["score"] for row in rows), sum(row["score"] > 0 for row in rows)
+    interval = [ranked["low"], ranked["high"]] if ranked["over"] == "rules" else None
+    if as_json:
+        summary = {"mean_score": mean, "interval": interval, "solved": solved, "learner": learner}
+        setting = {"suite": suite if of_suite else None, "seed": seed, "options": options}
+        say_json(summary | setting | {"deals": played})
+    else:
+        whole = len(of_suite) == len(published.FIRST_SEEDS) and suite == "benchmark"
+        as_published = whole and (deals, options) == (published.DEALS, Solo.checked_options({}))
+        name = f"{entrant.name} ({'ours' if entrant.is_ours else 'yours'})"
+        own = published.Result(name, mean, solved / len(rows), ranked["seconds_a_move"] or 0)
+        _say_table([own, *published.RESULTS] if as_published else [own])
+        span = (
+            ", 95% interval {:.1f} to {:.1f} over the rules".format(*interval) if interval else ""
+        )
+        say(f"\n{entrant.name}: {mean:.2f} of {options['turns']}{span}.")
+        say(f"It solved {solved} of {plural(len(rows), 'deal')} in time to score.")
+        if of_suite:
+            say(f"{_CAVEATS[suite]} {_MODELS}" if as_published else _CAVEATS[suite])
+    for line in forfeit_lines(rows):
+        warn(line)
+    raise Exit(1 if ranked["forfeits"] else 0)
+
+
+def _say_table(results: list[published.Result]) -> None:
     rows = [
-        (r.player, f"{r.mean_score:.2f}", f"{r.solved:.0%}", f"{r.seconds_per_turn:.3g}")
-        for r in results
+        (one.player, f"{one.mean_score:.2f}", f"{one.solved:.0%}", f"{one.seconds_per_turn:.3g}")
+        for one in sorted(results, key=lambda one: -one.mean_score)
     ]
     say_rows(rows, ("", "score", "solved", "seconds a turn"), [1, 2, 3])
-    say()
-    interval = f", 95% interval {low:.1f} to {high:.1f} over the rules" * (len(dealt) > deals)
-    say(f"{learner}: {mean:.2f} of {options['turns']}{interval}.")
-    say(f"It solved {solved} of {plural(len(outcomes), 'deal')} in time to score.")
-    say(_CAVEATS[suite] if as_published or suite != "benchmark" else _CAVEATS["published"])

@@ -1,6 +1,6 @@
 """`judge` and `induce`."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from typer import Exit, Option
 
@@ -11,10 +11,9 @@ from ..grammar.events import NoPlay
 from ..grammar.language.english import listed
 from ..grammar.layout import Layout
 from ..grammar.library import find_rule
-from ..grammar.rule import Rule
-from ..inducer.learner import Hypothesis, Learner
-from ..inducer.registry import DEFAULT_LEARNER, make_learner
-from ..support.errors import EleusisError
+from ..grammar.rule import Rule, parse_rule
+from ..inducer.registry import DEFAULT_LEARNER
+from ..support.errors import EleusisError, located
 from ..support.wording import plural
 from .arguments import Json, LayoutArgument, LearnerName, RuleArgument, Seed, find_layout
 from .beliefs import percent
@@ -23,6 +22,12 @@ from .table import cards_text, draw_layout
 
 MOST_SHOWN = 20
 LONGEST_DRAWN = 300
+
+
+class _Found(NamedTuple):
+    rule: Rule
+    belief: float | None
+    faults: list[Constraint]
 
 
 def judge(
@@ -84,33 +89,47 @@ def induce(
 
     Example: eleusis induce '5H 6C [KS 2C] 9D [4H] 8S 2H [7D] JC'
     """
-    options = {} if noise is None else {"noise": noise}
-    evidence, chosen = find_layout(layout), make_learner(learner, seed, **options)
+    from ..experiments.arena.naming import one_entrant, variants_of
+    from ..experiments.seating import ask_for_guess, beliefs_of, seated
+
+    evidence = find_layout(layout)
+    entrant = one_entrant(
+        {"learner": learner, "options": {} if noise is None else {"noise": noise}}
+    )
     if not constraints(evidence):
         raise EleusisError("the layout needs at least one play after the starter")
-    with working("Searching"):
-        found = [(h, h.rule.contradictions(evidence)) for h in chosen.hypotheses(evidence, top)]
-    believed = [(h, faults) for h, faults in found if h.probability or not faults]
+    (game,) = variants_of("solo(guesses=false)")
+    with (
+        working("Searching"),
+        seated({learner: entrant}, game, seed, shared=True) as players,
+        located(learner),
+    ):
+        beliefs = beliefs_of(players[learner], evidence)
+        guess = None if beliefs else ask_for_guess(players[learner], evidence)
+        best = beliefs.hypotheses(evidence, top) if beliefs else []
+        chances = beliefs.predict(evidence, DECK) if beliefs and not best else []
+        # A player that holds no beliefs can only guess, and gives no probability.
+        rules = [(parse_rule(guess), None)] if guess else [(h.rule, h.probability) for h in best]
+    found = [_Found(rule, belief, rule.contradictions(evidence)) for rule, belief in rules]
     if as_json:
         rows = [
-            {"rule": str(h.rule), "probability": h.probability, "contradictions": _faults_json(f)}
-            for h, f in found
+            {"rule": str(rule), "probability": belief, "contradictions": _faults_json(faults)}
+            for rule, belief, faults in found
         ]
-        say_json({"hypotheses": rows, "fits": any(not faults for _, faults in found)})
+        say_json({"hypotheses": rows, "fits": any(not one.faults for one in found)})
         return
     _draw(evidence)
-    if believed:
+    if not found:
+        _say_predictions(learner, chances)
+    elif guess:
+        _say_one_rule(f"The guess of {entrant.name} is:", found[0])
+    elif believed := [one for one in found if one.belief or not one.faults]:
         _say_hypotheses(believed)
-    elif found:
-        nearest, faults = found[0]
-        say(f"No rule that {learner} finds plausible fits this layout. The nearest is:")
-        say(f"  {nearest.rule}", "bold")
-        say(f"It is contradicted by {plural(len(faults), 'play')}:")
-        _say_faults(faults)
-        if noise is None:
-            say("If the dealer may have slipped, try --learner bayes --noise 0.02")
     else:
-        _say_predictions(learner, chosen, evidence)
+        opening = f"No rule that {learner} finds plausible fits this layout. The nearest is:"
+        _say_one_rule(opening, found[0])
+        if "noise" not in entrant.options:
+            say("If the dealer may have slipped, try --learner bayes --noise 0.02")
 
 
 def _draw(layout: Layout) -> None:
@@ -153,7 +172,7 @@ def _say_faults(faults: list[Constraint]) -> None:
         was = "in a no-play" if isinstance(fault.event, NoPlay) else was
         after = _after(fault.trials[0].layout)
         say(f"  play {fault.number}: {what} {after} was {was}, but the rule {would} it")
-    if faults[MOST_SHOWN:]:
+    if len(faults) > MOST_SHOWN:
         say(f"  and {len(faults) - MOST_SHOWN} more, which --json lists")
 
 
@@ -179,22 +198,28 @@ def _say_by_suit(cards: list[Card]) -> None:
             say(cards_text(in_suit))
 
 
-def _say_hypotheses(believed: list[tuple[Hypothesis, list[Constraint]]]) -> None:
-    other = max(0.0, 1 - sum(hypothesis.probability for hypothesis, _ in believed))
+def _say_hypotheses(believed: list[_Found]) -> None:
+    other = max(0.0, 1 - sum(one.belief or 0 for one in believed))
     rows = []
-    for hypothesis, faults in believed:
+    for rule, belief, faults in believed:
         slips = [f"{fault.event} (play {fault.number})" for fault in faults]
         suspect = f"\n  if the dealer slipped on {listed(slips)}" if slips else ""
-        rows.append((percent(hypothesis.probability), f"{hypothesis.rule}{suspect}"))
+        rows.append((percent(belief or 0), f"{rule}{suspect}"))
     say_rows([*rows, (percent(other or 1e-9), "(some other rule)")], ("belief", "rule"), [0])
-    if believed[0][0].probability < 0.05:
+    if (believed[0].belief or 0) < 0.05:
         say("None stands out: more plays are needed, or the rule is beyond this learner.")
 
 
-def _say_predictions(name: str, learner: Learner, layout: Layout) -> None:
-    chances = zip(DECK, learner.predict(layout, DECK), strict=True)
-    likely = [card for card, chance in chances if chance > 0.5]
+def _say_one_rule(opening: str, found: _Found) -> None:
+    say(opening)
+    say(f"  {found.rule}", "bold")
+    plays = plural(len(found.faults), "play")
+    say(f"It is contradicted by {plays}:" if found.faults else "It fits the layout.")
+    _say_faults(found.faults)
+
+
+def _say_predictions(name: str, chances: list[float]) -> None:
     say(f"The learner {name} names no rule for this layout.")
-    if likely:
+    if likely := [card for card, chance in zip(DECK, chances, strict=False) if chance > 0.5]:
         say("It expects these cards to be accepted next:")
         _say_by_suit(likely)

@@ -8,12 +8,12 @@ from typer import Context, Option, Typer
 from ..grammar.analysis.generate import generate_rules
 from ..grammar.analysis.survey import QUICK_BUDGET, survey
 from ..grammar.library import find_rule, library_text, list_rules, load_rule
+from ..grammar.library.sets import read_rules
 from ..grammar.rule import Rule
-from ..oracle.dealer import library_names
 from ..support.errors import EleusisError
 from ..support.files import is_file, make_folder, read_text, write_file
 from ..support.wording import plural
-from .arguments import Json, Level, RuleArgument, Seed
+from .arguments import Json, Level, RuleArgument, Seed, entries
 from .output import progress, say, say_json, say_rows
 
 app = Typer()
@@ -22,7 +22,9 @@ app = Typer()
 @app.callback(invoke_without_command=True)
 def rules(
     context: Context,
-    pattern: Annotated[str, Option("--rules", help="Only these, as in 'classic/*'.")] = "*",
+    pattern: Annotated[
+        str, Option("--rules", help="Only these, as in 'classic/*'; or files and folders.")
+    ] = "*",
     level: Level = None,
     fair: Annotated[bool, Option("--fair", help="Only fair rules.")] = False,
     as_json: Json = False,
@@ -33,14 +35,14 @@ def rules(
     """
     if context.invoked_subcommand:
         return
-    names = library_names(pattern, level)
-    shown = progress(names, "Checking fairness", len(names))
-    entries = [{"name": name} | _entry(load_rule(name)) for name in shown]
-    entries = [entry for entry in entries if entry["fair"] or not fair]
+    found = read_rules(entries([pattern]), level=level, library_first=True)
+    shown = progress(found.items(), "Checking fairness", len(found))
+    listed = [{"name": name} | _entry(rule) for name, rule in shown]
+    listed = [entry for entry in listed if entry["fair"] or not fair]
     if as_json:
-        say_json(entries)
+        say_json(listed)
         return
-    rows = [(entry["name"], entry["level"], entry["warning"], entry["title"]) for entry in entries]
+    rows = [(entry["name"], entry["level"], entry["warning"], entry["title"]) for entry in listed]
     say_rows(rows, ("name", "level", "warning", "title"))
     say()
     say(f"{plural(len(rows), 'rule')}. To read one: eleusis rules show NAME")

@@ -59,9 +59,10 @@ def say_rows(
     table = Table(box=None, show_header=bool(titles), pad_edge=False, header_style="bold")
     count = len(cells[0]) if cells else 0
     for number in range(count):
-        widest = max(len(cell) for cell in (*(row[number] for row in cells), *titles[number:][:1]))
+        title = titles[number] if titles else ""
+        widest = max(len(title), *(len(row[number]) for row in cells))
         table.add_column(
-            text(titles[number] if titles else ""),
+            text(title),
             justify="right" if number in numbers else "left",
             width=min(widest, console().width // 3 + 8) if number < count - 1 else None,
             overflow="fold",

@@ -1,19 +1,21 @@
 """`demo`, `play` and `match`."""
 
 import secrets
-from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from itertools import cycle, islice
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NoReturn, TypeAlias
 
 from typer import Option
 
-from ..experiments.rounds import Seated, distinct, match_seatings, run_round
+from ..experiments.arena.entrants import Entrant
+from ..experiments.arena.naming import Variant, entrants_of
+from ..experiments.rounds import distinct, match_seatings, run_round
+from ..experiments.seating import seated
 from ..grammar.language.english import listed
 from ..grammar.library import find_rule
 from ..grammar.rule import Rule
-from ..inducer.players.learner_player import LearnerPlayer
-from ..inducer.registry import PLAYERS, make_player
+from ..inducer.players.player import Player
 from ..oracle.dealer import draw_secrets, warning_for
 from ..oracle.game import Options
 from ..oracle.games import GAMES, game_named, has_secret
@@ -22,20 +24,7 @@ from ..oracle.records import Record, totals
 from ..support.errors import EleusisError, unknown
 from ..support.files import is_file, write_file
 from ..support.seeds import derived_seed
-from .arguments import (
-    GameArgument,
-    Hand,
-    Json,
-    Ledger,
-    Level,
-    Penalty,
-    Seed,
-    Short,
-    Turns,
-    check_folder_of,
-    solo_options,
-    words,
-)
+from . import arguments as shared
 from .beliefs import say_history
 from .output import heading, say, say_json, warn, working
 from .person import Left, Person, ask_for_secret
@@ -43,52 +32,53 @@ from .table import draw_table, say_ending, say_news, say_totals, view_after
 
 YOU = "you"
 LEFT = "\nYou left the table before the round ended."
+_WHO = f"ours, as in bayes,tree (at dominoes, sensible); or {shared.OTHER_PLAYERS}"
 USUAL_RIVALS = ("bayes", "tree", "sparc", "random")
+
+# By name. The person at the terminal has no entrant.
+People: TypeAlias = dict[str, Entrant | None]
 
 HiddenSeed = Annotated[
     int | None, Option("--seed", help="Repeats a game. By default it is new, and shown at the end.")
 ]
-Rules = Annotated[str, Option(help="The library rules that a computer deals, as in 'classic/*'.")]
+Rules = Annotated[
+    str, Option(help="What a computer deals: library patterns such as 'classic/*', files, folders.")
+]
 Unfair = Annotated[bool, Option("--unfair", help="Let a computer deal unfair rules too.")]
 Hint = Annotated[bool, Option("--hint", help="Give the rule's hint before play.")]
 Save = Annotated[Path | None, Option(help="Write the record here, for eleusis replay.")]
 
 
-def demo(seed: Seed = 0) -> None:
+def demo(seed: shared.Seed = 0) -> None:
     """Watch learners play a round of Eleusis and one of Delfy.
 
     Example: eleusis demo --seed 7
     """
-    rules = draw_secrets(seed, "classic")
+    rules = draw_secrets(seed, ["classic"])
     for game in ("eleusis", "delfy"):
         heading(f"{game.capitalize()}: the learners bayes, tree and random")
         say(game_named(game).how({}))
         say()
-        learners = ["bayes", "tree", "random"]
-        _round(game, next(rules), "dealer", learners, derived_seed(seed, game), _options(game, {}))
+        table = _people("bayes,tree,random", may_be_you=False)
+        _show_round(_variant(game, {}), next(rules), "dealer", table, derived_seed(seed, game))
     say()
     say("Next: eleusis play eleusis, eleusis rules, or eleusis --help")
 
 
 def play(
-    game: GameArgument,
+    game: shared.GameArgument,
     role: Annotated[str, Option("--as", help="player or dealer.")] = "player",
-    against: Annotated[
-        str | None,
-        Option(
-            help="The others at the table, such as bayes,tree; at dominoes, sensible or random."
-        ),
-    ] = None,
+    against: Annotated[str | None, Option(help=f"The others at the table: {_WHO}.")] = None,
     rule: Annotated[str | None, Option(help="The secret, if not drawn or typed in.")] = None,
     rules: Rules = "*",
-    level: Level = None,
+    level: shared.Level = None,
     unfair: Unfair = False,
     hint: Hint = False,
-    ledger: Ledger = False,
-    short: Short = False,
-    hand: Hand = None,
-    turns: Turns = None,
-    penalty: Penalty = None,
+    ledger: shared.Ledger = False,
+    short: shared.Short = False,
+    hand: shared.Hand = None,
+    turns: shared.Turns = None,
+    penalty: shared.Penalty = None,
     seed: HiddenSeed = None,
     save: Save = None,
 ) -> None:
@@ -103,27 +93,28 @@ def play(
     """
     if role not in ("player", "dealer"):
         raise unknown("role", role, ("player", "dealer"))
-    game = game_named(game).name
     flags = {"hint": hint, "ledger": ledger, "short": short}
-    options = _options(game, flags | solo_options(hand, turns, penalty))
-    if not has_secret(game) and (role == "dealer" or rule or level):
+    variant = _variant(game, flags | shared.solo_options(hand, turns, penalty))
+    game, deals = variant.game, role == "dealer"
+    if not has_secret(game) and (deals or rule or level):
         raise EleusisError(f"{game} has no dealer and no secret rule")
-    if against is None:
-        against = _rivals(game, GAMES[game].usual_seats - (role == "player"))
-    players = [YOU] * (role == "player") + _people(against, may_be_you=False)
-    game_named(game).pack(len(players))
+    table: People = {} if deals else {YOU: None}
+    usual = _rivals(game, game_named(game).usual_seats - len(table))
+    table |= _people(usual if against is None else against, may_be_you=False)
+    game_named(game).pack(len(table))
     _check_save(save)
     seed = secrets.randbits(48) if seed is None else seed
     try:
         if not has_secret(game):
             secret = None
         elif rule is not None:
-            secret = _given_secret(rule, game, to_dealer=role == "dealer")
+            secret = _given_secret(rule, game, to_dealer=deals)
+        elif deals:
+            secret = ask_for_secret(game)
         else:
-            drawn = draw_secrets(seed, rules, level, unfair, game)
-            secret = ask_for_secret(game) if role == "dealer" else next(drawn)
-        say(game_named(game).how(options))
-        record = _round(game, secret, YOU if role == "dealer" else "dealer", players, seed, options)
+            secret = next(draw_secrets(seed, shared.entries([rules]), level, unfair, game))
+        say(game_named(game).how(variant.options))
+        record = _show_round(variant, secret, YOU if deals else "dealer", table, seed)
     except Left:
         warn(LEFT)
         raise
@@ -133,48 +124,45 @@ def play(
 
 
 def match(
-    game: GameArgument,
-    players: Annotated[
-        str | None, Option(help="Everyone at the table, such as me,bayes,tree. You are me.")
-    ] = None,
+    game: shared.GameArgument,
+    players: Annotated[str | None, Option(help=f"Everyone: me for yourself; {_WHO}.")] = None,
     rules: Rules = "*",
-    level: Level = None,
+    level: shared.Level = None,
     unfair: Unfair = False,
     hint: Hint = False,
-    ledger: Ledger = False,
-    short: Short = False,
+    ledger: shared.Ledger = False,
+    short: shared.Short = False,
     seed: HiddenSeed = None,
     save: Save = None,
-    as_json: Json = False,
+    as_json: shared.Json = False,
 ) -> None:
     """Play a full match, in which everyone deals once; at dominoes, to 100 points.
 
     Example: eleusis match delfy --players bayes,tree,random --seed 1 --save match.json
     """
-    game = game_named(game).name
-    options = _options(game, {"hint": hint, "ledger": ledger, "short": short})
-    if game == "solo":
-        raise EleusisError("solo has no matches; try eleusis play solo or eleusis benchmark")
-    people = _people(players or _rivals(game, GAMES[game].usual_seats), not as_json)
+    variant = _variant(game, {"hint": hint, "ledger": ledger, "short": short})
+    game, seats = variant.game, game_named(game).usual_seats
+    if seats == 1:
+        raise EleusisError(f"{game} has no matches; try eleusis play {game} or eleusis benchmark")
+    people = _people(players or _rivals(game, seats), may_be_you=not as_json)
     _check_save(save)
     seed = secrets.randbits(48) if seed is None else seed
-    drawn = draw_secrets(seed, rules, level, unfair, game)
+    drawn = draw_secrets(seed, shared.entries([rules]), level, unfair, game)
     records: list[Record] = []
     if YOU in people:
-        say(game_named(game).how(options))
+        say(game_named(game).how(variant.options))
     try:
-        for number, (dealer, seated) in enumerate(match_seatings(game, people, seed, records), 1):
-            title = f"Round {number}" + f" of {len(people)}, dealt by {dealer}" * bool(dealer)
+        for number, (dealer, names) in enumerate(match_seatings(game, [*people], seed, records), 1):
+            title = f"Round {number}" + (f" of {len(people)}, dealt by {dealer}" if dealer else "")
             secret = next(drawn) if dealer not in ("", YOU) else None
-            own_seed = derived_seed(seed, "round", number)
+            table, own_seed = {n: people[n] for n in names}, derived_seed(seed, "round", number)
             if as_json:
-                with working(title):
-                    table = _table(seated, own_seed)
-                    records.append(run_round(game, secret, dealer, table, own_seed, options))
+                with working(title), _seated(table, variant, own_seed) as ready:
+                    records.append(_round(variant, secret, dealer, ready, own_seed))
             else:
                 heading(title)
                 secret = ask_for_secret(game) if dealer == YOU else secret
-                records.append(_round(game, secret, dealer, seated, own_seed, options, False))
+                records.append(_show_round(variant, secret, dealer, table, own_seed, history=False))
             if save:  # after every round, so that leaving loses none
                 write_file(save, write_records(records))
     except Left:
@@ -182,39 +170,37 @@ def match(
         if records:
             say_totals(totals(records))
         raise
-    scores = {name: totals(records)[name] for name in people}
+    scores = dict.fromkeys(people, 0) | totals(records)
     if as_json:
-        outcome = {"totals": list(scores.values()), "people": people, "seed": seed}
+        outcome = {"totals": list(scores.values()), "people": list(people), "seed": seed}
         say_json(outcome | records_json(records))
     else:
         say_totals(scores)
         _close(seed, save)
 
 
-def _options(game: str, given: Options) -> Options:
+def _variant(name: str, flags: Options) -> Variant:
     """A flag that is not given is False, and is left out."""
-    known = game_named(game)
-    given = {name: value for name, value in given.items() if value is not False}
-    for name in given.keys() - dict(known.defaults).keys():
-        takers = [other.name for other in GAMES.values() if name in dict(other.defaults)]
-        raise EleusisError(f"--{name} is an option of {listed(takers)} only")
-    return known.checked_options(
-        given | ({"guesses": True} if "guesses" in dict(known.defaults) else {})
-    )
+    game = game_named(name)
+    given = {option: value for option, value in flags.items() if value is not False}
+    if foreign := [option for option in given if option not in dict(game.defaults)]:
+        takers = [other.name for other in GAMES.values() if foreign[0] in dict(other.defaults)]
+        raise EleusisError(f"--{foreign[0]} is an option of {listed(takers)} only")
+    return Variant(game.name, game.name, game.with_guesses(given))
 
 
 def _rivals(game: str, count: int) -> str:
     return ",".join(islice(cycle(USUAL_RIVALS if has_secret(game) else ["sensible"]), count))
 
 
-def _people(given: str, may_be_you: bool) -> list[str]:
-    names = [YOU if name == "me" else name for name in words(given.lower())]
-    if names.count(YOU) > may_be_you:
+def _people(given: str, may_be_you: bool) -> People:
+    entrants: list[Entrant | None] = []
+    for name in shared.players_in([given]):
+        entrants += [None] if name.lower() in ("me", YOU) else entrants_of(name)
+    if entrants.count(None) > (1 if may_be_you else 0):
         raise EleusisError("me can be listed once, in a match, and not with --json")
-    for name in names:
-        if name not in (*PLAYERS, YOU):
-            raise unknown("learner", name, PLAYERS)
-    return distinct(names)
+    names = [YOU if not e else e.name.lower() if e.is_ours else e.name for e in entrants]
+    return dict(zip(distinct(names), entrants, strict=True))
 
 
 def _given_secret(given: str, game: str, to_dealer: bool) -> Rule:
@@ -226,44 +212,50 @@ def _given_secret(given: str, game: str, to_dealer: bool) -> Rule:
 
 def _check_save(path: Path | None) -> None:
     if path:
-        check_folder_of(path)
+        shared.check_folder_of(path)
         if is_file(path):
             raise EleusisError(f"{path} already exists; choose another name, or remove it")
 
 
-def _table(names: Sequence[str], seed: int) -> dict[str, Seated]:
-    return {
-        name: Person(names)
-        if name == YOU
-        else make_player(name.split()[0], derived_seed(seed, "seat", seat))
-        for seat, name in enumerate(names)
-    }
+def _seated(
+    table: People, variant: Variant, seed: int
+) -> AbstractContextManager[dict[str, Player]]:
+    return seated({name: who or Person([*table]) for name, who in table.items()}, variant, seed)
 
 
 def _round(
-    game: str,
+    variant: Variant, secret: Rule | None, dealer: str, table: dict[str, Player], seed: int
+) -> Record:
+    names = list(table)
+
+    def stop(seat: int, fault: EleusisError) -> NoReturn:
+        raise EleusisError(f"{names[seat]}: {fault}")
+
+    watch = (lambda _, __, view: say_news(view, names)) if YOU in table else None
+    return run_round(variant.game, secret, dealer, table, seed, variant.options, watch, stop)
+
+
+def _show_round(
+    variant: Variant,
     secret: Rule | None,
     dealer: str,
-    players: Sequence[str],
+    table: People,
     seed: int,
-    options: Options,
     history: bool = True,
 ) -> Record:
-    table = _table(players, seed)
-    if YOU in players:
-        if secret and options["hint"] and not secret.header.hint:
-            say("This rule has no hint.")
-        record = run_round(
-            game, secret, dealer, table, seed, options, lambda _, __, view: say_news(view, players)
-        )
-        say()
-        draw_table(view_after(record), players)
-    else:
-        with working("The computer is playing"):
-            record = run_round(game, secret, dealer, table, seed, options)
-        draw_table(view_after(record), players)
-        learners = {n: who.learner for n, who in table.items() if isinstance(who, LearnerPlayer)}
-        say_history(record.layout, learners if history and secret else {})
+    """With `history`, someone who only watches also sees how each learner's beliefs changed."""
+    with _seated(table, variant, seed) as players:
+        if YOU in table:
+            if secret and variant.options["hint"] and not secret.header.hint:
+                say("This rule has no hint.")
+            record = _round(variant, secret, dealer, players, seed)
+            say()
+        else:
+            with working("The computer is playing"):
+                record = _round(variant, secret, dealer, players, seed)
+        draw_table(view_after(record), record.players)
+        if history and secret and YOU not in table:
+            say_history(record.layout, players)
     say_ending(record)
     return record
 

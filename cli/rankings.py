@@ -1,5 +1,8 @@
 """A run's results in the terminal."""
 
+from collections.abc import Iterator
+
+from ..experiments.arena.protocol import CAUSES
 from ..experiments.reports.formats import duration, number, p_text, share, span
 from ..experiments.reports.results import Results
 from ..experiments.reports.summary import Row, forfeits, grouped, shown_pairs
@@ -10,8 +13,6 @@ _ALL_PAIRS_UP_TO = 4
 
 
 def say_results(results: Results, as_json: bool) -> None:
-    from ..experiments.arena.protocol import CAUSES
-
     ranking, pairs, faults = results.ranking(), results.differences(), forfeits(results.rows())
     if as_json:
         rounds = {"finished": results.finished, "planned": results.planned}
@@ -22,9 +23,7 @@ def say_results(results: Results, as_json: bool) -> None:
         _say_game(ranked, [pair for pair in pairs if pair["game"] == game])
     if faults:
         heading("Forfeits")
-    for fault in faults:
-        rounds = plural(fault["count"], "round")
-        say(f"{fault['learner']} {CAUSES[fault['forfeit']]} in {rounds}: {fault['cause']}")
+        say("\n".join(forfeit_lines(results.rows())))
     if results.finished < results.planned:
         warn(
             f"Only {results.finished:,} of {results.planned:,} rounds are finished. "
@@ -32,27 +31,17 @@ def say_results(results: Results, as_json: bool) -> None:
         )
 
 
+def forfeit_lines(rows: list[Row]) -> Iterator[str]:
+    for fault in forfeits(rows):
+        rounds = plural(fault["count"], "round")
+        yield f"{fault['learner']} {CAUSES[fault['forfeit']]} in {rounds}: {fault['cause']}"
+
+
 def _say_game(ranked: list[Row], pairs: list[Row]) -> None:
     first = ranked[0]
     heading(f"{first['game']}: {plural(first['rounds'], 'round')} each")
-    titles = ("", "learner", "score", f"95% over {first['over']}", "found", "accuracy", "a move")
-    say_rows(
-        (
-            (
-                row["rank"],
-                row["learner"],
-                number(row["score"]),
-                span(row),
-                share(row["found"]),
-                share(row["accuracy"]),
-                duration(row["seconds_a_move"]),
-                row["forfeits"],
-            )
-            for row in ranked
-        ),
-        (*titles, "forfeits"),
-        [0, 2, 3, 4, 5, 6, 7],
-    )
+    titles = "", "learner", "score", f"95% over {first['over']}", "found", "accuracy", "a move"
+    say_rows(map(_ranked_cells, ranked), (*titles, "forfeits"), [0, 2, 3, 4, 5, 6, 7])
     for row in ranked:
         if row["prompt_tokens"] or row["unreadable"]:
             say(
@@ -62,35 +51,24 @@ def _say_game(ranked: list[Row], pairs: list[Row]) -> None:
             )
     if pairs:
         say()
-        say_rows(
-            (
-                (
-                    pair["learner"],
-                    pair["other"],
-                    number(pair["difference"]),
-                    span(pair),
-                    p_text(pair["p"]),
-                    "yes" if pair["significant"] else "no",
-                )
-                for pair in shown_pairs(ranked, pairs, _ALL_PAIRS_UP_TO)
-            ),
-            ("learner", "ahead of", "by", "95% interval", "p", "significant"),
-            [2, 3, 4],
-        )
+        titles = "learner", "ahead of", "by", "95% interval", "p", "significant"
+        say_rows(map(_pair_cells, shown_pairs(ranked, pairs, _ALL_PAIRS_UP_TO)), titles, [2, 3, 4])
+
+
+def _ranked_cells(row: Row) -> tuple[object, ...]:
+    figures = number(row["score"]), span(row), share(row["found"]), share(row["accuracy"])
+    return row["rank"], row["learner"], *figures, duration(row["seconds_a_move"]), row["forfeits"]
+
+
+def _pair_cells(pair: Row) -> tuple[object, ...]:
+    figures = number(pair["difference"]), span(pair), p_text(pair["p"])
+    return pair["learner"], pair["other"], *figures, "yes" if pair["significant"] else "no"
 
 
 def say_grades(grades: list[Row]) -> None:
     scores = [key for key in grades[0] if key.split()[-1] == "score"]
-    say_rows(
-        (
-            (
-                row["entrant"],
-                *(number(row[key]) for key in scores),
-                row["forfeits"],
-                row["first_fault"] or "",
-            )
-            for row in grades
-        ),
-        ("entrant", *scores, "forfeits", "first fault"),
-        range(1, len(scores) + 2),
-    )
+    rows = []
+    for row in grades:
+        figures = [number(row[key]) for key in scores]
+        rows.append((row["entrant"], *figures, row["forfeits"], row["first_fault"] or ""))
+    say_rows(rows, ("entrant", *scores, "forfeits", "first fault"), range(1, len(scores) + 2))

@@ -1,4 +1,4 @@
-"""Prints docs/commands.md, from the commands' own help."""
+"""Prints docs/reference/commands.md, from the commands' own help."""
 
 from collections.abc import Iterator
 from inspect import cleandoc
@@ -25,28 +25,20 @@ def _sections(name: str, command: Any) -> Iterator[str]:
         if command.params:
             yield "\n".join(["| | |", "| --- | --- |", *map(_row, command.params), ""])
     for own, inner in getattr(command, "commands", {}).items():
-        yield from () if inner.hidden else _sections(f"{name} {own}", inner)
+        if not inner.hidden:
+            yield from _sections(f"{name} {own}", inner)
 
 
 def _row(given: Any) -> str:
-    option = given.param_type_name == "option"
-    name = (
-        ", ".join([*given.opts, *given.secondary_opts])
-        if option
-        else given.metavar or given.name.upper()
-    )
-    default = (
-        f" Default: `{given.default}`."
-        if given.default not in (None, "") and not isinstance(given.default, bool)
-        else ""
-    )
-    return (
-        f"| `{name}` | "
-        + f"{given.help or ''}{default}".replace("|", "\\|")
-        .replace("*", "\\*")
-        .replace("`\\*", "`*")
-        + " |"
-    )
+    if given.param_type_name == "option":
+        name = ", ".join([*given.opts, *given.secondary_opts])
+    else:
+        name = given.metavar or given.name.upper()
+    about = given.help or ""
+    if given.default not in (None, "") and not isinstance(given.default, bool):
+        about += f" Default: `{given.default}`."
+    escaped = about.replace("|", "\\|").replace("*", "\\*").replace("`\\*", "`*")
+    return f"| `{name}` | {escaped} |"
 
 
 def reference() -> str:

@@ -1,19 +1,22 @@
 """`arena report`, `arena export` and `arena evaluate`."""
 
 import sys
+from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Exit, Option
 
 from ..api import named_records
+from ..experiments.arena import evaluating
+from ..experiments.arena.naming import entrants_of
 from ..experiments.reports.formats import number
 from ..experiments.reports.results import Results
 from ..experiments.reports.summary import Row, grouped, mean_of
 from ..support.errors import EleusisError
 from ..support.files import make_folder, write_file
 from ..support.spreadsheets import BYTE_ORDER_MARK, as_csv
-from .arguments import Json, Seed, Workers, check_folder_of, entries
+from .arguments import Json, Seed, Workers, check_folder_of, players_in
 from .output import heading, progress, say, say_json, say_rows, working
 from .rankings import say_results
 
@@ -39,13 +42,13 @@ def report(
     say_results(run, as_json)
     with working("Writing the page"):
         write_file(page, run.html())
-        for kind in ("png", "pdf") if plots else ():
-            assert plots
+        if plots:
             make_folder(plots)
-            for name, picture in draw(run, run.ranking(), kind).items():
-                write_file(plots / f"{name}.{kind}", picture)
+            for kind in ("png", "pdf"):
+                for name, picture in draw(run, run.ranking(), kind).items():
+                    write_file(plots / f"{name}.{kind}", picture)
     if not as_json:
-        say(f"\nThe page is {page}." + f" The plots are in {plots}." * bool(plots))
+        say(f"\nThe page is {page}." + (f" The plots are in {plots}." if plots else ""))
 
 
 def export(
@@ -63,7 +66,7 @@ def export(
     text = Results(results).export(format.lower(), times)
     if out:
         _check_target(out, results)
-        write_file(out, BYTE_ORDER_MARK * (format.lower() == "csv") + text)  # the mark is for Excel
+        write_file(out, BYTE_ORDER_MARK + text if format.lower() == "csv" else text)
     else:
         sys.stdout.write(text)
 
@@ -83,12 +86,7 @@ def evaluate(
 
     Example: eleusis arena evaluate match.json --learners bayes,my.py:Mine --plays
     """
-    from ..experiments.arena import evaluating
-    from ..experiments.arena.settings import entrants_of
-
-    entrants = [
-        e for entry in entries(learners or ["bayes,tree"]) for e in entrants_of(entry, Path())
-    ]
+    entrants = [e for name in players_in(learners or ["bayes,tree"]) for e in entrants_of(name)]
     games = [evaluating.evidence_of(*pair) for pair in named_records(records)]
     if not games:
         raise EleusisError("there is no record (a .json file) in that folder")
@@ -96,69 +94,54 @@ def evaluate(
         _check_target(csv, *records)
     evaluated = evaluating.evaluate(games, entrants, seed, workers)
     found = list(progress(evaluated, "Replaying", len(games) * len(entrants)))
-    rows = [{"learner": one["learner"]} | play for one in found for play in one["plays"]]
+    rows = evaluating.play_rows(one for one in found if not one["fault"])
     if csv and rows:
-        lines = evaluating.play_rows(one for one in found if not one["fault"])
-        write_file(csv, BYTE_ORDER_MARK + as_csv(lines, list(lines[0])))
+        write_file(csv, BYTE_ORDER_MARK + as_csv(rows, list(rows[0])))
     if as_json:
         say_json({"games": found})
     else:
-        _say_evaluation(found, rows, plays)
+        if plays:
+            for one in found:
+                _say_plays(one)
+        _say_learners(found)
+        _say_people(rows)
     raise Exit(int(any(one["fault"] for one in found)))
 
 
-def _say_evaluation(found: list[Row], rows: list[Row], plays: bool) -> None:
-    for one in found if plays else []:
-        heading(f"{one['game']}, as {one['learner']} sees it")
-        say_rows(
-            (
-                (
-                    p["play"],
-                    p["by"],
-                    p["cards"],
-                    "accepted" if p["accepted"] else "refused",
-                    f"{p['chance']:.0%}",
-                    number(p["log_loss"]),
-                    number(p["information"]),
-                    "yes" * p["has_rule"],
-                )
-                for p in one["plays"]
-            ),
-            ("play", "by", "card", "verdict", "chance", "log loss", "information", "has the rule"),
-            [0, 4, 5, 6],
+def _say_plays(evaluated: Row) -> None:
+    heading(f"{evaluated['game']}, as {evaluated['learner']} sees it")
+    rows = []
+    for play in evaluated["plays"]:
+        what = (
+            play["play"],
+            play["by"],
+            play["cards"],
+            "accepted" if play["accepted"] else "refused",
         )
+        figures = f"{play['chance']:.0%}", number(play["log_loss"]), number(play["information"])
+        rows.append((*what, *figures, "yes" if play["has_rule"] else ""))
+    titles = "play", "by", "card", "verdict", "chance", "log loss", "information", "has the rule"
+    say_rows(rows, titles, [0, 4, 5, 6])
+
+
+def _say_learners(found: list[Row]) -> None:
     heading("Learners")
-    say_rows(
-        (
-            (
-                one["game"],
-                one["learner"],
-                number(one["log_loss"]),
-                one["fault"] or _first_had(one["first_had_rule"]),
-            )
-            for some in grouped(found, "game").values()
-            for one in some
-        ),
-        ("game", "learner", "log loss", "first had the rule"),
-        [2],
-    )
-    judge = rows[0]["learner"] if rows else None
-    people = grouped((row for row in rows if row["learner"] == judge and row["by"]), "by")
+    rows = []
+    for one in chain.from_iterable(grouped(found, "game").values()):
+        had = "never" if one["first_had_rule"] is None else f"after play {one['first_had_rule']}"
+        rows.append((one["game"], one["learner"], number(one["log_loss"]), one["fault"] or had))
+    say_rows(rows, ("game", "learner", "log loss", "first had the rule"), [2])
+
+
+def _say_people(plays: list[Row]) -> None:
+    """The first learner judges what each person's plays were worth."""
+    judge = plays[0]["learner"] if plays else None
+    people = grouped((play for play in plays if play["learner"] == judge and play["by"]), "by")
     if people:
         heading(f"How informative the plays were, in bits, as {judge} sees them")
-        keys = ("information", "most_information")
-        say_rows(
-            (
-                (by, len(own), *(number(mean_of(own, k)) for k in keys))
-                for by, own in people.items()
-            ),
-            ("player", "plays", "mean", "with the best card"),
-            [1, 2, 3],
-        )
-
-
-def _first_had(play: int | None) -> str:
-    return "never" if play is None else f"after play {play}"
+        keys = "information", "most_information"
+        rows = [(by, len(p), *(number(mean_of(p, k)) for k in keys)) for by, p in people.items()]
+        say_rows(rows, ("player", "plays", "mean", "with the best card"), [1, 2, 3])
 
 
 def _check_target(path: Path, *sources: Path) -> None:

@@ -105,9 +105,8 @@ def say_ending(record: Record) -> None:
         *_, played = replay(record)
         assert isinstance(played, DominoRound)
         say()
-        say_rows(
-            zip(record.players, map(tiles_text, played.tiles_left()), strict=True), ("", "left")
-        )
+        left = map(tiles_text, played.tiles_left())
+        say_rows(zip(record.players, left, strict=True), ("", "left"))
     else:
         header = record.rule.header
         say()

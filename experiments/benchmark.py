@@ -1,102 +1,57 @@
-"""A learner plays Solo on a suite of rules."""
+"""The benchmark is a preset of the arena: one learner plays Solo on a suite of rules."""
 
-from collections.abc import Sequence
+from dataclasses import replace
 from fnmatch import fnmatchcase
-from statistics import fmean
-from time import perf_counter
-from typing import Any, NamedTuple
+from typing import Any
 
-from ..grammar.analysis.generate import generate_rules
 from ..grammar.events import Accepted
 from ..grammar.language.header import LEVELS
-from ..grammar.library import list_rules, load_rule
+from ..grammar.library.sets import read_rules
 from ..grammar.rule import Rule
-from ..inducer.registry import make_player
-from ..oracle.dealer import library_names
 from ..oracle.game import Options
-from ..oracle.moves import Play
 from ..oracle.records import Record
-from ..support.errors import EleusisError, quoted, unknown
-from ..support.seeds import derived_seed
-from .published import FIRST_SEEDS
-from .reports.statistics import interval
-from .rounds import run_round
+from ..support.errors import unknown
+from .arena.experiment import Experiment, make_experiment
+from .published import GAME
 
 SUITES = ("benchmark", "published", "generated")
 GENERATED_AT_EACH_LEVEL = 10
 
 
-class Deal(NamedTuple):
-    name: str
-    rule: Rule
-    number: int
-    seed: int
-
-
-class Outcome(NamedTuple):
-    deal: Deal
-    record: Record
-    seconds: float  # the learner's and the oracle's
-
-    @property
-    def score(self) -> int:
-        return self.record.scores.players[0]
-
-    def to_json(self) -> dict[str, Any]:
-        verdicts, turns = iter(self.record.judgements), []
-        for (_, move), event in zip(self.record.moves, self.record.layout.events[1:], strict=True):
-            assert isinstance(move, Play)
-            turn = {"card": str(move.card), "accepted": isinstance(event, Accepted)}
-            right, depth = (None, None) if move.guess is None else next(verdicts)
-            turn |= {"guess": move.guess, "correct": right}
-            turns.append(turn if depth is None else turn | {"depth": depth})
-        return {
-            "rule": self.deal.name,
-            "secret": str(self.deal.rule),
-            "deal": self.deal.number,
-            "score": self.score,
-            "turns": turns,
-        }
-
-
-def suite_rules(suite: str, seed: int) -> dict[str, Rule]:
+def suite_rules(suite: str, seed: int, pattern: str) -> dict[str, Rule]:
+    """Those that match the pattern, with or without the suite's name before it."""
     if suite not in SUITES:
         raise unknown("suite", suite, SUITES)
-    if suite != "generated":
-        return {name: load_rule(name) for name in library_names(suite)}
-    known = [load_rule(name) for name in list_rules()]
-    return {
-        f"generated/{level}_{number}": rule
-        for level in LEVELS
-        for number, rule in enumerate(
-            generate_rules(GENERATED_AT_EACH_LEVEL, level, seed=seed, split="test", unlike=known), 1
-        )
-    }
+    rules = _generated(seed) if suite == "generated" else read_rules([suite], library_first=True)
+    patterns = pattern, f"{suite}/{pattern}"
+    return {name: r for name, r in rules.items() if any(fnmatchcase(name, p) for p in patterns)}
 
 
-def suite_deals(suite: str, deals: int, seed: int, pattern: str = "*") -> list[Deal]:
-    """The benchmark's rules get their published deals, whatever the seed."""
-    rules = suite_rules(suite, seed)
-    names = [n for n in rules if fnmatchcase(n, pattern) or fnmatchcase(n, f"{suite}/{pattern}")]
-    if not names:
-        raise EleusisError(f"no rule of the suite {suite} matches {quoted(pattern)}")
-    return [
-        Deal(name, rules[name], number, FIRST_SEEDS.get(name, derived_seed(seed, name)) + number)
-        for name in names
-        for number in range(deals)
-    ]
+def _generated(seed: int) -> dict[str, Rule]:
+    rules = {}
+    for level in LEVELS:
+        made = read_rules([{"generate": GENERATED_AT_EACH_LEVEL, "level": level, "seed": seed}])
+        rules |= {f"generated/{level}_{n}": rule for n, rule in enumerate(made.values(), 1)}
+    return rules
 
 
-def play_deal(learner: str, seed: int, options: Options, deal: Deal) -> Outcome:
-    began = perf_counter()
-    player = make_player(learner, seed)
-    record = run_round("solo", deal.rule, "dealer", {learner: player}, deal.seed, options)
-    return Outcome(deal, record, perf_counter() - began)
+def preset(
+    learner: str, rules: dict[str, Rule], deals: int, seed: int, solo: Options
+) -> Experiment:
+    game = {"game": GAME, "name": GAME, "options": solo}
+    settings = {"learners": learner, "games": game, "repeats": deals, "seed": seed}
+    experiment = make_experiment(settings | {"deals": "benchmark", "rules": [*rules.values()]})
+    return replace(experiment, rules={name: rule.file_text() for name, rule in rules.items()})
 
 
-def score_interval(outcomes: Sequence[Outcome]) -> tuple[float, float]:
-    """95% of the mean score. The rules are resampled, as the deals of one rule go together."""
-    scores: dict[str, list[int]] = {}
-    for outcome in outcomes:
-        scores.setdefault(outcome.deal.name, []).append(outcome.score)
-    return interval([fmean(some) for some in scores.values()])
+def deal_json(row: dict[str, Any], record: Record) -> dict[str, Any]:
+    """A row of the results, with each turn of its round."""
+    verdicts, turns = iter(record.judgements), []
+    for (_, move), event in zip(record.moves, record.layout.events[1:], strict=True):
+        right, depth = (None, None) if move.guessed is None else next(verdicts)
+        turn = {"card": move.word, "accepted": isinstance(event, Accepted)}
+        turn |= {"guess": move.guessed, "correct": right}
+        turns.append(turn if depth is None else turn | {"depth": depth})
+    deal = {"rule": row["rule"], "secret": str(record.rule), "deal": row["repeat"]}
+    deal |= {"score": row["score"], "turns": turns}
+    return deal | {"forfeit": row["cause"]} if row["forfeit"] else deal

@@ -4,8 +4,9 @@ from statistics import median_high
 from typing import NamedTuple
 
 from ..grammar.rule import Rule
+from ..inducer.registry import make_player
 from ..support.seeds import derived_seed
-from .benchmark import Deal, play_deal
+from .rounds import run_round
 
 GAMES, TURNS = 7, 40
 MOST_TURNS = {"easy": 8, "medium": 18, "hard": TURNS}
@@ -19,10 +20,14 @@ class Difficulty(NamedTuple):
 
 def difficulty(rule: Rule, seed: int) -> Difficulty:
     """From games of Solo: on which turn `bayes` names the rule."""
-    deals = (Deal("", rule, game, derived_seed(seed, "difficulty", game)) for game in range(GAMES))
-    records = [play_deal("bayes", seed, {"turns": TURNS}, deal).record for deal in deals]
-    turns = [len(r.moves) if any(j.right for j in r.judgements) else TURNS + 1 for r in records]
+    turns = [_turns_to_solve(rule, seed, game) for game in range(GAMES)]
     typical = median_high(turns)
     level = next((level for level, most in MOST_TURNS.items() if typical <= most), "very hard")
     solved = sum(taken <= TURNS for taken in turns)
     return Difficulty(level, typical if typical <= TURNS else None, solved)
+
+
+def _turns_to_solve(rule: Rule, seed: int, game: int) -> int:
+    deal, table = derived_seed(seed, "difficulty", game), {"bayes": make_player("bayes", seed)}
+    record = run_round("solo", rule, "dealer", table, deal, {"turns": TURNS})
+    return len(record.moves) if any(j.right for j in record.judgements) else TURNS + 1

@@ -3,7 +3,7 @@ Whamp/eleusis-llm-benchmark at commit 2224118. The Qwen result is that fork's ow
 
 from typing import NamedTuple
 
-DEALS = 3
+GAME, DEALS = "solo", 3
 
 # The seed of each rule's first deal; the other deals take the numbers after it.
 FIRST_SEEDS = {

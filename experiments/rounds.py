@@ -1,15 +1,11 @@
-"""The one way to run a round, and a match made of rounds."""
+"""Asks players for their moves until a round is over; and who deals each round of a match."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from random import Random
 from typing import TypeAlias
 
-from ..grammar.errors import require
 from ..grammar.rule import Rule
-from ..inducer.learner import Learner
-from ..inducer.players.learner_player import as_player
 from ..inducer.players.player import Player
-from ..inducer.registry import make_player
 from ..oracle.game import Options
 from ..oracle.games import deal_round, game_named, has_secret
 from ..oracle.games.domino_round import MATCH_POINTS
@@ -19,49 +15,24 @@ from ..oracle.views import View
 from ..support.errors import EleusisError
 from ..support.seeds import derived_seed
 
-# A player, a learner, or the name of one of our learners.
-Seated: TypeAlias = Player | Learner | str
 # Told each seat's move and what everyone knows after it.
 Watcher: TypeAlias = Callable[[int, Move, View], None]
 # Told of a seat's fault. The seat then makes the default move for the rest of the round.
-Steward: TypeAlias = Callable[[int, EleusisError], None]
-
-
-def play_round(
-    game: str,
-    rule: Rule | None,
-    players: Sequence[Seated],
-    *,
-    seed: int = 0,
-    options: Options | None = None,
-) -> Record:
-    """Play one round of any game, seated from the dealer's left. Dominoes take None as rule."""
-    players = [players] if isinstance(players, str) else players
-    names = distinct([p if isinstance(p, str) else type(p).__name__ for p in players])
-    return run_round(
-        game,
-        rule and require(rule, Rule),
-        "dealer",
-        dict(zip(names, players, strict=True)),
-        seed,
-        options,
-    )
+FaultHandler: TypeAlias = Callable[[int, EleusisError], None]
 
 
 def run_round(
     game: str,
     secret: Rule | None,
     dealer: str,
-    table: Mapping[str, Seated],
+    table: Mapping[str, Player],
     seed: int,
     options: Options | None = None,
     watch: Watcher | None = None,
-    forfeit: Steward | None = None,
+    on_fault: FaultHandler | None = None,
 ) -> Record:
-    players = [
-        (make_player if isinstance(who, str) else as_player)(who, derived_seed(seed, "seat", n))
-        for n, who in enumerate(table.values())
-    ]
+    """`table` has the players by name, from the dealer's left. With no `on_fault`, faults raise."""
+    players = list(table.values())
     played = deal_round(game, secret, len(players), seed, options or {})
     absent: set[int] = set()
     while waiting := played.to_move():
@@ -70,9 +41,9 @@ def run_round(
             try:
                 played.apply(seat, players[seat].move(played.view(seat), played.legal(seat)))
             except EleusisError as fault:
-                if not forfeit:
+                if not on_fault:
                     raise
-                forfeit(seat, fault)
+                on_fault(seat, fault)
                 absent.add(seat)
         if seat in absent:
             played.apply(seat, played.default_move(seat))

@@ -46,8 +46,8 @@ def start(
     )
 
 
-def family(pid: int) -> list[psutil.Process]:
-    """A process after all that it has started."""
+def process_tree(pid: int) -> list[psutil.Process]:
+    """All that a process has started, and last the process itself."""
     with suppress(psutil.Error):
         process = psutil.Process(pid)
         return [*process.children(recursive=True), process]
@@ -55,7 +55,7 @@ def family(pid: int) -> list[psutil.Process]:
 
 
 def kill(pid: int) -> None:
-    members = family(pid)
+    members = process_tree(pid)
     for member in members:
         with suppress(psutil.Error):
             member.kill()
@@ -73,7 +73,7 @@ def claim_streams() -> tuple[IO[bytes], IO[bytes]]:
     return incoming, outgoing
 
 
-def until_hung_up(read: Callable[[], _T]) -> Iterator[_T]:
+def messages_from_parent(read: Callable[[], _T]) -> Iterator[_T]:
     """The messages. When the parent goes, this process goes too, even in the midst of its work."""
     waiting: SimpleQueue[_T] = SimpleQueue()
 
@@ -82,7 +82,7 @@ def until_hung_up(read: Callable[[], _T]) -> Iterator[_T]:
             while True:
                 waiting.put(read())
         finally:
-            for child in family(os.getpid())[:-1]:
+            for child in process_tree(os.getpid())[:-1]:
                 kill(child.pid)
             os._exit(0)
 

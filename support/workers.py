@@ -3,7 +3,7 @@
 import os
 import pickle
 import traceback
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
@@ -12,7 +12,7 @@ from threading import Lock, get_ident
 from typing import Any, TypeVar
 
 from .errors import EleusisError
-from .processes import claim_streams, kill, serving, start, until_hung_up
+from .processes import claim_streams, kill, messages_from_parent, serving, start
 
 TRIES = 3
 
@@ -32,8 +32,8 @@ def cores() -> int:
 class Workers(ThreadPoolExecutor):
     """Each thread drives one process, and replaces it if it dies. Shutting down drops all work."""
 
-    def __init__(self, count: int) -> None:
-        super().__init__(count)
+    def __init__(self, count: int | None = None) -> None:
+        super().__init__(count or cores())
         self._processes: dict[int, Popen[bytes]] = {}
         self._starting, self._open = Lock(), True
 
@@ -80,7 +80,7 @@ def _end(process: "Popen[bytes]") -> None:
 
 def serve() -> None:
     incoming, outgoing = claim_streams()
-    for task in until_hung_up(partial(pickle.load, incoming)):
+    for task in messages_from_parent(partial(pickle.load, incoming)):
         try:
             answer = pickle.loads(task)(), None
         except Exception as error:
@@ -89,14 +89,3 @@ def serve() -> None:
         with suppress(BrokenPipeError):
             outgoing.write(pickle.dumps(answer))
             outgoing.flush()
-
-
-def in_parallel(work: Callable[[_T], _R], tasks: Sequence[_T], workers: int) -> Iterator[_R]:
-    """The results come in order, whatever the number of workers."""
-    # The first task runs here, so that it fills the learners' cache once for all the workers.
-    yield from map(work, tasks[:1])
-    if workers == 1 or len(tasks) < 3:
-        yield from map(work, tasks[1:])
-        return
-    with Workers(workers) as pool:
-        yield from pool.map(work, tasks[1:])

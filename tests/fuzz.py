@@ -10,7 +10,7 @@ import atheris
 with atheris.instrument_imports(include=["eleusis"]):
     from eleusis import EleusisError, Layout, list_rules, parse_rule, play_round
     from eleusis.api import layout_in
-    from eleusis.experiments.arena.experiment import Variant
+    from eleusis.experiments.arena.naming import Variant
     from eleusis.experiments.arena.protocol import read_reply
     from eleusis.experiments.arena.remote import Remote
     from eleusis.grammar.language.english import english

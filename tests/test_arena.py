@@ -15,9 +15,10 @@ import pytest
 from conftest import ROOT
 
 from eleusis import EleusisError, Results, run_experiment
+from eleusis.experiments.arena.experiment import make_experiment
 from eleusis.experiments.arena.schedule import count_rounds, schedule
-from eleusis.experiments.arena.settings import make_experiment, read_settings
-from eleusis.experiments.benchmark import play_deal, suite_deals
+from eleusis.experiments.arena.settings import read_settings
+from eleusis.experiments.benchmark import preset, suite_rules
 
 pytestmark = pytest.mark.usefixtures("folder")
 posix = pytest.mark.skipif(sys.platform == "win32", reason="it needs Unix signals and limits")
@@ -186,21 +187,20 @@ def test_everyone_meets_the_same_deals(folder, table):
         return found
 
     few, more = fixtures("tree", "bayes", "random"), fixtures("sparc", "random", "bayes", "tree")
-    assert [f for f in more if "sparc" not in [p.entrant.name for p in f.places]] != more
+    assert [f for f in more if "sparc" not in [p.entrant.name for p in f.seats]] != more
     assert {(f.id, f.stamp) for f in few} < {(f.id, f.stamp) for f in more}
     assert len({(f.game.name, f.rule, f.repeat, f.seed) for f in more}) == 3 * 8 * 3
     assert len({fixture.seed for fixture in more}) == 3 * 8 * 3
     seats = [
-        n for f in more if f.places[1:] for n, p in enumerate(f.places) if p.entrant.name == "tree"
+        n for f in more if f.seats[1:] for n, p in enumerate(f.seats) if p.entrant.name == "tree"
     ]
     assert len({seats.count(seat) for seat in range(table or 3)}) == 1
 
 
-def test_the_arena_plays_as_the_benchmark_does():
-    settings = {"learners": "bayes", "rules": "benchmark/no_spades", "deals": "published"}
-    results = run_experiment(settings | {"repeats": 1}, "run.db")
-    (deal,) = suite_deals("benchmark", 1, 0, "no_spades")
-    assert results.record(results.rows()[0]["round"]) == play_deal("bayes", 0, {}, deal).record
+def test_the_benchmark_deals_as_the_arena_does_with_published_deals(folder):
+    settings = {"learners": "bayes", "rules": "benchmark/*", "deals": "published", "seed": 5}
+    benchmark = preset("bayes", suite_rules("benchmark", 5, "*"), 3, 5, {})
+    assert list(schedule(benchmark)) == list(schedule(make_experiment(settings, folder)))
 
 
 @pytest.mark.parametrize(

@@ -13,8 +13,8 @@ import pytest
 from conftest import ROOT
 
 from eleusis import Card, EleusisError, Play, make_solo_env, run_experiment
+from eleusis.experiments.arena.experiment import make_experiment
 from eleusis.experiments.arena.schedule import schedule
-from eleusis.experiments.arena.settings import make_experiment
 from eleusis.inducer.players.language_model import read_guess, read_move
 
 pytestmark = pytest.mark.usefixtures("folder")
@@ -146,7 +146,7 @@ def test_neither_the_secret_nor_the_deal_nor_a_key_reaches_a_learner(folder, mon
     assert not run_experiment(settings, "run.db").rows()[0]["forfeit"]
     (fixture,) = schedule(make_experiment(settings, folder))
     seen = (folder / "seen.txt").read_text(encoding="utf-8")
-    assert str(fixture.places[0].seed) in seen
+    assert str(fixture.seats[0].seed) in seen
     assert not re.findall(rf"\b(?:77123|9081726354|{fixture.seed}|{KEY})\b", seen)
 
 

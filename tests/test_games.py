@@ -264,11 +264,11 @@ def test_an_undecided_guess_is_recorded_with_its_depth():
 
 
 def test_a_computer_deals_fair_rules_unless_asked():
-    drawn = list(islice(draw_secrets(0, "benchmark"), 15))
+    drawn = list(islice(draw_secrets(0, ["benchmark"]), 15))
     assert len(set(drawn)) == 15 and all(survey(rule).fair for rule in drawn)
     with pytest.raises(EleusisError, match="is fair"):
-        next(draw_secrets(0, "benchmark/only_aces"))
-    assert str(next(draw_secrets(0, "benchmark/only_aces", unfair=True))) == "card is ace"
+        next(draw_secrets(0, ["benchmark/only_aces"]))
+    assert str(next(draw_secrets(0, ["benchmark/only_aces"], unfair=True))) == "card is ace"
 
 
 def test_everyone_deals_once_and_play_starts_on_their_left():

@@ -2,8 +2,18 @@ from random import Random
 
 import pytest
 
-from eleusis import Card, EleusisError, Guess, Hypothesis, Learner, Play, parse_rule, play_round
-from eleusis.experiments.benchmark import suite_deals
+from eleusis import (
+    Card,
+    EleusisError,
+    Guess,
+    Hypothesis,
+    Learner,
+    Play,
+    load_rule,
+    parse_rule,
+    play_round,
+)
+from eleusis.experiments.published import FIRST_SEEDS
 from eleusis.grammar.cards import spell
 from eleusis.inducer.players.learner_player import worth_guessing
 from eleusis.oracle.games import deal_round
@@ -21,8 +31,8 @@ def two_packs(rng):
 
 def test_a_published_deal():
     """The benchmark's first deal of its first rule, as its own records give it."""
-    (deal,) = suite_deals("benchmark", 1, 0, "even_ranks_only")
-    played = deal_round("solo", deal.rule, 1, deal.seed, {})
+    name = "benchmark/even_ranks_only"
+    played = deal_round("solo", load_rule(name), 1, FIRST_SEEDS[name], {})
     hand = sorted(
         map(Card.parse, ["8D", "2H", "AS", "2S", "3D", "6H", "6S", "JH", "4C", "4C", "7D", "7H"])
     )

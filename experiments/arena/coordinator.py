@@ -10,23 +10,22 @@ from datetime import UTC, datetime
 from importlib.metadata import version
 from itertools import islice
 from typing import Any
-from uuid import uuid4
 
 from ...support.errors import EleusisError
+from .backends import Backend, open_backend
 from .experiment import Experiment
-from .pools import Pool, open_pool
 from .protocol import Pending
-from .referee import Played, referee
+from .referee import RoundResult, referee
 from .schedule import Fixture, count_rounds, schedule
-from .stable import Terms
 from .store import Store, writing
+from .warm import RunContext, new_run
 
 GIVE_UP_AFTER = 3  # rounds in a row that an entrant leaves pending
 _LIBRARIES = ("eleusis-lab", "numpy", "scipy", "scikit-learn", "lark", "sympy")
 
 
 @dataclass(frozen=True)
-class Running:
+class RunOptions:
     """How to run, none of which changes a result.
 
     `update` drops the rounds that a changed experiment no longer has, and `update_learners` does so
@@ -43,48 +42,53 @@ class Running:
 
 
 @dataclass
-class Tally:
+class Progress:
     """`pending` has the reason, for each entrant whose rounds could not all be played."""
 
     total: int
     kept: int
-    played: int = 0
+    new: int = 0
     pending: dict[str, str] = field(default_factory=dict)
 
     @property
     def left(self) -> int:
-        return self.total - self.kept - self.played
+        return self.total - self.kept - self.new
 
 
-def run(experiment: Experiment, path: str | os.PathLike[str], how: Running) -> Tally:
-    terms = Terms(uuid4().hex, experiment.limits, experiment.key_variables)
-    with writing(path) as store, open_pool(terms.run, how.workers, how.cluster, how.tell) as pool:
+def run(experiment: Experiment, path: str | os.PathLike[str], how: RunOptions) -> Progress:
+    context = new_run(experiment.limits, (*experiment.learners, *experiment.opponents))
+    with (
+        writing(path) as store,
+        open_backend(context.run, how.workers, how.cluster, how.tell) as backend,
+    ):
         _adopt(store, experiment, path, how)
-        tally = Tally(count_rounds(experiment), store.count())
-        how.progress(tally.kept, tally.total)
+        progress = Progress(count_rounds(experiment), store.count())
+        how.progress(progress.kept, progress.total)
         missing = (fixture for fixture in schedule(experiment) if not store.has(fixture))
-        for finished in _play(missing if tally.left else iter(()), terms, pool, tally.pending):
+        for finished in _play(
+            missing if progress.left else iter(()), context, backend, progress.pending
+        ):
             store.add(finished)
-            tally.played += len(finished)
-            how.progress(tally.kept + tally.played, tally.total)
-        store.put(pending=tally.pending)
-    return tally
+            progress.new += len(finished)
+            how.progress(progress.kept + progress.new, progress.total)
+        store.put(pending=progress.pending)
+    return progress
 
 
 def _play(
-    fixtures: Iterator[Fixture], terms: Terms, pool: Pool, pending: dict[str, str]
-) -> Iterator[list[tuple[Fixture, Played]]]:
+    fixtures: Iterator[Fixture], context: RunContext, backend: Backend, pending: dict[str, str]
+) -> Iterator[list[tuple[Fixture, RoundResult]]]:
     """The rounds as they end. Only a window of them is ever in memory."""
-    running: dict[Future[Played], Fixture] = {}
+    running: dict[Future[RoundResult], Fixture] = {}
     in_a_row: Counter[str] = Counter()
 
     def hopeless(fixture: Fixture) -> bool:
-        return any(in_a_row[place.entrant.name] >= GIVE_UP_AFTER for place in fixture.places)
+        return any(in_a_row[seat.entrant.name] >= GIVE_UP_AFTER for seat in fixture.seats)
 
     wanted = (fixture for fixture in fixtures if not hopeless(fixture))
     while True:
-        for fixture in islice(wanted, pool.window - len(running)):
-            running[pool.executor.submit(referee, fixture, terms)] = fixture
+        for fixture in islice(wanted, backend.window - len(running)):
+            running[backend.executor.submit(referee, fixture, context)] = fixture
         if not running:
             return
         finished = []
@@ -96,24 +100,26 @@ def _play(
             except Pending as left:
                 pending[left.entrant] = left.reason
                 in_a_row[left.entrant] += 1
-            except pool.lost:
-                pending[fixture.places[0].entrant.name] = "its round was lost with several workers"
+            except backend.lost:
+                pending[fixture.seats[0].entrant.name] = "its round was lost with several workers"
             except CancelledError:
                 raise EleusisError("the cluster has gone; the same command resumes") from None
             else:
-                for place in fixture.places:
-                    in_a_row.pop(place.entrant.name, None)
+                for seat in fixture.seats:
+                    in_a_row.pop(seat.entrant.name, None)
         for future in [future for future, fixture in running.items() if hopeless(fixture)]:
             if future.cancel():
                 del running[future]
         yield finished
 
 
-def _adopt(store: Store, experiment: Experiment, path: object, how: Running) -> None:
+def _adopt(store: Store, experiment: Experiment, path: object, how: RunOptions) -> None:
     """Make the file this experiment's, if that loses no round that the user wants."""
     before, now = store.get("experiment"), experiment.to_json()
     if before and (changes := differences(before, now)):
-        told = "; ".join(changes[:8]) + f"; and {len(changes) - 8} more" * (len(changes) > 8)
+        told = "; ".join(
+            changes if len(changes) <= 8 else [*changes[:8], f"and {len(changes) - 8} more"]
+        )
         stale = store.count_stale(schedule(experiment))
         only_learners = before | {"learners": None} == now | {"learners": None}
         if stale and not (how.update or (how.update_learners and only_learners)):
@@ -141,11 +147,9 @@ def differences(before: Mapping[str, Any], now: Mapping[str, Any]) -> list[str]:
         old = before.get(key)
         if isinstance(new, dict) and isinstance(old, dict):
             for name in {**old, **new}:
+                what = "is new" if name not in old else "has changed" if name in new else "is gone"
                 if old.get(name) != new.get(name):
-                    what = (
-                        "is new" if name not in old else "has changed" if name in new else "is gone"
-                    )
-                    found.append(f"the {key[:-1]} {name} {what}")
+                    found.append(f"the {key.removesuffix('s')} {name} {what}")
         elif old != new:
             found.append(f"{key} was {old} and is {new}")
     return found

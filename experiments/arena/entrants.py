@@ -1,33 +1,46 @@
-"""An entrant is a learner as the arena knows it: a name, where its code is, and its options."""
+"""An entrant is a learner or a player as a user names it. Each kind of entrant is one class."""
 
 import json
 import os
 import shlex
 import shutil
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from hashlib import sha256
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, ClassVar, Self, TypeAlias
 
-from ...inducer.players.language_model import Provider
+from ...grammar.layout import Layout
+from ...inducer.learner import Learner
+from ...inducer.players.language_model import KEY_VARIABLE, PROMPT, LanguageModel, Provider
+from ...inducer.players.learner_player import learner_of
+from ...inducer.players.player import Player
 from ...inducer.registry import PLAYERS, make_player
-from ...support.errors import EleusisError, did_you_mean, missing_extra, quoted
+from ...support.errors import EleusisError, did_you_mean, located, missing_extra, quoted
 from ...support.files import code_in, read_text
 from ...support.processes import serving
-from .sources import module_files, own_files, with_imports
+from ...support.validation import validated
+from .loading import load
+from .sources import module_files, own_files, split_reference, with_imports
 
-PROGRAM, LLM = "program:", "llm"
+PROGRAM = "program:"
 _PACKAGE = Path(__file__).parents[2]
+
+# Makes a new one for each round, from a seed and the game in words.
+Maker: TypeAlias = Callable[[int, str], Learner | Player]
 
 
 @dataclass(frozen=True)
 class Entrant:
-    """`learner` is `bayes`, `my.py:Mine`, `module:Class`, `program:COMMAND` or `llm`.
+    """`learner` says where its code is, and it runs in `folder`, under any `prefix`.
 
-    It runs in `folder`. All of that folder is a `submission`'s own. `digest` stands for its code.
+    In a `submission`, all of that folder is its own. `digest` stands for its code in a run.
+
+    >>> entrant = make_entrant("careful", "bayes", {"noise": 0.02}, Path())
+    >>> type(entrant).__name__, entrant.options, entrant.has_time_limit
+    ('BuiltIn', {'noise': 0.02}, True)
     """
 
     name: str
@@ -39,6 +52,18 @@ class Entrant:
     submission: bool = False
     digest: str = ""
 
+    is_ours: ClassVar[bool] = False  # outside the arena, it needs no process of its own
+    is_hosted: ClassVar[bool] = True  # host.py speaks the protocol for it
+    has_time_limit: ClassVar[bool] = True
+    has_provider: ClassVar[bool] = False  # whose failure leaves a round pending
+    may_hold_beliefs: ClassVar[bool] = True
+    costs_money: ClassVar[bool] = False  # so a check of it is kept short
+
+    @staticmethod
+    def label(learner: str, options: Mapping[str, Any]) -> tuple[str, Mapping[str, Any]]:
+        """What to call it if the user does not: a name, and the options to show beside that."""
+        return learner.removeprefix(PROGRAM).strip(), options
+
     @property
     def options(self) -> dict[str, Any]:
         return json.loads(self.options_json)
@@ -48,22 +73,155 @@ class Entrant:
         return Path(self.folder)
 
     @property
-    def kind(self) -> Literal["ours", "llm", "program", "python"]:
-        if self.learner in PLAYERS:
-            return "ours"
-        if self.learner == LLM:
-            return "llm"
-        return "program" if self.learner.startswith(PROGRAM) else "python"
+    def file(self) -> str:
+        """The Python file that it names, if any."""
+        where, _ = split_reference(self.learner)
+        return where if self.is_hosted and where.endswith(".py") else ""
+
+    @property
+    def key_variables(self) -> tuple[str, ...]:
+        """The environment variables that only this entrant may read."""
+        return ()
 
     @property
     def command(self) -> list[str]:
-        prefix = [word.replace("{folder}", self.folder) for word in self.prefix]
-        if self.kind == "program":
-            return [*prefix, *split_command(self.learner.removeprefix(PROGRAM))]
-        return [*prefix, *serving(f"{__package__}.host", self.python)]
+        return [*(word.replace("{folder}", self.folder) for word in self.prefix), *self._command()]
+
+    def _command(self) -> list[str]:
+        return serving(f"{__package__}.host", self.python)
+
+    def checked(self) -> Self:
+        """Checks what can be checked without running a user's code, and gives it ready to run."""
+        raise NotImplementedError
+
+    def code(self) -> Iterable[Path]:
+        """The files that decide how it plays."""
+        raise NotImplementedError
+
+    def load(self) -> Maker:
+        """Runs its code in this process."""
+        raise NotImplementedError
+
+    def warm_up(self, make: Maker) -> None:
+        """Does what is slow only the first time, outside the limit for a move."""
+
+    def notes(self, player: Player) -> dict[str, Any]:
+        """What to store with the move that its player has just made."""
+        return {}
+
+    def with_digest(self) -> Self:
+        """The digest changes when the entrant's code does."""
+        total = sha256(repr((self.prefix, self.python)).encode())
+        for path in sorted(set(own_files(self.path) if self.submission else self.code())):
+            with suppress(OSError):
+                total.update(os.fsencode(path.name) + sha256(path.read_bytes()).digest())
+        return replace(self, digest=total.hexdigest()[:16])
 
     def to_json(self) -> dict[str, Any]:
         return {"learner": self.learner, "options": self.options, "digest": self.digest}
+
+
+class BuiltIn(Entrant):
+    """One of ours, such as `bayes`."""
+
+    is_ours = True
+
+    def checked(self) -> Self:
+        if self.options:
+            make_player(self.learner, 0, **self.options)
+        return replace(self, learner=self.learner.lower(), prefix=(), python="")
+
+    def code(self) -> Iterable[Path]:
+        return code_in(*(_PACKAGE / part for part in ("support", "grammar", "oracle", "inducer")))
+
+    def load(self) -> Maker:
+        return lambda seed, how: make_player(self.learner, seed, **self.options)
+
+    def warm_up(self, make: Maker) -> None:
+        if learner := learner_of(make(0, "")):
+            learner.hypotheses(Layout.parse("5H 6C [KS]"), 1)
+
+
+class PythonCode(Entrant):
+    """A user's learner, player or classifier: `my.py:Mine` or `module:Class`."""
+
+    def checked(self) -> Self:
+        where, _ = split_reference(self.learner)
+        if self.prefix:
+            check_program(self.command, self.path)
+        if self.file and not (self.path / Path(self.file).expanduser()).is_file():
+            raise EleusisError(f"there is no file {self.file} in {self.path}")
+        if not (self.file or self.prefix or module_files(where, self.path)):
+            ways = f"{', '.join(PLAYERS)}, or my.py:Mine, module:Class, program:COMMAND or llm"
+            advice = did_you_mean(where, PLAYERS) or f"give one of {ways}"
+            raise EleusisError(f"there is no learner or module called {quoted(where)}; {advice}")
+        return self
+
+    def code(self) -> Iterable[Path]:
+        if self.file:
+            return with_imports(self.path / Path(self.file).expanduser())
+        return module_files(split_reference(self.learner)[0], self.path)
+
+    def load(self) -> Maker:
+        make = load(self.learner, self.options)
+        return lambda seed, how: make(seed)
+
+
+class Program(Entrant):
+    """`program:COMMAND`, in any language. It speaks the protocol itself."""
+
+    is_hosted = False
+
+    def _command(self) -> list[str]:
+        return split_command(self.learner.removeprefix(PROGRAM))
+
+    def checked(self) -> Self:
+        check_program(self.command, self.path)
+        return self
+
+    def code(self) -> Iterable[Path]:
+        return [self.path / word for word in self._command()]
+
+
+class Model(Entrant):
+    """`llm(address=..., model=...)`. Its provider has a time-out of its own."""
+
+    has_time_limit = may_hold_beliefs = False
+    has_provider = costs_money = True
+
+    @staticmethod
+    def label(learner: str, options: Mapping[str, Any]) -> tuple[str, Mapping[str, Any]]:
+        return str(options.get("model", learner)), {}
+
+    @property
+    def key_variables(self) -> tuple[str, ...]:
+        return (self.options.get("key_variable", KEY_VARIABLE),)
+
+    def checked(self) -> Self:
+        options = self.options
+        if isinstance(options.get("prompt"), str):
+            options["prompt"] = read_text(self.path / Path(options["prompt"]).expanduser())
+        with located("llm"):
+            validated(Provider, options)
+        if not find_spec("openai"):
+            raise missing_extra("a language model", "llm")
+        return replace(self, learner="llm", options_json=json.dumps(options), prefix=(), python="")
+
+    def code(self) -> Iterable[Path]:
+        return [PROMPT]
+
+    def load(self) -> Maker:
+        return lambda seed, how: LanguageModel(Provider(**self.options), how)
+
+    def notes(self, player: Player) -> dict[str, Any]:
+        return player.notes if isinstance(player, LanguageModel) else {}
+
+
+_BY_NAME: dict[str, type[Entrant]] = {"llm": Model, **dict.fromkeys(PLAYERS, BuiltIn)}
+
+
+def kind_of(learner: str) -> type[Entrant]:
+    return Program if learner.startswith(PROGRAM) else _BY_NAME.get(learner.lower(), PythonCode)
 
 
 def make_entrant(
@@ -74,42 +232,11 @@ def make_entrant(
     prefix: tuple[str, ...] = (),
     python: str = "",
 ) -> Entrant:
-    """Checks what can be checked without running the entrant's code."""
-    learner = learner.lower() if learner.lower() in (*PLAYERS, LLM) else learner
-    entrant, options = Entrant(name, learner, str(folder.resolve())), dict(options)
-    if entrant.kind == "ours":
-        if options:
-            make_player(learner, 0, **options)
-    elif entrant.kind == "llm":
-        if isinstance(options.get("prompt"), str):
-            options["prompt"] = read_text(folder / Path(options["prompt"]).expanduser())
-        Provider.of(options)
-        if not find_spec("openai"):
-            raise missing_extra("a language model", "llm")
-    else:
-        entrant = replace(entrant, prefix=prefix, python=python if prefix else "")
-        _check_code(entrant)
     try:
-        entrant = replace(entrant, options_json=json.dumps(options, sort_keys=True))
+        stored = json.dumps(options, sort_keys=True)
     except TypeError:
         raise EleusisError(f"the options of {name} must be numbers, text or lists") from None
-    return replace(entrant, digest=digest(entrant))
-
-
-def _check_code(entrant: Entrant) -> None:
-    folder, (where, _) = entrant.path, split_reference(entrant.learner)
-    if entrant.kind == "program" or entrant.prefix:
-        check_program(entrant.command[:1], folder)
-    if entrant.kind == "program":
-        return
-    if where.endswith(".py"):
-        if not (folder / Path(where).expanduser()).is_file():
-            raise EleusisError(f"there is no file {where} in {folder}")
-    elif not entrant.prefix and not module_files(where, folder):
-        advice = did_you_mean(where, PLAYERS) or (
-            f"give one of {', '.join(PLAYERS)}, or my.py:Mine, module:Class, program:COMMAND or llm"
-        )
-        raise EleusisError(f"there is no learner or module called {quoted(where)}; {advice}")
+    return kind_of(learner)(name, learner, str(folder.resolve()), stored, prefix, python).checked()
 
 
 def check_program(command: list[str], folder: Path) -> None:
@@ -119,39 +246,8 @@ def check_program(command: list[str], folder: Path) -> None:
         raise EleusisError(f"there is no program called {quoted(command[0])}")
 
 
-def split_reference(learner: str) -> tuple[str, str]:
-    """The file or module, and the name in it, if one is given."""
-    where, _, name = learner.rpartition(":")
-    return (where, name) if where and name.replace(".", "_").isidentifier() else (learner, "")
-
-
 def split_command(command: str) -> list[str]:
     try:  # on Windows a backslash belongs to a path
         return shlex.split(command.replace("\\", "\\\\") if os.name == "nt" else command)
     except ValueError as error:
         raise EleusisError(f"cannot read the command {quoted(command)}: {error}") from None
-
-
-def digest(entrant: Entrant) -> str:
-    """It changes when the entrant's code does."""
-    total = sha256(repr((entrant.prefix, entrant.python)).encode())
-    for path in sorted(set(_files(entrant))):
-        with suppress(OSError):
-            total.update(os.fsencode(path.name) + sha256(path.read_bytes()).digest())
-    return total.hexdigest()[:16]
-
-
-def _files(entrant: Entrant) -> Iterable[Path]:
-    folder = entrant.path
-    if entrant.submission:
-        return own_files(folder)
-    if entrant.kind == "ours":
-        return code_in(*(_PACKAGE / part for part in ("support", "grammar", "oracle", "inducer")))
-    if entrant.kind == "llm":
-        return [_PACKAGE / "inducer" / "players" / "prompt.txt"]
-    if entrant.kind == "program":
-        return [folder / word for word in entrant.command[len(entrant.prefix) :]]
-    where, _ = split_reference(entrant.learner)
-    if where.endswith(".py"):
-        return with_imports(folder / Path(where).expanduser())
-    return module_files(where, folder)

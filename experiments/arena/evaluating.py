@@ -5,7 +5,6 @@ from math import prod
 from statistics import fmean
 from threading import get_ident
 from typing import Any, NamedTuple
-from uuid import uuid4
 
 from ...grammar.analysis.survey import QUICK_BUDGET
 from ...grammar.cards import spell
@@ -16,15 +15,15 @@ from ...inducer.learner import behave_alike
 from ...oracle.records import Record, played_by
 from ...support.errors import EleusisError
 from ...support.seeds import derived_seed
-from ...support.workers import Workers, cores
+from ...support.workers import Workers
 from .contestant import Limits
 from .entrants import Entrant
 from .measures import bits, entropy
+from .naming import variants_of
 from .protocol import Forfeit
 from .referee import secret_for
 from .remote import Remote
-from .settings import variants_of
-from .stable import Terms, contestant_for
+from .warm import RunContext, contestant_for, new_run
 
 
 class Evidence(NamedTuple):
@@ -48,23 +47,24 @@ def evaluate(
     entrants: Sequence[Entrant],
     seed: int = 0,
     workers: int | None = None,
-    limits: Limits | None = None,
 ) -> Iterator[dict[str, Any]]:
     """For each learner and game in turn, a summary with a row for each play under `plays`."""
     for entrant in entrants:
-        if entrant.kind == "llm":
+        if not entrant.may_hold_beliefs:
             raise EleusisError(f"{entrant.name} is a player: it has no beliefs to evaluate")
-    terms, seed = Terms(uuid4().hex, limits or Limits()), derived_seed(seed, "evaluate")
-    with Workers(workers or cores()) as pool:
-        tasks = [pool.submit(_evaluate, e, game, seed, terms) for e in entrants for game in games]
+    context, seed = new_run(Limits()), derived_seed(seed, "evaluate")
+    with Workers(workers) as processes:
+        tasks = [
+            processes.submit(_evaluate, e, game, seed, context) for e in entrants for game in games
+        ]
         yield from (task.result() for task in tasks)
 
 
-def _evaluate(entrant: Entrant, game: Evidence, seed: int, terms: Terms) -> dict[str, Any]:
+def _evaluate(entrant: Entrant, game: Evidence, seed: int, context: RunContext) -> dict[str, Any]:
     plays, fault, found = [], None, None
     secret = secret_for(game.rule, get_ident())
     try:
-        remote = Remote(contestant_for(entrant, terms), seed, next(variants_of("delfy")))
+        remote = Remote(contestant_for(entrant, context), seed, next(variants_of("delfy")))
         plays = list(_plays(remote, game, secret))
         found = next((play["play"] for play in plays if play["has_rule"]), None)
     except Forfeit as error:

@@ -1,44 +1,46 @@
 """An experiment: learners × rules × games × repeats."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from pathlib import Path
+from typing import Any
 
-from ...inducer.players.language_model import KEY_VARIABLE
+from ...grammar.library.sets import rules_to_deal
 from ...oracle.games import game_named, has_secret
+from ...support.errors import EleusisError, quoted
+from ...support.validation import validated
 from .contestant import Limits
-from .entrants import Entrant
+from .entrants import Entrant, split_command
+from .naming import Variant, entrants_of, variants_of
+from .settings import Settings
 
 NO_RULE = "no rule"  # stands for the rule in a game that has none
 
 
-class Variant(NamedTuple):
-    """A game with its options, under the name that the results give it."""
-
-    name: str
-    game: str
-    options: dict[str, int]
-
-    @property
-    def guesses_in_play(self) -> bool:
-        """Whether a right guess ends the round."""
-        return game_named(self.game).guesses_in_play(self.options)
-
-
 @dataclass(frozen=True)
 class Experiment:
-    """`rules` has each rule's text by its name. With a `table` of 1, each learner plays alone."""
+    """The settings, with all that they name looked up. `rules` has each rule's text by its name.
 
+    >>> experiment = make_experiment({"learners": "random", "rules": "card is red", "repeats": 2})
+    >>> experiment.learners[0].name, experiment.games[0].name, list(experiment.rules)
+    ('random', 'solo', ['card is red'])
+    """
+
+    settings: Settings
     learners: tuple[Entrant, ...]
-    rules: Mapping[str, str]
-    games: tuple[Variant, ...]
-    repeats: int
-    seed: int
-    table: int
     opponents: tuple[Entrant, ...]
-    fill: bool  # whether the opponents are repeated up to each game's usual number
-    published_deals: bool
-    limits: Limits
+    games: tuple[Variant, ...]
+    rules: Mapping[str, str]
+
+    @property
+    def table(self) -> int:
+        """How many learners sit together. At 1, each plays alone against the opponents."""
+        return self.settings.table or len(self.learners)
+
+    @property
+    def limits(self) -> Limits:
+        return Limits(self.settings.seconds, self.settings.memory)
 
     def rules_at(self, game: Variant) -> Mapping[str, str]:
         return self.rules if has_secret(game.game) else {NO_RULE: ""}
@@ -47,13 +49,9 @@ class Experiment:
         return self.table > 1 and game_named(game.game).usual_seats > 1
 
     def opponents_at(self, game: Variant) -> tuple[Entrant, ...]:
+        """Those that the settings name, or else the one default up to the game's usual number."""
         others = game_named(game.game).usual_seats - 1
-        return self.opponents * (others if self.fill else min(others, 1))
-
-    @property
-    def key_variables(self) -> tuple[str, ...]:
-        models = (e for e in (*self.learners, *self.opponents) if e.kind == "llm")
-        return KEY_VARIABLE, *(e.options.get("key_variable", KEY_VARIABLE) for e in models)
+        return self.opponents if others and self.settings.opponents else self.opponents * others
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -61,9 +59,59 @@ class Experiment:
             "rules": {n: text for game in self.games for n, text in self.rules_at(game).items()},
             "games": {game.name: {"game": game.game, **game.options} for game in self.games},
             "opponents": {str(n): e.to_json() for n, e in enumerate(self.opponents, 1)},
-            "repeats": self.repeats,
-            "seed": self.seed,
+            "repeats": self.settings.repeats,
+            "seed": self.settings.seed,
             "table": self.table,
-            "deals": "published" if self.published_deals else "seeded",
-            **self.limits._asdict(),
+            "deals": self.settings.deals,
+            "seconds": self.settings.seconds,
+            "memory": self.settings.memory,
         }
+
+
+def checked_settings(given: Mapping[str, Any]) -> Settings:
+    if flags := [key for key in given if key in ("workers", "out", "cluster")]:
+        raise EleusisError(f"{flags[0]} changes no result, so it is a flag: --{flags[0]}")
+    return validated(Settings, dict(given), "setting")
+
+
+def make_experiment(
+    given: Mapping[str, Any],
+    folder: Path = Path(),
+    submissions: Collection[Entrant] = (),
+    flagged: Collection[str] = (),
+) -> Experiment:
+    """Paths start from `folder`; in settings that were `flagged`, from the working folder."""
+    settings = checked_settings(given)
+    home = {key: Path() if key in flagged else folder for key in Settings.model_fields}
+    container = tuple(split_command(settings.prefix)), settings.python
+
+    def entrants(entries: list[Any], folder: Path) -> tuple[Entrant, ...]:
+        named = (one for entry in entries for one in entrants_of(entry, folder, *container))
+        return tuple(entrant.with_digest() for entrant in named)
+
+    learners = (*entrants(settings.learners, home["learners"]), *submissions)
+    opponents = entrants(settings.opponents or ["random"], home["opponents"])
+    games = tuple(game for entry in settings.games for game in variants_of(entry))
+    _check_names("learner", [learner.name for learner in learners])
+    _check_names("game", [game.name for game in games])
+    rules = rules_to_deal(settings.rules, home["rules"], settings.skip)
+    texts = {name: rule.file_text() for name, rule in rules.items()}
+    experiment = Experiment(settings, learners, opponents, games, texts)
+    _check_tables(experiment)
+    return experiment
+
+
+def _check_names(what: str, names: list[str]) -> None:
+    if not names:
+        raise EleusisError(f"name at least one {what}, in the experiment file or with --{what}s")
+    for name, count in Counter(names).items():
+        if count > 1:
+            raise EleusisError(f"two {what}s are called {quoted(name)}; give each its own name")
+
+
+def _check_tables(experiment: Experiment) -> None:
+    if experiment.table > len(experiment.learners):
+        raise EleusisError(f"a table of {experiment.table} needs that many learners")
+    for game in experiment.games:
+        alone = len(experiment.opponents_at(game)) + 1
+        game_named(game.game).pack(experiment.table if experiment.shares_a_table(game) else alone)

@@ -9,20 +9,17 @@ from importlib.util import module_from_spec, spec_from_file_location
 from inspect import signature
 from pathlib import Path
 from types import ModuleType
-from typing import Any, TypeAlias
+from typing import Any
 
 from ...inducer.learner import Learner
 from ...inducer.players.player import Player
 from ...inducer.rivals.classifier import Classifier
 from ...support.errors import EleusisError, unknown
-from .entrants import split_reference
-from .sources import own_files
-
-# Makes a new one from a seed, for each round.
-Maker: TypeAlias = Callable[[int], Learner | Player]
+from .sources import own_files, split_reference
 
 
-def load(learner: str, options: Mapping[str, Any]) -> Maker:
+def load(learner: str, options: Mapping[str, Any]) -> Callable[[int], Learner | Player]:
+    """Gives a function that makes a new one from a seed."""
     where, name = split_reference(learner)
     sys.dont_write_bytecode = True  # a resubmitted file must never meet the old one's bytecode
     sys.path.insert(0, str(Path.cwd()))
@@ -72,7 +69,7 @@ def _only_class(module: ModuleType, where: str) -> type:
     leaves = [one for one in own if not any(issubclass(other, one) for other in own - {one})]
     if not leaves:
         raise EleusisError(f"{where} has no subclass of eleusis.Learner or eleusis.Player")
-    if leaves[1:]:
+    if len(leaves) > 1:
         choices = " or ".join(sorted(f"{where}:{one.__name__}" for one in leaves))
         raise EleusisError(f"{where} has several learners; name one: {choices}")
     return leaves[0]

@@ -1,4 +1,4 @@
-"""What the arena and a contestant say: a line of JSON each way. See docs/protocol.md."""
+"""What the arena and a contestant say: a line of JSON each way. See docs/reference/protocol.md."""
 
 import json
 from collections.abc import Mapping

@@ -11,6 +11,7 @@ from ...grammar.cards import DECK
 from ...grammar.layout import Layout
 from ...grammar.rule import Rule, parse_rule
 from ...inducer.players.player import Player
+from ...oracle.games import game_named
 from ...oracle.moves import Move
 from ...oracle.oracle import Oracle
 from ...oracle.records import Record
@@ -21,12 +22,12 @@ from .contestant import Contestant
 from .measures import accuracy, binned, forecasts, log_loss
 from .protocol import Cause, Forfeit
 from .remote import Remote
-from .schedule import Entry, Fixture
-from .stable import Terms, contestant_for
+from .schedule import Fixture
+from .warm import RunContext, contestant_for
 
 
 @dataclass
-class Showing:
+class SeatResult:
     """How one seat did in one round. `curve` has its accuracy after so many plays."""
 
     learner: str
@@ -53,105 +54,109 @@ class Showing:
     transcript: list[Any] = field(default_factory=list)
 
 
-class Played(NamedTuple):
+class RoundResult(NamedTuple):
     record: dict[str, Any]
     lengths: list[int]  # of the layout, after each move
-    showings: list[Showing]
+    seats: list[SeatResult]
 
 
-class _Seat(Player):
+class _MeasuredPlayer(Player):
     """Passes the moves on, and measures the contestant at each of its turns."""
 
-    def __init__(self, fixture: Fixture, seat: int, secret: Rule | None, terms: Terms) -> None:
-        self.place: Entry = fixture.places[seat]
-        self.showing = Showing(self.place.entrant.name, seat, self.place.opponent)
+    def __init__(
+        self, fixture: Fixture, seat: int, secret: Rule | None, context: RunContext
+    ) -> None:
+        self._seat = fixture.seats[seat]
+        self.result = SeatResult(self._seat.entrant.name, seat, self._seat.opponent)
         self._secret, self._forecasts = secret, dict[int, list[tuple[float, bool]]]()
         self._guess: Rule | None = None
         self._contestant: Contestant | None = None
-        self._fixture, self._terms = fixture, terms
+        self._fixture, self._terms = fixture, context
 
     @cached_property
     def _remote(self) -> Remote:
-        fixture, entrant, seat = self._fixture, self.place.entrant, self.showing.seat
-        copy = [place.entrant for place in fixture.places[:seat]].count(entrant)
+        fixture, entrant, seat = self._fixture, self._seat.entrant, self.result.seat
+        copy = [other.entrant for other in fixture.seats[:seat]].count(entrant)
         self._contestant = contestant_for(entrant, self._terms, copy)
-        return Remote(self._contestant, self.place.seed, fixture.game, seat, len(fixture.places))
+        return Remote(self._contestant, self._seat.seed, fixture.game, seat, len(fixture.seats))
 
     def move(self, view: View, legal: Sequence[Move]) -> Move:
-        showing, remote = self.showing, self._remote
+        result, remote = self.result, self._remote
         began = perf_counter()
         move = remote.move(view, legal)
         taken = perf_counter() - began
-        showing.moves, showing.seconds = showing.moves + 1, showing.seconds + taken
-        showing.slowest = max(showing.slowest, taken)
+        result.moves, result.seconds = result.moves + 1, result.seconds + taken
+        result.slowest = max(result.slowest, taken)
         if move.guessed is not None and view.may_guess:
             self._guess = parse_rule(move.guessed)
-        if self._secret and isinstance(view, CardView) and not self.place.opponent:
+        if self._secret and isinstance(view, CardView) and not self._seat.opponent:
             self._measure(self._secret, view.layout)
         return move
 
     def _measure(self, secret: Rule, layout: Layout) -> None:
         """By its beliefs or, if it holds none, by its latest guess."""
-        showing, plays = self.showing, len(layout) - 1
+        result, plays = self.result, len(layout) - 1
         if chances := self._remote.chances(layout):
             made = forecasts(chances, secret, layout)
             self._forecasts[plays] = made
-            showing.log_loss = round(log_loss(made), 6)
+            result.log_loss = round(log_loss(made), 6)
         elif self._guess:
             chances = [float(self._guess.accepts(card, layout)) for card in DECK]
             made = forecasts(chances, secret, layout)
         else:
             return
-        showing.accuracy = round(accuracy(made), 6)
-        showing.curve[plays] = round(showing.accuracy, 3)
+        result.accuracy = round(accuracy(made), 6)
+        result.curve[plays] = round(result.accuracy, 3)
 
     def forfeit(self, fault: EleusisError) -> None:
         fault = fault if isinstance(fault, Forfeit) else Forfeit("illegal", str(fault))
-        self.showing.forfeit, self.showing.cause = fault.cause, fault.detail
-        self.showing.log = fault.log
+        self.result.forfeit, self.result.cause = fault.cause, fault.detail
+        self.result.log = fault.log
 
-    def stand_up(self, record: Record) -> None:
-        showing = self.showing
-        guesses = [(text, j.right) for seat, text, j in record.guesses if seat == showing.seat]
-        showing.wrong_guesses = sum(not right for _, right in guesses)
+    def finish(self, record: Record) -> None:
+        """Takes the last measures, once the round is over."""
+        result = self.result
+        guesses = [(text, j.right) for seat, text, j in record.guesses if seat == result.seat]
+        result.wrong_guesses = sum(not right for _, right in guesses)
         try:
-            if self._secret and not showing.forfeit and not self.place.opponent:
+            if self._secret and not result.forfeit and not self._seat.opponent:
                 self._measure(self._secret, record.layout)
                 self._last_hypothesis(self._secret, record.layout, guesses)
             if self._contestant:
                 self._contestant.end_round()
         except Forfeit as fault:
-            if not showing.forfeit:
+            if not result.forfeit:
                 self.forfeit(fault)
-        showing.log += self._contestant.take_log() if self._contestant else ""
-        showing.calibration = binned([one for made in self._forecasts.values() for one in made])
-        if "_remote" in vars(self):
-            showing.transcript = self._remote.transcript
-            vars(showing).update(self._remote.counts)
-        if showing.forfeit:
-            showing.accuracy = showing.log_loss = showing.hypothesis = showing.probability = None
-            showing.found = False
+        result.log += self._contestant.take_log() if self._contestant else ""
+        result.calibration = binned([one for made in self._forecasts.values() for one in made])
+        if "_remote" in vars(self):  # it got as far as starting
+            result.transcript = self._remote.transcript
+            vars(result).update(self._remote.counts)
+        if result.forfeit:
+            result.accuracy = result.log_loss = result.hypothesis = result.probability = None
+            result.found = False
 
     def _last_hypothesis(
         self, secret: Rule, layout: Layout, guesses: list[tuple[str, bool]]
     ) -> None:
-        showing = self.showing
+        result, game = self.result, self._fixture.game
         if guesses:
-            showing.hypothesis, showing.found = guesses[-1]
-        if showing.found and self._fixture.game.guesses_in_play:
+            result.hypothesis, result.found = guesses[-1]
+        if result.found and game_named(game.game).guesses_in_play(game.options):
             return
         for best in self._remote.hypotheses(layout, 1):
-            showing.probability = best.probability
-            if str(best.rule) != showing.hypothesis:
-                showing.hypothesis = str(best.rule)
-                showing.found = Oracle(secret).judge(showing.hypothesis, layout).right
+            result.probability = best.probability
+            if str(best.rule) != result.hypothesis:
+                result.hypothesis = str(best.rule)
+                result.found = Oracle(secret).judge(result.hypothesis, layout).right
 
 
-def referee(fixture: Fixture, terms: Terms) -> Played:
+def referee(fixture: Fixture, context: RunContext) -> RoundResult:
     """Raises `Pending` if the round cannot be played now."""
-    secret, lengths = secret_for(fixture.text, get_ident()) if fixture.text else None, []
-    seats = [_Seat(fixture, seat, secret, terms) for seat in range(len(fixture.places))]
-    names = distinct(["dealer", *(seat.showing.learner for seat in seats)])
+    secret = secret_for(fixture.text, get_ident()) if fixture.text else None
+    lengths: list[int] = []
+    seats = [_MeasuredPlayer(fixture, seat, secret, context) for seat in range(len(fixture.seats))]
+    names = distinct(["dealer", *(seat.result.learner for seat in seats)])
     record = run_round(
         fixture.game.game,
         secret,
@@ -160,13 +165,13 @@ def referee(fixture: Fixture, terms: Terms) -> Played:
         fixture.seed,
         fixture.game.options,
         watch=lambda _, __, view: lengths.append(len(getattr(view, "layout", ()))),
-        forfeit=lambda seat, fault: seats[seat].forfeit(fault),
+        on_fault=lambda seat, fault: seats[seat].forfeit(fault),
     )
     for seat, score in zip(seats, record.scores.players, strict=True):
-        seat.stand_up(record)
+        seat.finish(record)
         # Some games have scores below 0, and a crash must never pay.
-        seat.showing.score = min(0, *record.scores.players) if seat.showing.forfeit else score
-    return Played(record.to_json(), lengths, [seat.showing for seat in seats])
+        seat.result.score = min(0, *record.scores.players) if seat.result.forfeit else score
+    return RoundResult(record.to_json(), lengths, [seat.result for seat in seats])
 
 
 @lru_cache(maxsize=16)

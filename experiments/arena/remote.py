@@ -15,7 +15,7 @@ from ...oracle.moves import Move
 from ...oracle.views import CardView, View
 from ...support.errors import EleusisError
 from .contestant import Contestant
-from .experiment import Variant
+from .naming import Variant
 from .protocol import Forfeit, evidence
 
 COUNTS = ("prompt_tokens", "completion_tokens", "unreadable")

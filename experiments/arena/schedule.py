@@ -8,15 +8,16 @@ from math import comb
 from typing import NamedTuple
 
 from ...support.seeds import derived_seed
-from ..published import FIRST_SEEDS
+from ..published import FIRST_SEEDS, GAME
 from .entrants import Entrant
-from .experiment import Experiment, Variant
+from .experiment import Experiment
+from .naming import Variant
 
 # So many tables take turns: few enough to stay warm, and enough to even out the time left.
 _TOGETHER = 4
 
 
-class Entry(NamedTuple):
+class Seat(NamedTuple):
     entrant: Entrant
     seed: int
     opponent: bool  # it only fills the table, and is not ranked
@@ -29,15 +30,15 @@ class Fixture(NamedTuple):
     stamp: str
     game: Variant
     rule: str
-    text: str
+    text: str  # the rule's
     repeat: int
     seed: int
-    places: tuple[Entry, ...]
+    seats: tuple[Seat, ...]
 
 
 def schedule(experiment: Experiment) -> Iterator[Fixture]:
     """Repeat by repeat, so that a run cut short still compares everyone."""
-    for repeat in range(experiment.repeats):
+    for repeat in range(experiment.settings.repeats):
         for game in experiment.games:
             seatings = _seatings(experiment, game, repeat)
             while some := list(islice(seatings, _TOGETHER)):
@@ -48,7 +49,7 @@ def schedule(experiment: Experiment) -> Iterator[Fixture]:
 
 def count_rounds(experiment: Experiment) -> int:
     learners, table = len(experiment.learners), experiment.table
-    return experiment.repeats * sum(
+    return experiment.settings.repeats * sum(
         len(experiment.rules_at(game))
         * (comb(learners, table) * table if experiment.shares_a_table(game) else learners)
         for game in experiment.games
@@ -78,17 +79,19 @@ def _fixture(
     repeat: int,
     seating: list[tuple[Entrant, bool]],
 ) -> Fixture:
-    run, text, name = experiment.seed, experiment.rules_at(game)[rule], game.game
+    run, deals = experiment.settings.seed, experiment.settings.deals
+    text, name = experiment.rules_at(game)[rule], game.game
     deal = derived_seed(run, "deal", rule, name, repeat)
     # A learner's seed owes nothing to the rule or to the deal, so it tells of neither.
     seeds = [derived_seed(run, "learner", name, repeat, seat) for seat in range(len(seating))]
-    if experiment.published_deals and name == "solo" and rule in FIRST_SEEDS:
-        deal, seeds = FIRST_SEEDS[rule] + repeat, [run]
-    places = tuple(Entry(e, seed, rival) for (e, rival), seed in zip(seating, seeds, strict=True))
+    if name == GAME and (deals == "benchmark" or (deals == "published" and rule in FIRST_SEEDS)):
+        deal, seeds = FIRST_SEEDS.get(rule, derived_seed(run, rule)) + repeat, [run]
+    seats = tuple(Seat(e, seed, rival) for (e, rival), seed in zip(seating, seeds, strict=True))
     which = [game.name, rule, repeat, [(entrant.name, rival) for entrant, rival in seating]]
-    code = [(p.entrant.learner, p.entrant.options_json, p.entrant.digest, p.seed) for p in places]
+    code = [(p.entrant.learner, p.entrant.options_json, p.entrant.digest, p.seed) for p in seats]
+    # A stored run resumes only while these hash as they always have.
     stamp = _hashed([which, game, text, deal, code, experiment.limits])
-    return Fixture(f"r{_hashed(which)}", stamp, game, rule, text, repeat, deal, places)
+    return Fixture(f"r{_hashed(which)}", stamp, game, rule, text, repeat, deal, seats)
 
 
 def _hashed(data: object) -> str:

@@ -41,3 +41,9 @@ def with_imports(file: Path) -> list[Path]:
         finder.run_script(str(file))
     found = (vars(module)["__file__"] for module in finder.modules.values())
     return [file, *(Path(name) for name in found if name)]
+
+
+def split_reference(learner: str) -> tuple[str, str]:
+    """The file or module, and the name in it, if one is given."""
+    where, _, name = learner.rpartition(":")
+    return (where, name) if where and name.replace(".", "_").isidentifier() else (learner, "")

@@ -15,7 +15,7 @@ from ...support.databases import Format, only_writer, open_database
 from ...support.errors import EleusisError
 
 if TYPE_CHECKING:  # reading results needs none of the arena
-    from .referee import Played
+    from .referee import RoundResult
     from .schedule import Fixture
 
 _SCHEMA = """
@@ -35,6 +35,12 @@ CREATE TABLE seats (
 );
 """
 FORMAT = Format("the results of a run", int.from_bytes(b"Elar"), version=1, schema=_SCHEMA)
+# The stored names of a seat's result: its columns, and the keys inside the column "details".
+_COLUMNS = (
+    "seat", "learner", "opponent", "score", "forfeit", "cause", "hypothesis", "probability",
+    "found", "accuracy", "log_loss", "moves", "wrong_guesses", "unreadable", "prompt_tokens",
+    "completion_tokens", "seconds", "slowest",
+)  # fmt: skip
 _DETAILS = ("curve", "calibration", "log", "transcript")
 _BUSY_SECONDS = 120  # a report may be reading
 
@@ -72,19 +78,18 @@ class Store:
         query = "SELECT 1 FROM rounds WHERE round = ?"
         return bool(self.connection.execute(query, [fixture.id]).fetchone())
 
-    def add(self, finished: Sequence[tuple[Fixture, Played]]) -> None:
+    def add(self, finished: Sequence[tuple[Fixture, RoundResult]]) -> None:
         """All or nothing."""
         with self.connection:
             for fixture, played in finished:
                 record = pack(played.record | {"lengths": played.lengths})
                 row = fixture.id, fixture.stamp, fixture.game.name, fixture.rule, fixture.repeat
                 self.connection.execute("INSERT INTO rounds VALUES (?,?,?,?,?,?)", (*row, record))
-                for showing in played.showings:
-                    seat = {key: _text(value) for key, value in vars(showing).items()}
-                    details = pack({key: seat.pop(key) for key in _DETAILS})
-                    seat |= {"round": fixture.id, "details": details}
-                    query = f"INSERT INTO seats ({', '.join(seat)}) VALUES (:{', :'.join(seat)})"
-                    self.connection.execute(query, seat)
+                for result in played.seats:
+                    details = pack({key: getattr(result, key) for key in _DETAILS})
+                    seat = fixture.id, *(_text(getattr(result, key)) for key in _COLUMNS), details
+                    marks = ",".join("?" * len(seat))
+                    self.connection.execute(f"INSERT INTO seats VALUES ({marks})", seat)
 
     def count_stale(self, fixtures: Iterable[Fixture]) -> int:
         """The rounds that are not among these. `drop_stale` then removes them."""

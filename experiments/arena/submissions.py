@@ -1,45 +1,38 @@
 """A course's submissions as entrants: a folder each."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
-from uuid import uuid4
 
 from ...support.errors import EleusisError
 from .contestant import Limits
-from .entrants import PROGRAM, Entrant, check_program, digest, split_reference
+from .entrants import BuiltIn, Entrant, check_program, kind_of, split_command
 from .protocol import Forfeit
-from .settings import DEFAULTS, of_kind, prefix_of
+from .settings import Settings
 from .sources import own_files
-from .stable import Terms, contestant_for, dismiss
+from .warm import contestant_for, dismiss, new_run
 
 
-def submissions(
-    course: Path, entry: str, settings: Mapping[str, Any], out: Path
-) -> tuple[Entrant, ...]:
+def submissions(course: Path, entry: str, settings: Settings, out: Path) -> list[Entrant]:
     """A broken one is entered too, and forfeits its own rounds."""
     if not course.is_dir():
         raise EleusisError(f"there is no folder {course}")
-    if not entry.startswith(PROGRAM) and not split_reference(entry)[0].endswith(".py"):
+    prefix = tuple(split_command(settings.prefix))
+    python = settings.python if prefix else ""
+    pattern = kind_of(entry)("", entry, "", prefix=prefix, python=python, submission=True)
+    if pattern.is_hosted and not pattern.file:
         raise EleusisError("--entry is a file, as in learner.py:Mine, or program:COMMAND")
-    prefix, python = prefix_of(settings), of_kind(DEFAULTS | dict(settings), "python", str)
-    folders = [
-        folder
+    entrants = [
+        replace(pattern, name=_name(folder), folder=str(_root(folder, pattern.file))).with_digest()
         for folder in sorted(course.resolve().iterdir())
         if folder.is_dir() and not folder.name.startswith((".", "__")) and folder != out.resolve()
     ]
-    if not folders:
+    if not entrants:
         raise EleusisError(f"{course} holds no folders; unpack each submission into its own")
-    entrants = [
-        Entrant(_name(f), entry, str(_root(f, entry)), "{}", prefix, python * bool(prefix), True)
-        for f in folders
-    ]
     if prefix:
         _check_prefix(entrants[0])
-    elif entry.startswith(PROGRAM) and "/" not in entrants[0].command[0]:
-        check_program(entrants[0].command, course)
-    return tuple(replace(entrant, digest=digest(entrant)) for entrant in entrants)
+    elif not pattern.is_hosted and "/" not in "".join(pattern.command[:1]):
+        check_program(pattern.command, course)
+    return entrants
 
 
 def _name(folder: Path) -> str:
@@ -47,9 +40,8 @@ def _name(folder: Path) -> str:
     return folder.name.encode(errors="backslashreplace").decode().replace("\\", "_")
 
 
-def _root(folder: Path, entry: str) -> Path:
+def _root(folder: Path, file: str) -> Path:
     """An archive often unpacks into one more folder."""
-    file = "" if entry.startswith(PROGRAM) else split_reference(entry)[0]
     roots = [
         path.parents[len(Path(file).parts) - 1]
         for path in own_files(folder)
@@ -61,15 +53,16 @@ def _root(folder: Path, entry: str) -> Path:
 def _check_prefix(entrant: Entrant) -> None:
     """A container that does not start must not fail the whole class."""
     check_program(entrant.command, entrant.path)
-    if entrant.kind == "program":
+    if not entrant.is_hosted:
         return
-    probe, terms = replace(entrant, learner="random"), Terms(uuid4().hex, Limits())
+    probe = BuiltIn("", "random", entrant.folder, prefix=entrant.prefix, python=entrant.python)
+    context = new_run(Limits())
     try:
-        contestant_for(replace(probe, digest=digest(probe)), terms)
+        contestant_for(probe, context)
     except Forfeit as fault:
         raise EleusisError(
             f"our own learner does not start under this prefix; {fault}. The container needs "
             f"Eleusis Lab, and --python must name its Python.\n{fault.log[-600:]}".rstrip()
         ) from None
     finally:
-        dismiss(terms.run)
+        dismiss(context.run)

@@ -3,21 +3,19 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
-from uuid import uuid4
 
 from ...grammar.cards import DECK
 from ...grammar.layout import Layout
-from ...oracle.games import CARD_GAMES, GAMES, has_secret
-from ...support.workers import Workers, cores
+from ...oracle.games import CARD_GAMES, game_named, has_secret
+from ...support.workers import Workers
 from .contestant import Limits
 from .entrants import Entrant
-from .experiment import Variant
+from .naming import Variant, entrants_of, variants_of
 from .protocol import Forfeit, Pending
-from .referee import Played, referee
+from .referee import RoundResult, referee
 from .remote import Remote
-from .schedule import Entry, Fixture
-from .settings import entrants_of, variants_of
-from .stable import Terms, contestant_for, dismiss
+from .schedule import Fixture, Seat
+from .warm import RunContext, contestant_for, dismiss, new_run
 
 # A rule for practice, so that what an entrant prints here can be shown to anyone.
 PRACTICE = "if last is face then card is black else card.parity != last.parity"
@@ -39,34 +37,35 @@ class Check(NamedTuple):
 
 def verify(entrant: Entrant, limits: Limits, games: tuple[Variant, ...] = ()) -> Iterator[Check]:
     """A language model, whose answers cost money and may vary, plays only three turns of Solo."""
-    terms = Terms(uuid4().hex, limits)
+    context = new_run(limits)
     try:
-        yield (loads := _check("loads", lambda: contestant_for(entrant, terms) and ""))
+        yield (loads := _check("loads", partial(contestant_for, entrant, context)))
         if not loads.passed:
             return
-        if entrant.kind == "llm":
+        if entrant.costs_money:
             (short,) = variants_of("solo(turns=3)")
-            yield _check("plays solo", partial(_plays, entrant, short, terms))
+            yield _check("plays solo", partial(_plays, entrant, short, context))
             return
         games = games or tuple(game for name in CARD_GAMES for game in variants_of(name))
         playable = []
         for game in games:
-            yield (check := _check(f"plays {game.name}", partial(_plays, entrant, game, terms)))
-            playable += [game] * check.passed
+            yield (check := _check(f"plays {game.name}", partial(_plays, entrant, game, context)))
+            if check.passed:
+                playable.append(game)
         for name, text in AWKWARD.items():
-            yield _check(f"answers on {name}", partial(_answers, entrant, text, terms))
-        for game in playable[:1]:
-            yield _check("same seed, same result", partial(_repeats, entrant, game, terms))
-        yield _check("answers depend on the layout alone", partial(_forgets, entrant, terms))
+            yield _check(f"answers on {name}", partial(_beliefs, entrant, context, text))
+        if playable:
+            yield _check("same seed, same result", partial(_repeats, entrant, playable[0], context))
+        yield _check("answers depend on the layout alone", partial(_forgets, entrant, context))
     finally:
-        dismiss(terms.run)
+        dismiss(context.run)
 
 
 def verify_each(
     entrants: Sequence[Entrant], limits: Limits, games: tuple[Variant, ...], workers: int | None
 ) -> Iterator[tuple[str, list[Check]]]:
-    with Workers(workers or cores()) as pool:
-        yield from pool.map(partial(_until_failed, limits, games), entrants)
+    with Workers(workers) as processes:
+        yield from processes.map(partial(_until_failed, limits, games), entrants)
 
 
 def _until_failed(
@@ -85,9 +84,11 @@ class _Failed(Exception):
     pass
 
 
-def _check(name: str, attempt: Callable[[], str]) -> Check:
+def _check(name: str, attempt: Callable[[], object]) -> Check:
+    """An attempt passes unless it raises. If it gives text, that is shown."""
     try:
-        return Check(name, True, attempt())
+        note = attempt()
+        return Check(name, True, note if isinstance(note, str) else "")
     except Forfeit as fault:
         return Check(name, False, str(fault), fault.log)
     except Pending as left:
@@ -96,28 +97,27 @@ def _check(name: str, attempt: Callable[[], str]) -> Check:
         return Check(name, False, str(failure))
 
 
-def _round(entrant: Entrant, game: Variant, terms: Terms) -> Played:
-    (opponent,) = entrants_of("random", entrant.path)
-    others = [Entry(opponent, seat, True) for seat in range(1, GAMES[game.game].usual_seats)]
-    places = (Entry(entrant, 1, False), *others)
-    rule = PRACTICE * has_secret(game.game)
-    played = referee(Fixture("", "", game, "practice", rule, 0, 1, places), terms)
-    own = played.showings[0]
+def _round(entrant: Entrant, game: Variant, context: RunContext) -> RoundResult:
+    (opponent,) = entrants_of("random")
+    others = [Seat(opponent, seat, True) for seat in range(1, game_named(game.game).usual_seats)]
+    seats = (Seat(entrant, 1, False), *others)
+    rule = PRACTICE if has_secret(game.game) else ""
+    played = referee(Fixture("", "", game, "practice", rule, 0, 1, seats), context)
+    own = played.seats[0]
     if own.forfeit:
         raise Forfeit(own.forfeit, own.cause or "", own.log)
     return played
 
 
-def _plays(entrant: Entrant, game: Variant, terms: Terms) -> str:
-    own = _round(entrant, game, terms).showings[0]
-    notes = [f"{own.moves} moves, the slowest in {own.slowest * 1000:,.0f} ms"]
-    notes += [f"{own.unreadable} unreadable replies"] * bool(own.unreadable)
-    return "; ".join(notes)
+def _plays(entrant: Entrant, game: Variant, context: RunContext) -> str:
+    own = _round(entrant, game, context).seats[0]
+    note = f"{own.moves} moves, the slowest in {own.slowest * 1000:,.0f} ms"
+    return f"{note}; {own.unreadable} unreadable replies" if own.unreadable else note
 
 
-def _beliefs(entrant: Entrant, terms: Terms, *texts: str) -> tuple[object, ...]:
+def _beliefs(entrant: Entrant, context: RunContext, *texts: str) -> tuple[object, ...]:
     """Its answers on the last of these layouts, after those on the others."""
-    contestant, answers = contestant_for(entrant, terms), ()
+    contestant, answers = contestant_for(entrant, context), ()
     (game,) = variants_of("delfy")
     try:
         remote = Remote(contestant, 1, game)
@@ -134,28 +134,21 @@ def _beliefs(entrant: Entrant, terms: Terms, *texts: str) -> tuple[object, ...]:
     return answers
 
 
-def _answers(entrant: Entrant, text: str, terms: Terms) -> str:
-    _beliefs(entrant, terms, text)
-    return ""
-
-
-def _forgets(entrant: Entrant, terms: Terms) -> str:
+def _forgets(entrant: Entrant, context: RunContext) -> None:
     layout, other = "5H 6C [KS 2C] 9D [4H] 8S", "2C 3C [4D] 4C [9H] KC"
-    if _beliefs(entrant, terms, layout) != _beliefs(entrant, terms, other, layout):
+    if _beliefs(entrant, context, layout) != _beliefs(entrant, context, other, layout):
         raise _Failed(
             "it answered differently after seeing another layout; keep no state between calls, "
             "and draw from a generator made from the seed in each call"
         )
-    return ""
 
 
-def _repeats(entrant: Entrant, game: Variant, terms: Terms) -> str:
-    warm = _round(entrant, game, terms)
-    dismiss(terms.run)
-    fresh = _round(entrant, game, terms)
-    if (warm.record, warm.showings[0].curve) != (fresh.record, fresh.showings[0].curve):
+def _repeats(entrant: Entrant, game: Variant, context: RunContext) -> None:
+    warm = _round(entrant, game, context)
+    dismiss(context.run)
+    fresh = _round(entrant, game, context)
+    if (warm.record, warm.seats[0].curve) != (fresh.record, fresh.seats[0].curve):
         raise _Failed(
             "it played differently in a new process; take all chance from the seed, "
             "and keep nothing from one round to the next"
         )
-    return ""

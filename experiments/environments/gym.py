@@ -13,13 +13,13 @@ from ...grammar.cards import DECK, spell
 from ...grammar.errors import RuleError
 from ...grammar.events import Accepted
 from ...grammar.library import find_rule
-from ...grammar.rule import Rule, parse_rule
+from ...grammar.library.sets import rules_to_deal
+from ...grammar.rule import Rule
 from ...oracle.games import deal_round
 from ...oracle.games.solo import Solo
 from ...oracle.moves import Play
 from ...oracle.views.games import SoloView
 from ...support.errors import EleusisError
-from ..arena.rules import read_rules
 from ..arena.settings import listed
 
 ID = "Eleusis/Solo-v0"
@@ -28,7 +28,7 @@ _LONGEST_GUESS = 1000
 
 
 class SoloEnv(gymnasium.Env[dict[str, Any], Any]):
-    """The reward is Solo's score, on the turn of a right guess. See docs/entrants.md."""
+    """The reward is Solo's score, on the turn of a right guess. See docs/reference/gymnasium.md."""
 
     metadata: ClassVar[dict[str, Any]] = {"render_modes": ["ansi"], "render_fps": 1}  # pyright: ignore[reportIncompatibleVariableOverride]
 
@@ -42,8 +42,7 @@ class SoloEnv(gymnasium.Env[dict[str, Any], Any]):
         self.render_mode, self._options = render_mode, Solo.checked_options(options)
         if not self._options["guesses"]:
             raise EleusisError("the environment needs guesses, as they bring its only reward")
-        texts = read_rules(listed(rules), "nothing", Path()).values()
-        self._secrets = list(map(parse_rule, texts))
+        self._secrets = list(rules_to_deal(listed(rules), Path(), skip="nothing").values())
         self._candidates = ["", *(str(find_rule(str(rule))) for rule in candidates)]
         turns = self._options["turns"]
         self.observation_space = spaces.Dict(
@@ -89,7 +88,7 @@ class SoloEnv(gymnasium.Env[dict[str, Any], Any]):
 
     def action_masks(self) -> np.ndarray:
         """For each card, whether it is in hand; then, with candidates, true for each guess."""
-        guesses = len(self._candidates) if self._candidates[1:] else 0
+        guesses = len(self._candidates) if len(self._candidates) > 1 else 0
         return np.append(self._info()["action_mask"], np.ones(guesses)).astype(bool)
 
     def render(self) -> Any:

@@ -7,7 +7,7 @@ from ...oracle.record_files import FORMAT, KIND
 from ...support.errors import unknown
 from ...support.spreadsheets import as_csv
 from .formats import NONE, number, share, span
-from .results import COLUMNS, TIMES, Results, round_ids, stored_rounds
+from .stored_run import COLUMNS, TIMES, StoredRun, round_ids, stored_rounds
 from .summary import Row, grouped
 
 FORMATS = ("csv", "json", "latex", "records", "transcripts")
@@ -16,11 +16,11 @@ _LATEX |= {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasc
 _LATEX |= {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}"}
 
 
-def export(results: Results, format: str, times: bool = False) -> str:
+def export(results: StoredRun, format: str, times: bool = False) -> str:
     if format not in FORMATS:
         raise unknown("format", format, FORMATS)
     if format == "csv":
-        return as_csv(results.rows(times), (*COLUMNS, *TIMES * times))
+        return as_csv(results.rows(times), (*COLUMNS, *TIMES) if times else COLUMNS)
     if format == "latex":
         return "\n".join(map(_latex_table, grouped(results.ranking(), "game").values()))
     rounds = stored_rounds(results, round_ids(results))

@@ -1,9 +1,6 @@
 """Figures as the terminal, the page and LaTeX all show them."""
 
-from jinja2 import Template
-
 from ...grammar import art
-from ...support.pages.templates import templates
 from .summary import Row
 
 NONE = "–"
@@ -24,17 +21,20 @@ def span(row: Row) -> str:
 def duration(seconds: float | None) -> str:
     if seconds is None:
         return NONE
-    return f"{seconds:,.1f} s" if seconds >= 1 else f"{seconds * 1000:.{int(seconds < 0.01)}f} ms"
+    digits = 1 if seconds < 0.01 else 0
+    return f"{seconds:,.1f} s" if seconds >= 1 else f"{seconds * 1000:.{digits}f} ms"
 
 
 def p_text(p: float) -> str:
     return "<0.001" if p < 0.001 else f"{p:.3f}"
 
 
-def template(name: str) -> Template:
+def render(name: str, **values: object) -> str:
     """One of the reports' pages, in which the functions above are filters."""
+    from ...support.pages.templates import templates
+
     environment = templates(str(__package__), art.__name__)
     environment.filters |= {
         shown.__name__: shown for shown in (number, share, span, duration, p_text)
     }
-    return environment.get_template(name)
+    return environment.get_template(name).render(values)

@@ -11,14 +11,14 @@ from statistics import fmean, median
 from ..arena.entrants import Entrant
 from ..arena.protocol import CAUSES
 from ..arena.verifying import Check
-from .formats import template
-from .results import Results
+from .formats import render
+from .stored_run import StoredRun
 from .summary import Row, forfeits, grouped, mean_of
 
 _FIGURES = ("rank", "score", "low", "high", "found", "accuracy")
 
 
-def grades(results: Results, entrants: Sequence[Entrant]) -> list[Row]:
+def grades(results: StoredRun, entrants: Sequence[Entrant]) -> list[Row]:
     """A row for each entrant. Ranks are among the entrants. Several games get columns each."""
     games, rows = list(results.experiment["games"]), grouped(results.rows(), "learner")
     ranked = {(row["learner"], row["game"]): row for row in _class_ranking(results, entrants)}
@@ -29,14 +29,14 @@ def grades(results: Results, entrants: Sequence[Entrant]) -> list[Row]:
         for game in games:
             for key in _FIGURES:
                 value = ranked.get((entrant.name, game), {}).get(key)
-                line[f"{game} {key}" if games[1:] else key] = value and round(value, 3)
+                line[f"{game} {key}" if len(games) > 1 else key] = value and round(value, 3)
         causes = [row["cause"] for row in own if row["forfeit"]]
         counts = {"rounds": len(own), "forfeits": len(causes)}
         found.append(line | counts | {"first_fault": causes[0] if causes else None})
     return found
 
 
-def _class_ranking(results: Results, entrants: Sequence[Entrant]) -> list[Row]:
+def _class_ranking(results: StoredRun, entrants: Sequence[Entrant]) -> list[Row]:
     names = {entrant.name for entrant in entrants}
     ranking = [row for row in results.ranking() if row["learner"] in names]
     return [
@@ -47,7 +47,7 @@ def _class_ranking(results: Results, entrants: Sequence[Entrant]) -> list[Row]:
 
 
 def feedback_pages(
-    results: Results, entrants: Sequence[Entrant], checks: dict[str, list[Check]]
+    results: StoredRun, entrants: Sequence[Entrant], checks: dict[str, list[Check]]
 ) -> dict[str, str]:
     names, rules = {entrant.name for entrant in entrants}, list(results.experiment["rules"])
     rows = [row for row in results.rows() if row["learner"] in names]
@@ -60,7 +60,8 @@ def feedback_pages(
     ranking = grouped(_class_ranking(results, entrants), "learner")
     faults = grouped(forfeits(rows), "learner")
     return {
-        name: template("feedback.html").render(
+        name: render(
+            "feedback.html",
             title=f"Feedback for {name}",
             games=[
                 row | {"rules": _by_rule(name, [games[row["game"]].get(r, {}) for r in rules])}

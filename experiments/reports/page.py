@@ -9,18 +9,18 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from ...oracle.moves import Move
+from ...oracle.moves import Move, Place
 from ..arena.protocol import CAUSES
-from .formats import template
+from .formats import render
 from .plots import MOST_LINES, plots
-from .results import Results, round_ids, stored_rounds
+from .stored_run import StoredRun, round_ids, stored_rounds
 from .summary import Row, forfeits, grouped, shown_pairs
 
 ROUNDS_IN_A_BUNDLE = 200  # the page unpacks only the bundle that is asked for
 ALL_PAIRS_UP_TO = 8
 
 
-def report_page(results: Results) -> str:
+def report_page(results: StoredRun) -> str:
     rows, ranking = results.rows(), results.ranking()
     differences, by_game = grouped(results.differences(), "game"), grouped(rows, "game")
     pictures = {
@@ -37,7 +37,8 @@ def report_page(results: Results) -> str:
         }
         for game, ranked in grouped(ranking, "game").items()
     ]
-    return template("report.html").render(
+    return render(
+        "report.html",
         title=Path(results.path).name,
         results=results,
         games=games,
@@ -79,7 +80,7 @@ def _heat(rows: list[Row], learners: list[str]) -> list[Row]:
     return sorted(lines, key=lambda line: -line["mean"])
 
 
-def _replays(results: Results, rows: list[Row]) -> dict[str, Any]:
+def _replays(results: StoredRun, rows: list[Row]) -> dict[str, Any]:
     ids = round_ids(results)
     places = {name: place for place, name in enumerate(ids)}
     keys = ("game", "rule", "learner", "repeat", "seat", "score", "round")
@@ -91,11 +92,13 @@ def _replays(results: Results, rows: list[Row]) -> dict[str, Any]:
 
 
 def _replay(stored: Row) -> Row:
+    """Each step says what its move added to the table, so that the page needs no game's rules."""
     record, judgements, steps = stored["record"], iter(stored["record"]["judgements"]), []
     for data, length in zip(record["moves"], record["lengths"], strict=True):
         move = Move.from_json(data)
         guess = None if move.guessed is None else [move.guessed, next(judgements)["right"]]
-        steps.append([data["seat"], move.without_guess().word, length, guess])
+        placed = [*move.tile, move.end] if isinstance(move, Place) else None
+        steps.append([data["seat"], move.without_guess().word, length, guess, placed])
     keys = ("score", "forfeit", "cause", "hypothesis", "found", "curve", "log", "transcript")
     return {
         "round": stored["round"],

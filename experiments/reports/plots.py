@@ -13,7 +13,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from .results import Results
+from .stored_run import StoredRun
 from .summary import Row, grouped
 
 MOST_LINES = 8
@@ -28,14 +28,14 @@ _STYLE: Any = {
 }
 
 
-def plots(results: Results, ranking: list[Row], kind: str) -> dict[str, bytes]:
+def plots(results: StoredRun, ranking: list[Row], kind: str) -> dict[str, bytes]:
     """By name: `curves-1` and so on for the games, `calibration` and `time`."""
     with rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph")  # a name in a script that the font lacks
         return {name: _saved(figure, kind) for name, figure in _figures(results, ranking)}
 
 
-def _figures(results: Results, ranking: list[Row]) -> Iterator[tuple[str, Figure]]:
+def _figures(results: StoredRun, ranking: list[Row]) -> Iterator[tuple[str, Figure]]:
     learners = list(grouped(ranking, "learner"))
     curves = grouped(results.curves(), "game")
     for number, game in enumerate(results.experiment["games"], 1):

@@ -52,20 +52,21 @@ function draw() {
   const step = Number(part("step").value);
   const [seat, word, length, guess] = round.steps[step - 1] || [null, "", 1, null];
   const events = readLayout(round.layout).slice(0, length);
-  const table = round.secret ? drawLayout(events) : drawTiles(round.steps.slice(0, step));
+  const tiles = round.steps.slice(0, step).map(([, , , , placed]) => placed).filter(Boolean);
+  const table = events.length ? drawLayout(events) : drawTiles(tiles);
   part("table").replaceChildren(table);
   table.scrollLeft = table.scrollWidth;
   const before = round.steps[step - 2]?.[2] ?? 1;
-  const verdict = round.secret && length > before ? ` (${events.at(-1).kind})` : "";
+  const verdict = length > before ? ` (${events.at(-1).kind})` : "";
   const guessed = guess ? `; guessed ${guess[0]} (${guess[1] ? "right" : "wrong"})` : "";
   part("move").textContent = seat === null ? "The deal."
     : `Move ${step} of ${round.steps.length}, ${round.seats[seat].name}: ${word}${verdict}${guessed}`;
 }
 
-// Each step such as "6-4 left" adds a tile, turned so that the halves match.
-function drawTiles(steps) {
+// Each tile goes on its end of the line, turned so that the halves match.
+function drawTiles(tiles) {
   const line = [];
-  for (const [, a, b, end] of steps.map(([, word]) => word.match(/^(\d)-(\d) (\w+)/)).filter(Boolean)) {
+  for (const [a, b, end] of tiles) {
     if (end === "left") line.unshift(b === line[0][0] ? [a, b] : [b, a]);
     else line.push(!line.length || a === line.at(-1)[1] ? [a, b] : [b, a]);
   }

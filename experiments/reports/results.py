@@ -1,140 +1,24 @@
-"""The results of a run, as plain rows."""
+"""The public `Results`: a stored run, and the ways to write it out."""
 
-import os
-from collections.abc import Iterator
-from functools import cached_property
-from typing import Any
-
-from ...oracle.record_files import read_round
-from ...oracle.records import Record
-from ...support.errors import EleusisError, quoted
-from ..arena.store import reading, unpack
-from . import summary
-from .summary import Row
-
-COLUMNS = (
-    "learner", "rule", "game", "repeat", "score", "round", "seat", "forfeit", "cause",
-    "hypothesis", "probability", "found", "accuracy", "log_loss", "moves", "wrong_guesses",
-    "unreadable", "prompt_tokens", "completion_tokens",
-)  # fmt: skip
-TIMES = ("seconds", "slowest")
+from .export import export
+from .stored_run import StoredRun
 
 
-class Results:
+class Results(StoredRun):
     """What a run's file holds. Each list of rows can be given to `pandas.DataFrame`.
 
     `finished` of its `planned` rounds are there. `pending` says, by learner, why others are not.
     """
 
-    def __init__(self, path: str | os.PathLike[str]) -> None:
-        self.path = path
-        with reading(path) as store:
-            self.experiment: dict[str, Any] = store.get("experiment")
-            self.versions: list[dict[str, Any]] = store.get("versions")
-            self.pending: dict[str, str] = store.get("pending")
-            self.planned: int = store.get("rounds")
-            self.finished = store.count()
-        if not self.experiment:
-            raise EleusisError(f"the run in {path} never began; run it again")
-
-    @cached_property
-    def _rows(self) -> list[Row]:
-        names = (*COLUMNS, *TIMES)
-        query = f"SELECT {', '.join(names)} FROM seats JOIN rounds USING (round) WHERE NOT opponent"
-        with reading(self.path) as store:
-            rows = [dict(zip(names, row, strict=True)) for row in store.connection.execute(query)]
-        games, rules, learners = (
-            {name: place for place, name in enumerate(self.experiment[key])}
-            for key in ("games", "rules", "learners")
-        )
-        # A run that goes on may have been extended since this was opened.
-        rows = [
-            row | {"found": bool(row["found"])}
-            for row in rows
-            if row["game"] in games and row["rule"] in rules and row["learner"] in learners
-        ]
-        return sorted(
-            rows,
-            key=lambda row: (
-                (games[row["game"]], rules[row["rule"]], row["repeat"]),
-                (learners[row["learner"]], row["seat"], row["round"]),
-            ),
-        )
-
-    def rows(self, times: bool = False) -> list[Row]:
-        """One for each learner in each round. Without `times`, a repeated run gives the same."""
-        names = (*COLUMNS, *TIMES * times)
-        return [{name: row[name] for name in names} for row in self._rows]
-
-    def ranking(self) -> list[Row]:
-        """For each game, the learners from the best down, on the deals that all have finished."""
-        return summary.ranking(self._rows)
-
-    def differences(self) -> list[Row]:
-        """For each game, each pair of learners: how far `learner` is ahead of `other`."""
-        return summary.differences(self._rows)
-
-    def curves(self) -> list[Row]:
-        """The mean accuracy on unseen cards after so many plays."""
-        return summary.curves(self._details())
-
-    def calibration(self) -> list[Row]:
-        """For `cards` and for `rules`: the probability that was given, and the share come true."""
-        return summary.calibration(self._details(), self.experiment["games"])
-
-    def _details(self) -> Iterator[Row]:
-        names = ("game", "learner", "probability", "found")
-        query = f"SELECT details, {', '.join(names)} FROM seats JOIN rounds USING (round) "
-        with reading(self.path) as store:
-            for blob, *row in store.connection.execute(
-                f"{query} WHERE NOT opponent AND forfeit IS NULL ORDER BY round, seat"
-            ):
-                yield unpack(blob) | dict(zip(names, row, strict=True))
-
-    def record(self, round: str) -> Record:
-        """The game itself, by the `round` of a row."""
-        return read_round(next(stored_rounds(self, [round]))["record"])
-
-    def logs(self, round: str) -> list[Row]:
-        """For each seat of that round, what it printed and, for a model, its transcript."""
-        seats = next(stored_rounds(self, [round]))["seats"]
-        return [{key: s[key] for key in ("seat", "learner", "log", "transcript")} for s in seats]
-
     def html(self) -> str:
         """The report, as one page that needs no other file."""
-        from .page import report_page
+        from .page import report_page  # matplotlib is slow to load
 
         return report_page(self)
 
     def export(self, format: str = "csv", times: bool = False) -> str:
         """`csv`, `json`, `latex`, `records` or `transcripts`."""
-        from .export import export
-
         return export(self, format, times)
 
     def __repr__(self) -> str:
         return f"Results({str(self.path)!r})"
-
-
-def round_ids(results: Results) -> list[str]:
-    return list(dict.fromkeys(row["round"] for row in results.rows()))
-
-
-def stored_rounds(results: Results, ids: list[str]) -> Iterator[Row]:
-    """All that is stored of these rounds."""
-    with reading(results.path) as store:
-        for name in ids:
-            query = "SELECT game, rule, repeat, record FROM rounds WHERE round = ?"
-            found = store.connection.execute(query, [name]).fetchone()
-            if not found:
-                raise EleusisError(f"there is no round {quoted(name)}; an export lists them")
-            cursor = store.connection.execute(
-                "SELECT * FROM seats WHERE round = ? ORDER BY seat", [name]
-            )
-            names = [column[0] for column in cursor.description]
-            seats = [dict(zip(names, row, strict=True)) for row in cursor]
-            for seat in seats:
-                seat |= unpack(seat.pop("details"))
-            game, rule, repeat, record = found
-            about = {"round": name, "game": game, "rule": rule, "repeat": repeat}
-            yield about | {"record": unpack(record), "seats": seats}

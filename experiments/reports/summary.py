@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ..arena.experiment import Variant
+from ...oracle.games import game_named
 from ..arena.measures import BINS
 from .statistics import holm, interval, p_value
 
@@ -141,7 +141,7 @@ def calibration(seats: Iterable[Row], games: Mapping[str, Row]) -> list[Row]:
     for seat in seats:
         bins["cards", seat["learner"]] += seat["calibration"]
         game = games.get(seat["game"], {"game": "delfy"})
-        ends = Variant("", game["game"], game).guesses_in_play
+        ends = game_named(game["game"]).guesses_in_play(game)
         # Where a right guess ends the round, only the unsolved ones state a last probability.
         if seat["probability"] is not None and not ends:
             edges = enumerate(pairwise(_RULE_EDGES))

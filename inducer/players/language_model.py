@@ -4,12 +4,13 @@ import json
 import os
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, fields
-from importlib.resources import files
+from pathlib import Path
 from string import Template
-from typing import Any
+from typing import Any, Self
+
+from pydantic import BaseModel, NonNegativeFloat, PositiveFloat, model_validator
 
 from ...grammar.cards import Card
 from ...grammar.layout import Layout
@@ -17,11 +18,11 @@ from ...grammar.rule import parse_rule
 from ...oracle.moves import LONGEST_STRING, Move, PlayString
 from ...oracle.views import View
 from ...oracle.views.decisions import ToPlayString
-from ...support.errors import EleusisError, missing_extra, quoted, unknown
+from ...support.errors import EleusisError, quoted, unknown
 from .player import Player
 
 KEY_VARIABLE = "ELEUSIS_API_KEY"
-PROMPT = files(str(__package__)) / "prompt.txt"
+PROMPT = Path(__file__).with_name("prompt.txt")
 PLACEHOLDERS = ("how", "layout", "view", "moves", "format")
 _NO_GUESS = ("", "none", "no", "no guess", "pass", "n/a", "-")
 
@@ -30,48 +31,34 @@ class ProviderError(Exception):
     """The provider gave no answer, which is no fault of the model's."""
 
 
-@dataclass(frozen=True)
-class Provider:
-    """`prompt` is the template's text. `request` holds further fields, such as `temperature`."""
+class Provider(BaseModel, extra="allow"):
+    """The options of `llm`. Any other, such as `temperature`, goes into each request."""
 
     address: str = ""
     model: str = ""
     key_variable: str = KEY_VARIABLE
-    prompt: str = ""
-    timeout: float = 600
-    retries: int = 6
-    request: Mapping[str, Any] = field(default_factory=dict)
+    prompt: str = ""  # the template's text
+    timeout: PositiveFloat = 600
+    retries: NonNegativeFloat = 6
 
-    @staticmethod
-    def of(options: Mapping[str, Any]) -> "Provider":
-        """The options that are not ours go into each request."""
-        ours = {f.name: f.default for f in fields(Provider) if f.name != "request"}
-        for name, value in options.items():
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        for name in self.model_extra or ():
             if re.fullmatch(r"(api_?)?(key|token)|authorization", name, re.IGNORECASE):
                 raise EleusisError(f"a key is never stored; set the variable {KEY_VARIABLE} to it")
             if name in ("url", "base_url", "adress"):
-                raise unknown("option of llm", name, ["address"])
-            if name in ours and isinstance(value, str) != isinstance(ours[name], str):
-                kind = "text" if isinstance(ours[name], str) else "a number"
-                raise EleusisError(f"the option {name} of llm takes {kind}")
-        request = {name: value for name, value in options.items() if name not in ours}
-        return Provider(**{name: options[name] for name in ours.keys() & options}, request=request)
-
-    def __post_init__(self) -> None:
+                raise unknown("option", name, ["address"])
         if not re.match(r"https?://[^/\s]", self.address) or not self.model:
             raise EleusisError(
-                "llm needs an address that starts with http:// or https://, and a model, as in "
+                "it needs an address that starts with http:// or https://, and a model, as in "
                 "llm(address='http://127.0.0.1:8080/v1', model='mine')"
             )
         if re.search(r"[@?]", self.address):
             raise EleusisError(f"an address is stored, so it may hold no key; set {KEY_VARIABLE}")
-        if not all(isinstance(n, int | float) for n in (self.timeout, self.retries)) or (
-            self.timeout <= 0 or self.retries < 0
-        ):
-            raise EleusisError("llm takes a timeout above 0, and 0 or more retries")
         for name in Template(self.prompt).get_identifiers():
             if name not in PLACEHOLDERS:
                 raise unknown("placeholder of the prompt", name, PLACEHOLDERS)
+        return self
 
 
 class LanguageModel(Player):
@@ -83,19 +70,19 @@ class LanguageModel(Player):
         self._key = os.environ.get(provider.key_variable, "").strip()
 
     def move(self, view: View, legal: Sequence[Move]) -> Move:
-        messages = [{"role": "user", "content": self._prompt(view, legal)}]
-        counts = dict.fromkeys(("prompt_tokens", "completion_tokens", "unreadable"), 0)
-        self.notes = {"transcript": messages, **counts}
         if len(legal) == 1 and not view.may_guess:
             self.notes = {}
             return legal[0]
+        messages = [{"role": "user", "content": self._prompt(view, legal)}]
+        counts = dict.fromkeys(("prompt_tokens", "completion_tokens", "unreadable"), 0)
+        self.notes = {"transcript": messages, **counts}
         move = legal[0]
         for second_try in (False, True):
             reply = self._complete(messages)
             messages.append({"role": "assistant", "content": reply})
             try:
                 # It is kept if only the guess cannot be read.
-                move = read_move(reply, legal, _strings(view))
+                move = read_move(reply, legal, isinstance(view.decision, ToPlayString))
                 guess = read_guess(reply) if view.may_guess else None
                 return move.with_guess(guess) if guess else move
             except EleusisError as error:
@@ -123,10 +110,8 @@ class LanguageModel(Player):
 
     def _complete(self, messages: list[Any]) -> str:
         """The client retries with back-off after a 429, a 5xx or a stall."""
-        try:
-            import openai
-        except ImportError:
-            raise missing_extra("a language model", "llm") from None
+        import openai
+
         provider = self.provider
         try:
             with openai.OpenAI(
@@ -136,7 +121,7 @@ class LanguageModel(Player):
                 max_retries=int(provider.retries),
             ) as client:
                 answer = client.chat.completions.create(
-                    model=provider.model, messages=messages, extra_body=provider.request
+                    model=provider.model, messages=messages, extra_body=provider.model_extra
                 )
             for count in ("prompt_tokens", "completion_tokens"):
                 self.notes[count] += int(getattr(answer.usage, count, None) or 0)
@@ -154,14 +139,16 @@ class LanguageModel(Player):
         return text.replace(self._key, "[key]") if len(self._key) > 7 else text
 
 
-def _strings(view: View) -> bool:
-    return isinstance(view.decision, ToPlayString)
-
-
 def _format(view: View, legal: Sequence[Move]) -> str:
-    lines = [f"MOVE: {legal[0].word}"] * (len(legal) > 1) + ["GUESS: none"] * view.may_guess
-    own = ["your own move"] * (len(legal) > 1) + ["a rule if you want to guess"] * view.may_guess
-    own += ["2 to 4 cards for a string"] * _strings(view)
+    lines, own = [], []
+    if len(legal) > 1:
+        lines.append(f"MOVE: {legal[0].word}")
+        own.append("your own move")
+    if view.may_guess:
+        lines.append("GUESS: none")
+        own.append("a rule if you want to guess")
+    if isinstance(view.decision, ToPlayString):
+        own.append("2 to 4 cards for a string")
     return "\n".join([*lines, f"(That shows the form. Put {'; and '.join(own)}.)"])
 
 

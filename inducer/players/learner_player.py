@@ -111,6 +111,12 @@ def as_player(who: Player | Learner, seed: int) -> Player:
     return who
 
 
+def learner_of(player: object) -> Learner | None:
+    """The beliefs that a player acts on, if it holds any."""
+    learner = player.learner if isinstance(player, LearnerPlayer) else player
+    return learner if isinstance(learner, Learner) else None
+
+
 def worth_guessing(chance: float, worth: int, penalty: int) -> bool:
     """Whether guessing has the higher expected score, when a right guess now scores `worth`."""
     if chance <= 0:

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from ...support.errors import EleusisError, missing_extra
 from ...support.workers import WorkerDied, Workers, cores
-from .stable import dismiss
+from .warm import dismiss
 
 _QUEUED_FOR_EACH = 16
 _CONNECTING_SECONDS = 10
 
 
-class Pool(NamedTuple):
+class Backend(NamedTuple):
     """`window` is how many tasks to hand over at a time. `lost` are the errors of dead workers."""
 
     executor: Executor
@@ -23,9 +23,9 @@ class Pool(NamedTuple):
 
 
 @contextmanager
-def open_pool(
+def open_backend(
     run: str, workers: int | None, cluster: str | None, tell: Callable[[str], None]
-) -> Iterator[Pool]:
+) -> Iterator[Backend]:
     if cluster:
         yield from _cluster(run, cluster, tell)
         return
@@ -33,10 +33,10 @@ def open_pool(
         raise EleusisError("a run needs at least one worker")
     count = workers or cores()
     with Workers(count) as executor:
-        yield Pool(executor, _QUEUED_FOR_EACH * count, (WorkerDied,))
+        yield Backend(executor, _QUEUED_FOR_EACH * count, (WorkerDied,))
 
 
-def _cluster(run: str, address: str, tell: Callable[[str], None]) -> Iterator[Pool]:
+def _cluster(run: str, address: str, tell: Callable[[str], None]) -> Iterator[Backend]:
     try:
         from distributed import Client, KilledWorker
     except ImportError:
@@ -52,7 +52,7 @@ def _cluster(run: str, address: str, tell: Callable[[str], None]) -> Iterator[Po
         if not threads:
             tell(f"The cluster at {address} has no workers yet; the run waits for one.")
         window = _QUEUED_FOR_EACH * max(sum(threads.values()), 4)
-        yield Pool(client.get_executor(pure=False), window, (KilledWorker,))
+        yield Backend(client.get_executor(pure=False), window, (KilledWorker,))
     except OSError:
         raise EleusisError(
             f"the scheduler at {address} has gone; the same command resumes"
