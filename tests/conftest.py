@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
+from providers import provider  # noqa: F401 (a fixture)
 from serving import Server
 
 from eleusis.cli.app import main

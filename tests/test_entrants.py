@@ -5,12 +5,10 @@ import re
 import shlex
 import shutil
 import sys
-import time
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from threading import Thread
 
 import pytest
 from conftest import ROOT
+from providers import KEY
 
 from eleusis import Card, EleusisError, Play, make_solo_env, run_experiment
 from eleusis.experiments.arena.experiment import make_experiment
@@ -21,7 +19,6 @@ pytestmark = pytest.mark.usefixtures("folder")
 
 EXAMPLES = ROOT / "docs" / "examples"
 SHORT = {"rules": "classic/alternate_*", "games": "solo(turns=3)", "repeats": 1}
-KEY = "sk-test-0123456789"
 
 
 def run(learners, **settings):
@@ -157,40 +154,6 @@ def test_verify(eleusis, folder):
     assert ran.code == 1 and "answers depend on the layout alone" in failed
     ran = eleusis("arena", "verify", "misbehaving.py:Faulty(fault=raises)", "--game", "solo")
     assert ran.code == 1 and 'raise KeyError("lost")' in ran.out
-
-
-@pytest.fixture
-def provider(monkeypatch):
-    """A chat server on loopback. Its `script` has the next answers: a status, a stall or a text."""
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            server.requests.append(request | {"key": self.headers["Authorization"]})
-            answer = server.script.pop(0) if server.script[1:] else server.script[0]
-            if answer == "stall":
-                time.sleep(1.5)
-                return
-            card = re.search(r"moves: (\w+)", request["messages"][0]["content"])[1]
-            message = {"role": "assistant", "content": str(answer).replace("CARD", card)}
-            usage = {"prompt_tokens": 100, "completion_tokens": 7}
-            body = {"choices": [{"message": message}], "usage": usage}
-            self.send_response(answer if isinstance(answer, int) else 200)
-            self.send_header("Content-Type", "application/json")
-            self.send_header("Retry-After-Ms", "10")
-            self.end_headers()
-            failure = {"error": {"message": f"no, {KEY}"}}
-            self.wfile.write(json.dumps(body if isinstance(answer, str) else failure).encode())
-
-        def log_message(self, *_):
-            pass
-
-    monkeypatch.setenv("ELEUSIS_API_KEY", KEY)
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.requests, server.address = [], f"http://127.0.0.1:{server.server_port}/v1"
-        Thread(target=server.serve_forever, daemon=True).start()
-        yield server
-        server.shutdown()
 
 
 def model(provider, **options):
