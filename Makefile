@@ -1,10 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint speed fuzz figures docs wheel clean
+.PHONY: demo quick test lint speed fuzz figures docs wheel clean
 
 demo: .venv/installed
 	$(BIN)/eleusis demo
+
+quick: .venv/installed-dev
+	$(BIN)/pytest -q -n 2 --dist worksteal -m "not slow"
 
 # The tests start hundreds of processes, which should not each compile the source.
 test: .venv/installed-dev
@@ -37,7 +40,7 @@ figures: .venv/installed
 	cp figures/calibration/calibration.png docs/
 
 docs: .venv/installed
-	$(BIN)/python -m eleusis.cli.reference > docs/commands.md
+	$(BIN)/python -m eleusis.cli.reference > docs/reference/commands.md
 	$(BIN)/eleusis sheets --out docs/kit
 
 # A stale build/ would ship modules that have since been deleted.

@@ -82,13 +82,12 @@ def evaluate_records(
     workers: int | None = None,
 ) -> list[dict[str, Any]]:
     """Replay finished games to learners: a row for each learner and play."""
-    from .experiments.arena.evaluating import evaluate, evidence_of, play_rows
+    from .experiments.arena.evaluating import evaluate, play_rows
     from .experiments.arena.naming import entrants_of
     from .experiments.arena.settings import listed
 
     entrants = [entrant for entry in listed(learners) for entrant in entrants_of(entry)]
-    games = [evidence_of(*pair) for pair in named_records(listed(records))]
-    return play_rows(evaluate(games, entrants, seed, workers))
+    return play_rows(evaluate(named_records(listed(records)), entrants, seed, workers))
 
 
 def named_records(sources: Sequence[File | Record]) -> list[tuple[str, Record]]:

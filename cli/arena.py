@@ -1,17 +1,15 @@
 """`arena run`, `arena verify` and `arena grade`."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Exit, Option, Typer
+from typer import Argument, Context, Exit, Option, Typer
 
 from ..experiments.arena import coordinator, verifying
 from ..experiments.arena.coordinator import RunOptions
 from ..experiments.arena.experiment import Experiment, checked_settings, make_experiment
-from ..experiments.arena.settings import read_settings
+from ..experiments.arena.settings import Settings, read_settings
 from ..experiments.arena.submissions import submissions
 from ..experiments.reports.grades import feedback_pages, grades
 from ..experiments.reports.results import Results
@@ -57,23 +55,20 @@ Retry = Annotated[bool, Option("--retry-forfeits", help="Play forfeited rounds a
 
 @app.command()
 def run(
+    context: Context,
     experiment: ExperimentFile = None,
     learners: Learners = None,
     rules: Rules = None,
     games: Games = None,
     repeats: Repeats = None,
     seed: RunSeed = None,
-    table: Annotated[
-        str | None, Option(help="Seat the learners together: all, or every so many of them.")
-    ] = None,
+    table: Annotated[str | None, Option(help="Seat learners together: all, or so many.")] = None,
     opponents: Annotated[Many, Option(help="Who fills the table of one who plays alone.")] = None,
     seconds: Seconds = None,
     memory: Memory = None,
     prefix: Prefix = None,
     python: Python = None,
-    out: Annotated[
-        Path | None, Option(help="The results: run.db, or the experiment's name with .db.")
-    ] = None,
+    out: Annotated[Path | None, Option(help="The results: run.db, or EXPERIMENT.db.")] = None,
     workers: Workers = None,
     cluster: Cluster = None,
     update: Update = False,
@@ -87,15 +82,9 @@ def run(
       eleusis arena run experiment.toml
       eleusis arena run --learners random,tree --rules 'classic/*' --game solo --out run.db
     """
-    if table is not None and not re.fullmatch(r"all|\d{1,3}", table):
-        raise EleusisError("--table takes a number of learners, or all")
-    flags = {"learners": learners, "rules": rules, "games": games, "opponents": opponents}
-    flags |= {"repeats": repeats, "seed": seed, "seconds": seconds, "memory": memory}
-    seated = table and (table == "all" or int(table))
-    settings = _settings(experiment, flags | {"prefix": prefix, "python": python, "table": seated})
     out = out or Path(f"{experiment.stem if experiment else 'run'}.db")
     with working("Reading the experiment"):
-        made = make_experiment(settings, _folder(experiment), flagged=_given(flags))
+        made = make_experiment(*_settings(context))
     results = _run(made, out, RunOptions(workers, cluster, update, retry_forfeits=retry))
     say_results(results, as_json)
     if not as_json:
@@ -106,6 +95,7 @@ def run(
 
 @app.command()
 def verify(
+    context: Context,
     learner: Annotated[str, Argument(help="As in --learners of arena run.")],
     games: Games = None,
     seconds: Seconds = None,
@@ -116,8 +106,7 @@ def verify(
 
     Example: eleusis arena verify my.py:Mine
     """
-    flags = {"games": games, "seconds": seconds, "memory": memory}
-    made = make_experiment(_settings(None, flags) | {"learners": learner})
+    made = make_experiment(_settings(context)[0] | {"learners": learner})
     with working("Checking"):
         checks = [
             (entrant.name, check)
@@ -139,6 +128,7 @@ def verify(
 
 @app.command()
 def grade(
+    context: Context,
     course: Annotated[Path, Argument(metavar="FOLDER", help="It holds a folder for each entrant.")],
     experiment: ExperimentFile = None,
     entry: Annotated[
@@ -163,16 +153,14 @@ def grade(
 
     Example: eleusis arena grade submissions --rules secrets --seed 731904428861
     """
-    flags = {"rules": rules, "games": games, "repeats": repeats, "seed": seed, "python": python}
-    flags |= {"seconds": seconds, "memory": memory, "prefix": prefix}
-    settings = _settings(experiment, flags)
+    settings, folder, flagged = _settings(context)
     if settings.get("table"):
         raise EleusisError("entries are graded alone, so that none affects another; remove table")
     with working("Reading the submissions"):
         entrants = submissions(
             course.expanduser(), entry, checked_settings(settings), out.expanduser()
         )
-        made = make_experiment(settings, _folder(experiment), entrants, _given(flags))
+        made = make_experiment(settings, folder, flagged, entrants)
     loose = [p.name for p in course.expanduser().iterdir() if p.suffix in (".py", ".zip", ".gz")]
     if loose:
         warn(f"Not graded, since they are not in folders: {', '.join(sorted(loose))}")
@@ -197,40 +185,38 @@ def grade(
     raise Exit(int(results.finished < results.planned))
 
 
-def _folder(experiment: Path | None) -> Path:
-    return experiment.expanduser().parent if experiment else Path()
-
-
-def _given(flags: dict[str, Any]) -> Sequence[str]:
-    return [name for name, value in flags.items() if value is not None]
-
-
-def _settings(experiment: Path | None, flags: dict[str, Any]) -> dict[str, Any]:
-    given = {name: flags[name] for name in _given(flags)}
-    splitters = {
-        "learners": players_in,
-        "opponents": players_in,
-        "rules": entries,
-        "games": entries,
+def _settings(context: Context) -> tuple[dict[str, Any], Path, list[str]]:
+    """The experiment's file under the flags that are named as settings; its folder; those flags."""
+    given = context.params
+    flags = {
+        name: given[name] for name in Settings.model_fields if given.get(name) not in (None, ())
     }
-    lists = {name: split(given[name]) for name, split in splitters.items() if name in given}
-    return (read_settings(experiment) if experiment else {}) | given | lists
+    for name in flags.keys() & {"learners", "opponents"}:
+        flags[name] = players_in(flags[name])
+    for name in flags.keys() & {"rules", "games"}:
+        flags[name] = entries(flags[name])
+    if "table" in flags:
+        if not re.fullmatch(r"all|\d{1,3}", flags["table"]):
+            raise EleusisError("--table takes a number of learners, or all")
+        flags["table"] = True if flags["table"] == "all" else int(flags["table"])
+    if not (file := given.get("experiment")):
+        return flags, Path(), [*flags]
+    return read_settings(file) | flags, Path(file).expanduser().parent, [*flags]
 
 
 def _run(experiment: Experiment, out: Path, how: RunOptions) -> Results:
     try:
         with meter("Playing") as show:
-            played = coordinator.run(experiment, out, replace(how, tell=warn, progress=show))
+            coordinator.run(experiment, out, how._replace(tell=warn, progress=show))
     except KeyboardInterrupt:
         warn(f"Stopped. The finished rounds are in {out}; the same command resumes.")
         raise Exit(130) from None
-    if played.kept:
-        warn(f"Resumed: {plural(played.kept, 'round')} kept, {played.new:,} played now.")
-    for name, reason in played.pending.items():
+    results = Results(out)
+    for name, reason in results.pending.items():
         warn(f"Rounds of {name} are pending, and not scored: {reason}")
-    if played.left:
-        warn(f"{plural(played.left, 'round')} left to play; the same command tries again.")
-    return Results(out)
+    if left := results.planned - results.finished:
+        warn(f"{plural(left, 'round')} left to play; the same command tries again.")
+    return results
 
 
 for command in (reporting.report, reporting.export, reporting.evaluate):

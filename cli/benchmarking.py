@@ -56,11 +56,11 @@ def benchmark(
         experiment = preset(learner, of_suite or read_rules(entries([rules])), deals, seed, options)
     with TemporaryDirectory() as folder, meter("Playing") as show:
         file = out or Path(folder, "benchmark.db")
-        progress = run(experiment, file, RunOptions(workers, tell=warn, progress=show))
-        if progress.left:
-            advice = "The same command resumes" if out else "With --out, finished rounds are kept"
-            raise EleusisError(f"no score yet: {'; '.join(progress.pending.values())}. {advice}")
+        run(experiment, file, RunOptions(workers, tell=warn, progress=show))
         results = Results(file)
+        if results.finished < results.planned:
+            advice = "The same command resumes" if out else "With --out, finished rounds are kept"
+            raise EleusisError(f"no score yet: {'; '.join(results.pending.values())}. {advice}")
         rows, (ranked,) = results.rows(), results.ranking()
         played = [deal_json(row, results.record(row["round"])) for row in rows]
     mean, solved = fmean(row["score"] for row in rows), sum(row["score"] > 0 for row in rows)

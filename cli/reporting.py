@@ -87,7 +87,7 @@ def evaluate(
     Example: eleusis arena evaluate match.json --learners bayes,my.py:Mine --plays
     """
     entrants = [e for name in players_in(learners or ["bayes,tree"]) for e in entrants_of(name)]
-    games = [evaluating.evidence_of(*pair) for pair in named_records(records)]
+    games = named_records(records)
     if not games:
         raise EleusisError("there is no record (a .json file) in that folder")
     if csv:

@@ -1,7 +1,7 @@
 """Entrants as players outside the arena: at the terminal, and in `play_round`."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, contextmanager
 
 from ..grammar.layout import Layout
 from ..inducer.learner import Learner
@@ -38,7 +38,7 @@ def seated(
                 elif isinstance(who, Entrant):
                     with located(name):
                         contestant = Contestant(who, context.limits, context.keys)
-                        processes.enter_context(closing(contestant)).greet()
+                        processes.callback(contestant.close)
                         who = Remote(contestant, own_seed, game, seat, len(table))
                 players[name] = as_player(who, own_seed)
             yield players

@@ -3,6 +3,7 @@ import os
 import shutil
 import signal
 import sys
+import time
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +15,14 @@ from eleusis.cli.app import main
 from eleusis.cli.output import console
 
 ROOT = Path(__file__).resolve().parent.parent
+PATIENCE = 300  # seconds; only there so that a test that hangs will end
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
 
 
 class RootIsNoPackage:

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 from eleusis import Card, Hypothesis, Learner, Play, Player, parse_rule
 
@@ -18,6 +19,8 @@ class Faulty(Learner):
             if self.fault == "raises":
                 raise KeyError("lost")
             if self.fault == "hangs":
+                with Path("hung.txt").open("a") as marks:
+                    marks.write("x")
                 time.sleep(600)
             if self.fault == "hoards":
                 self.hoard = b"x" * 400_000_000

@@ -7,12 +7,11 @@ import signal
 import sqlite3
 import subprocess
 import sys
-import time
 from contextlib import closing, suppress
 
 import psutil
 import pytest
-from conftest import ROOT
+from conftest import PATIENCE, ROOT, wait_for
 
 from eleusis import EleusisError, Results, run_experiment
 from eleusis.experiments.arena.experiment import make_experiment
@@ -23,28 +22,38 @@ from eleusis.experiments.benchmark import preset, suite_rules
 pytestmark = pytest.mark.usefixtures("folder")
 posix = pytest.mark.skipif(sys.platform == "win32", reason="it needs Unix signals and limits")
 
-# It draws from the global generator, and logs each round that it starts.
+# It draws from the global generator, and logs each round that it starts. While there is a file
+# "hold", it goes no further than its sixth round, so a test can act in the midst of a run.
 LEARNER = """
-import random, time
+import os, random, time
 from eleusis import Learner
-from helper import PAUSE
+from helper import LOG
 
 class Mine(Learner):
     def __init__(self):
-        with open("started.txt", "a") as file:
+        with open(LOG, "a") as file:
             file.write("x")
+        while os.path.getsize(LOG) > 6 and os.path.exists("hold"):
+            time.sleep(0.02)
 
     def predict(self, layout, cards):
-        time.sleep(PAUSE)
         return [random.random() for card in cards]
 """
-EXPERIMENT = 'learners = ["mine.py", "random"]\ngames = "solo(turns=5)"\nrepeats = 4\nseed = 3\n'
+EXPERIMENT = """
+learners = ["mine.py", "random"]
+games = "solo(turns=5)"
+repeats = 4
+seed = 3
+seconds = 600
+"""
 COMMAND = [sys.executable, "-m", "eleusis", "arena", "run", "run.toml", "--workers", "2"]
 
 
-def set_up(folder):
+def set_up(folder, hold=False):
+    if hold:
+        (folder / "hold").touch()
     (folder / "mine.py").write_text(LEARNER)
-    (folder / "helper.py").write_text("PAUSE = 0.01")
+    (folder / "helper.py").write_text("LOG = 'started.txt'")
     (folder / "run.toml").write_text(EXPERIMENT)
 
 
@@ -61,13 +70,6 @@ def same(results, other):
     return all(results.export(kind) == other.export(kind) for kind in ("json", "records"))
 
 
-def wait_for(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-
-
 def stored(least=0):
     with suppress(EleusisError):
         return Results("run.db").finished > least
@@ -76,7 +78,7 @@ def stored(least=0):
 @posix
 @pytest.mark.parametrize("stop", ["SIGKILL", "SIGINT"])
 def test_a_stopped_run_resumes(folder, undisturbed, stop):
-    set_up(folder)
+    set_up(folder, hold=True)
     with subprocess.Popen(COMMAND, stderr=subprocess.PIPE, text=True) as process:
         wait_for(lambda: stored(4))
         with pytest.raises(EleusisError, match="another run is writing"):
@@ -88,6 +90,7 @@ def test_a_stopped_run_resumes(folder, undisturbed, stop):
     wait_for(lambda: not any(map(running, children)))
     kept = sum(row["learner"] == "mine.py" for row in Results("run.db").rows())
     (folder / "started.txt").write_text("")
+    (folder / "hold").unlink()
     assert same(run_experiment("run.toml", "run.db", workers=2), undisturbed)
     assert kept < 32 and len((folder / "started.txt").read_text()) == 32 - kept
 
@@ -98,10 +101,11 @@ def running(process):
 
 
 def test_a_local_worker_is_killed(folder, undisturbed):
-    set_up(folder)
+    set_up(folder, hold=True)
     with subprocess.Popen(COMMAND, stdout=subprocess.DEVNULL) as process:
         wait_for(stored)
         psutil.Process(process.pid).children()[0].kill()
+        (folder / "hold").unlink()
     assert process.returncode == 0 and same(Results("run.db"), undisturbed)
 
 
@@ -124,7 +128,7 @@ def test_a_full_disk_stops_the_run_resumably(folder, undisturbed):
 def test_a_dask_worker_is_killed(folder, undisturbed):
     from distributed import Client
 
-    set_up(folder)
+    set_up(folder, hold=True)
     local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
     local += ["--scheduler-file", "scheduler.json"]
     alone = ["--no-nanny", "--nthreads", "1", "--local-directory", "."]
@@ -133,15 +137,16 @@ def test_a_dask_worker_is_killed(folder, undisturbed):
         for role in (["scheduler", "--port", "0"], ["worker", *alone], ["worker", *alone])
     ]
     try:
-        with Client(scheduler_file="scheduler.json") as client:
-            client.wait_for_workers(2, timeout=120)
+        with Client(scheduler_file="scheduler.json", timeout=PATIENCE) as client:
+            client.wait_for_workers(2, timeout=PATIENCE)
             address = client.scheduler.address
         run = subprocess.Popen([*COMMAND, "--cluster", address], stdout=subprocess.DEVNULL)
         processes.append(run)
         wait_for(lambda: stored(4) and psutil.Process(processes[1].pid).children())
         processes[1].kill()
         assert not stored(63)
-        assert run.wait(120) == 0 and same(Results("run.db"), undisturbed)
+        (folder / "hold").unlink()
+        assert run.wait(PATIENCE) == 0 and same(Results("run.db"), undisturbed)
         assert not psutil.Process(processes[2].pid).children()
     finally:
         for process in processes:
@@ -170,7 +175,7 @@ def test_a_change_is_noticed(eleusis, folder):
     ran = eleusis(*command, "--learners", "sparc,random,mine.py")
     assert "the learner sparc is new" in ran.err and "4 rounds kept, 2 played" in ran.err
     assert all(row in Results("run.db").rows() for row in before)
-    (folder / "helper.py").write_text("PAUSE = 0")
+    (folder / "helper.py").write_text("LOG = 'other.txt'")
     ran = eleusis(*command, "--learners", "sparc,random,mine.py")
     assert ran.code == 2 and "the learner mine.py has changed" in ran.err and "2 of 6" in ran.err
     ran = eleusis(*command, "--learners", "sparc,random,mine.py", "--update")
@@ -219,6 +224,17 @@ def test_the_benchmark_deals_as_the_arena_does_with_published_deals(folder):
         ("[[games]]\ngame = 'solo'\nsweep = { turns = 3 }", "list of values"),
         ("[[games]]\ngame = 'solo'\nrepeats = 3", "move repeats above"),
         ("seed = ", "not a TOML file"),
+        ("seconds = 0", "seconds takes a number above 0"),
+        ("seconds = 'long'", "seconds takes a number, not 'long'"),
+        ("table = -1", "table is at least 1"),
+        ("deals = 'publish'", "did you mean published"),
+        ("prefix = 3", "prefix takes text, not '3'"),
+        ("rules = { generate = 'ten' }", "generate takes a whole number, not 'ten'"),
+        ("rules = { levle = 'easy' }", "did you mean level"),
+        ("games = { game = 'solo', option = {} }", "did you mean options"),
+        ("games = { game = 'solo', options = 3 }", "options takes a table"),
+        ("games = { game = 'solo', sweep = { turns = [] } }", "list of values that is not empty"),
+        ("games = { name = 'mine' }", "needs a line that says which"),
     ],
 )
 def test_a_bad_experiment(eleusis, folder, text, message):

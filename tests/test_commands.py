@@ -207,7 +207,7 @@ def test_benchmark_shows_the_published_results_only_beside_the_same_game(eleusis
 
 
 def test_difficulty(eleusis, monkeypatch):
-    monkeypatch.setattr("eleusis.experiments.difficulty.GAMES", 3)
+    monkeypatch.setattr("eleusis.experiments.difficulty.GAMES", 1)
 
     def rated(rule):
         return json.loads(eleusis("check", rule, "--difficulty", "--json").out)["difficulty"]

@@ -7,12 +7,15 @@ import shutil
 import sys
 
 import pytest
-from conftest import ROOT
+from conftest import ROOT, wait_for
 from providers import KEY
 
 from eleusis import Card, EleusisError, Play, make_solo_env, run_experiment
+from eleusis.experiments.arena import contestant
 from eleusis.experiments.arena.experiment import make_experiment
+from eleusis.experiments.arena.referee import referee
 from eleusis.experiments.arena.schedule import schedule
+from eleusis.experiments.arena.warm import dismiss, new_run
 from eleusis.inducer.players.language_model import read_guess, read_move
 
 pytestmark = pytest.mark.usefixtures("folder")
@@ -40,7 +43,6 @@ def test_example(eleusis, folder, name):
 
 PYTHON_FAULTS = [
     ("Faulty(fault=raises)", "error", r"KeyError: 'lost' \(misbehaving.py, line \d+\)"),
-    ("Faulty(fault=hangs)", "time", "more than 1.5 s"),
     ("Faulty(fault=hoards)", "memory", "more than 200 MB"),
     ("Faulty(fault=delegates)", "memory", "more than 200 MB"),
     ("Faulty(fault=exits)", "exit", "exit code was 3"),
@@ -54,26 +56,34 @@ PYTHON_FAULTS = [
 ]
 
 
-def kinds(faults, slow):
-    """Only those that hang get a short time limit, which a busy machine could make others pass."""
-    return [fault for fault in faults if (fault[-2] == "time") == slow]
-
-
-@pytest.mark.parametrize("slow", [False, True])
-def test_a_python_entrant_forfeits_alone(folder, slow):
+def test_a_python_entrant_forfeits_alone(folder):
     shutil.copy(ROOT / "tests" / "misbehaving.py", folder)
-    faults = kinds(PYTHON_FAULTS, slow)
-    learners = [f"misbehaving.py:{learner}" for learner, *_ in faults]
-    rules = SHORT["rules"] if slow else "card is red"
-    results = run([*learners, "random"], rules=rules, seconds=1.5 if slow else 60, memory=200)
+    learners = [f"misbehaving.py:{learner}" for learner, *_ in PYTHON_FAULTS]
+    results = run([*learners, "random"], rules="card is red", memory=200)
     rows = results.rows()
-    assert [row["forfeit"] for row in rows] == [*(kind for _, kind, _ in faults), None] * (1 + slow)
-    for row, (learner, forfeit, cause) in zip(rows, faults, strict=False):
+    assert [row["forfeit"] for row in rows] == [*(kind for _, kind, _ in PYTHON_FAULTS), None]
+    for row, (learner, forfeit, cause) in zip(rows, PYTHON_FAULTS, strict=False):
         assert not forfeit or (re.search(cause, row["cause"]) and row["score"] == 0), learner
         assert len(results.record(row["round"]).moves) == 3
         if learner.startswith("Faulty"):
             log = results.logs(row["round"])[0]["log"]
             assert ("thinking 2" if forfeit else '{"id": 1}') in log, learner
+
+
+def test_an_entrant_that_hangs_forfeits_each_round_alone(folder, monkeypatch):
+    """The clock stands still until the learner hangs, so no other answer can be too slow."""
+    shutil.copy(ROOT / "tests" / "misbehaving.py", folder)
+    (hung := folder / "hung.txt").touch()
+    monkeypatch.setattr(contestant, "monotonic", lambda: 1 + 2 * hung.stat().st_size)
+    settings = {"learners": ["misbehaving.py:Faulty(fault=hangs)", "random"], "seconds": 1.5}
+    experiment = make_experiment(SHORT | settings)
+    context = new_run(experiment.limits)
+    played = [referee(fixture, context) for fixture in schedule(experiment)]
+    dismiss(context.run)
+    assert [one.seats[0].forfeit for one in played] == ["time", None] * 2
+    for record, _, (seat,) in played[::2]:
+        assert "more than 1.5 s" in seat.cause and "thinking 2" in seat.log
+        assert seat.score == 0 and len(record["moves"]) == 3
 
 
 PROGRAM = """
@@ -112,7 +122,8 @@ PROGRAM_FAULTS = [
 @pytest.mark.parametrize("slow", [False, True])
 def test_a_program_forfeits(folder, slow):
     (folder / "p.py").write_text(PROGRAM)
-    faults = kinds(PROGRAM_FAULTS, slow)
+    # Only the one that hangs gets a short limit, which a busy machine could make others pass.
+    faults = [fault for fault in PROGRAM_FAULTS if (fault[2] == "time") == slow]
     programs = [f"program:{shlex.join([sys.executable, 'p.py', *fault[:2]])}" for fault in faults]
     rows = run(programs, seconds=1 if slow else 60).rows()
     for row, (*_, forfeit, cause) in zip(rows, faults * 2, strict=True):
@@ -121,14 +132,14 @@ def test_a_program_forfeits(folder, slow):
 
 def test_classifiers():
     learners = ["sklearn.neighbors:KNeighborsClassifier", "sklearn.svm:SVC(C=-1)"]
-    near, broken = run(learners, games="delfy", rules="card is red").rows()
+    near, broken = run(learners, games="delfy(cards=30)", rules="card is red").rows()
     assert near["accuracy"] > 0.7 and near["hypothesis"] is None
     assert broken["forfeit"] == "error" and "'C' parameter" in broken["cause"]
 
 
 def test_a_forfeit_never_pays_and_the_table_plays_on(folder):
     (folder / "bad.py").write_text("1 / 0")
-    rows = run(["bad.py", "sparc"], games="delfy", rules="card is red", table=True).rows()
+    rows = run(["bad.py", "sparc"], games="delfy(cards=20)", rules="card is red", table=True).rows()
     assert [(row["learner"], row["seat"]) for row in rows] == [
         (name, seat) for name in ("bad.py", "sparc") for seat in (0, 1)
     ]
@@ -191,6 +202,7 @@ def test_a_providers_fault_leaves_the_round_pending(provider, folder, fault, tri
     learners = [model(provider, retries=1, timeout=1 if fault == "stall" else 60), "random"]
     results = run(learners, rules="card is red", seconds=0.9)
     assert [row["learner"] for row in results.rows()] == ["random"]
+    wait_for(lambda: len(provider.requests) >= tries)
     assert reason in results.pending["m"] and len(provider.requests) == tries
     assert KEY.encode() not in (folder / "run.db").read_bytes()
     if fault == 401:
@@ -227,6 +239,12 @@ def test_replies_as_models_write_them(reply, guess):
         ("llm(model='m')", "needs an address"),
         ("llm(address='http://127.0.0.1:1', model='m', api_key='x')", "never stored"),
         ("llm(address='http://me:key@127.0.0.1:1', model='m')", "may hold no key"),
+        ("llm(address='http://127.0.0.1:1', model=3)", "llm: model takes text, not '3'"),
+        (
+            "llm(address='http://127.0.0.1:1', model='m', timeout=0)",
+            "timeout takes a number above 0",
+        ),
+        ("llm(url='http://127.0.0.1:1', model='m')", "choose from address"),
         ("bayse", "did you mean bayes"),
         ("bayes(nois=1)", "did you mean noise"),
         ("tree(3)", "write them like"),

@@ -12,6 +12,7 @@ from eleusis.oracle import oracle
 from eleusis.oracle.games import DOMINOES
 from eleusis.oracle.record_files import read_records
 from eleusis.oracle.records import totals
+from eleusis.support.files import decode
 
 SAMPLES = ROOT / "tests" / "samples"
 
@@ -83,6 +84,13 @@ def test_record_format_1_replays_without_a_search(monkeypatch):
         (lambda data: data.update(format=2), "newer format"),
         (lambda data: data.pop("kind"), "not a record"),
         (lambda data: data["rounds"][0].pop("deal"), "deal is missing"),
+        (lambda data: data["rounds"][0].pop("rule"), "rule is missing"),
+        (
+            lambda data: data["rounds"][1]["moves"][2].pop("seat"),
+            "round 2: move 3: seat is missing",
+        ),
+        (lambda data: data["rounds"][0].update(players="ab"), "players takes a list"),
+        (lambda data: data["rounds"].append(7), "round 3: '7' is not a table"),
         (lambda data: data["rounds"][0].update(deal="AC AC"), "not the cards"),
         (lambda data: data["rounds"][0]["moves"].pop(0), "round 1: move 1: seat 1 is not to"),
         (lambda data: data["rounds"][0].update(players=["a", "a"]), "name of their own"),
@@ -105,3 +113,21 @@ def test_damaged_records(damage, says):
 def test_record_format_1_of_the_other_games():
     records = read_records((SAMPLES / "record_format_1_games.json").read_text(encoding="utf-8"))
     assert [record.game for record in records] == ["solo", "express", "new-eleusis", *DOMINOES]
+
+
+@pytest.mark.parametrize(
+    ("text", "encodings"),
+    [
+        ("5♥ 6♣ [K♠] 9♦", ["utf-8", "utf-8-sig", "utf-16"]),
+        ("card;verdict;who\n5♥;✓;Łukasz\n6♣;✗;李明", ["utf-8", "utf-8-sig", "utf-16"]),
+        ("title: “Größe” – l’été\ncard.rank × 2 > 3", ["utf-8", "utf-16", "cp1252"]),
+    ],
+)
+def test_text_in_the_encodings_that_editors_save(text, encodings):
+    for encoding in encodings:
+        assert decode(f"{text}\r\n\x1a".encode(encoding), "it") == f"{text}\n"
+
+
+def test_a_picture_is_no_text():
+    with pytest.raises(EleusisError, match="not a text file"):
+        load_rule(next((ROOT / "docs").rglob("*.png")))

@@ -8,7 +8,7 @@ import sys
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
-from conftest import ROOT
+from conftest import PATIENCE, ROOT
 from openpyxl import Workbook
 
 from eleusis import Card, EleusisError, Layout, load_layout, load_rule, parse_rule, play_round
@@ -216,7 +216,7 @@ def test_ctrl_c_and_a_closed_pipe():
     with subprocess.Popen([*ELEUSIS, "play", "solo"], **pipes) as process:
         process.stdout.readline()
         process.send_signal(signal.SIGINT)
-        assert process.wait(60) == 130 and b"Traceback" not in process.stderr.read()
+        assert process.wait(PATIENCE) == 130 and b"Traceback" not in process.stderr.read()
     with subprocess.Popen(
         [*ELEUSIS, "score", "delfy", "--tokens", "1,2", "--json"], **pipes
     ) as process:

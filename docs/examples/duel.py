@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from eleusis import Call, Card, EleusisError, Play
-from eleusis.grammar.cards import DECK
+from eleusis import Call, Card, Play
 from eleusis.oracle.game import Scores
 from eleusis.oracle.games.card_round import CardRound
 from eleusis.oracle.views import CardView, Status
@@ -29,17 +28,11 @@ class DuelView(CardView):
 class Duel(CardRound):
     name, title = "duel", "Duel"
     view_type = DuelView
-    usual_seats = 2
+    head_counts, usual_seats = range(2, 5), 2
 
     @staticmethod
     def how(options):
         return "Offer a card, or call one. A right call wins a point; a wrong one gives it away."
-
-    @classmethod
-    def pack(cls, seats):
-        if not 2 <= seats <= 4:
-            raise EleusisError(f"Duel takes 2 to 4 players, not {seats}")
-        return list(DECK)
 
     def _start(self, deal):
         stock = self._turn_up_starter(deal)

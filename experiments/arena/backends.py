@@ -1,4 +1,4 @@
-"""Where the work is done: in local processes, or on a Dask cluster."""
+"""Where and how the work is done: in local processes, or on a Dask cluster."""
 
 import logging
 from collections.abc import Callable, Iterator
@@ -14,6 +14,22 @@ _QUEUED_FOR_EACH = 16
 _CONNECTING_SECONDS = 10
 
 
+class RunOptions(NamedTuple):
+    """How to run, none of which changes a result.
+
+    `update` drops the rounds that a changed experiment no longer has, and `update_learners` does so
+    if only learners have changed. `retry_forfeits` plays forfeited rounds again.
+    """
+
+    workers: int | None = None
+    cluster: str | None = None
+    update: bool = False
+    update_learners: bool = False
+    retry_forfeits: bool = False
+    tell: Callable[[str], None] = lambda _: None
+    progress: Callable[[int, int], None] = lambda done, total: None
+
+
 class Backend(NamedTuple):
     """`window` is how many tasks to hand over at a time. `lost` are the errors of dead workers."""
 
@@ -23,16 +39,13 @@ class Backend(NamedTuple):
 
 
 @contextmanager
-def open_backend(
-    run: str, workers: int | None, cluster: str | None, tell: Callable[[str], None]
-) -> Iterator[Backend]:
-    if cluster:
-        yield from _cluster(run, cluster, tell)
+def open_backend(run: str, how: RunOptions) -> Iterator[Backend]:
+    if how.cluster:
+        yield from _cluster(run, how.cluster, how.tell)
         return
-    if workers is not None and workers < 1:
+    if how.workers is not None and how.workers < 1:
         raise EleusisError("a run needs at least one worker")
-    count = workers or cores()
-    with Workers(count) as executor:
+    with Workers(count := how.workers or cores()) as executor:
         yield Backend(executor, _QUEUED_FOR_EACH * count, (WorkerDied,))
 
 
@@ -54,9 +67,8 @@ def _cluster(run: str, address: str, tell: Callable[[str], None]) -> Iterator[Ba
         window = _QUEUED_FOR_EACH * max(sum(threads.values()), 4)
         yield Backend(client.get_executor(pure=False), window, (KilledWorker,))
     except OSError:
-        raise EleusisError(
-            f"the scheduler at {address} has gone; the same command resumes"
-        ) from None
+        message = f"the scheduler at {address} has gone; the same command resumes"
+        raise EleusisError(message) from None
     finally:
         with suppress(Exception):  # the cluster may be what failed
             if client.status == "running":

@@ -50,20 +50,21 @@ class Contestant:
             raise Pending(entrant.name, f"cannot start its process: {error.strerror}") from None
         self._processes = process_tree(self._process.pid)
         Thread(target=self._guard, daemon=True).start()
+        self._greet()
 
     @property
     def alive(self) -> bool:
         return not self._closed.is_set() and not self._over_limit and self._process.poll() is None
 
-    def greet(self) -> None:
+    def _greet(self) -> None:
         learner, options = self.entrant.learner, self.entrant.options
         try:
             reply = self.ask("hello", protocol=VERSION, learner=learner, options=options)
             if reply.get("protocol") != VERSION:
                 raise Forfeit("protocol", f'the reply to hello needs "protocol": {VERSION}')
-        except Forfeit:
+        except Forfeit as fault:
             self.close()
-            raise
+            raise Forfeit(fault.cause, fault.detail, self.take_log()) from None
 
     def ask(self, kind: str, **fields: object) -> dict[str, Any]:
         assert self._process.stdin and self._process.stdout

@@ -3,16 +3,16 @@
 import os
 import platform
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
-from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from importlib.metadata import version
 from itertools import islice
 from typing import Any
 
 from ...support.errors import EleusisError
-from .backends import Backend, open_backend
+from ...support.wording import plural
+from .backends import Backend, RunOptions, open_backend
 from .experiment import Experiment
 from .protocol import Pending
 from .referee import RoundResult, referee
@@ -24,55 +24,23 @@ GIVE_UP_AFTER = 3  # rounds in a row that an entrant leaves pending
 _LIBRARIES = ("eleusis-lab", "numpy", "scipy", "scikit-learn", "lark", "sympy")
 
 
-@dataclass(frozen=True)
-class RunOptions:
-    """How to run, none of which changes a result.
-
-    `update` drops the rounds that a changed experiment no longer has, and `update_learners` does so
-    if only learners have changed. `retry_forfeits` plays forfeited rounds again.
-    """
-
-    workers: int | None = None
-    cluster: str | None = None
-    update: bool = False
-    update_learners: bool = False
-    retry_forfeits: bool = False
-    tell: Callable[[str], None] = lambda _: None
-    progress: Callable[[int, int], None] = lambda done, total: None
-
-
-@dataclass
-class Progress:
-    """`pending` has the reason, for each entrant whose rounds could not all be played."""
-
-    total: int
-    kept: int
-    new: int = 0
-    pending: dict[str, str] = field(default_factory=dict)
-
-    @property
-    def left(self) -> int:
-        return self.total - self.kept - self.new
-
-
-def run(experiment: Experiment, path: str | os.PathLike[str], how: RunOptions) -> Progress:
+def run(experiment: Experiment, path: str | os.PathLike[str], how: RunOptions) -> None:
+    """The file then says how many rounds are finished, and why any are pending."""
     context = new_run(experiment.limits, (*experiment.learners, *experiment.opponents))
-    with (
-        writing(path) as store,
-        open_backend(context.run, how.workers, how.cluster, how.tell) as backend,
-    ):
+    total, pending = count_rounds(experiment), dict[str, str]()
+    with writing(path) as store, open_backend(context.run, how) as backend:
         _adopt(store, experiment, path, how)
-        progress = Progress(count_rounds(experiment), store.count())
-        how.progress(progress.kept, progress.total)
-        missing = (fixture for fixture in schedule(experiment) if not store.has(fixture))
-        for finished in _play(
-            missing if progress.left else iter(()), context, backend, progress.pending
-        ):
+        kept = done = store.count()
+        how.progress(done, total)
+        fixtures = schedule(experiment) if kept < total else ()
+        missing = (fixture for fixture in fixtures if not store.has(fixture))
+        for finished in _play(missing, context, backend, pending):
             store.add(finished)
-            progress.new += len(finished)
-            how.progress(progress.kept + progress.new, progress.total)
-        store.put(pending=progress.pending)
-    return progress
+            done += len(finished)
+            how.progress(done, total)
+        store.put(pending=pending)
+    if kept:
+        how.tell(f"Resumed: {plural(kept, 'round')} kept, {done - kept:,} played now.")
 
 
 def _play(
@@ -117,9 +85,8 @@ def _adopt(store: Store, experiment: Experiment, path: object, how: RunOptions) 
     """Make the file this experiment's, if that loses no round that the user wants."""
     before, now = store.get("experiment"), experiment.to_json()
     if before and (changes := differences(before, now)):
-        told = "; ".join(
-            changes if len(changes) <= 8 else [*changes[:8], f"and {len(changes) - 8} more"]
-        )
+        more = f"; and {len(changes) - 8} more" if len(changes) > 8 else ""
+        told = "; ".join(changes[:8]) + more
         stale = store.count_stale(schedule(experiment))
         only_learners = before | {"learners": None} == now | {"learners": None}
         if stale and not (how.update or (how.update_learners and only_learners)):

@@ -1,16 +1,14 @@
 """Replays finished games to learners, so that all of them see the same evidence."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from math import prod
 from statistics import fmean
-from threading import get_ident
-from typing import Any, NamedTuple
+from typing import Any
 
 from ...grammar.analysis.survey import QUICK_BUDGET
 from ...grammar.cards import spell
 from ...grammar.constraints import constraints
-from ...grammar.layout import Layout
-from ...grammar.rule import Rule
 from ...inducer.learner import behave_alike
 from ...oracle.records import Record, played_by
 from ...support.errors import EleusisError
@@ -21,78 +19,60 @@ from .entrants import Entrant
 from .measures import bits, entropy
 from .naming import variants_of
 from .protocol import Forfeit
-from .referee import secret_for
 from .remote import Remote
 from .warm import RunContext, contestant_for, new_run
 
 
-class Evidence(NamedTuple):
-    """A finished game. `by` names who made each play; a card turned up for all has nobody."""
-
-    name: str
-    rule: str
-    layout: Layout
-    by: list[str]
-
-
-def evidence_of(name: str, record: Record) -> Evidence:
-    if not record.rule:
-        raise EleusisError(f"{name} is a game of {record.game}, which has no rule to learn")
-    by = ["" if seat is None else record.players[seat] for seat in played_by(record)]
-    return Evidence(name, record.rule.file_text(), record.layout, by)
-
-
 def evaluate(
-    games: Sequence[Evidence],
-    entrants: Sequence[Entrant],
-    seed: int = 0,
-    workers: int | None = None,
+    games: Sequence[tuple[str, Record]], entrants: Sequence[Entrant], seed: int, workers: int | None
 ) -> Iterator[dict[str, Any]]:
-    """For each learner and game in turn, a summary with a row for each play under `plays`."""
+    """For each learner and named game in turn, a summary with a row for each play under `plays`."""
+    for name, record in games:
+        if not record.rule:
+            raise EleusisError(f"{name} is a game of {record.game}, which has no rule to learn")
     for entrant in entrants:
         if not entrant.may_hold_beliefs:
             raise EleusisError(f"{entrant.name} is a player: it has no beliefs to evaluate")
-    context, seed = new_run(Limits()), derived_seed(seed, "evaluate")
+    work = partial(_evaluate, derived_seed(seed, "evaluate"), new_run(Limits()))
     with Workers(workers) as processes:
-        tasks = [
-            processes.submit(_evaluate, e, game, seed, context) for e in entrants for game in games
-        ]
+        tasks = [processes.submit(work, entrant, *game) for entrant in entrants for game in games]
         yield from (task.result() for task in tasks)
 
 
-def _evaluate(entrant: Entrant, game: Evidence, seed: int, context: RunContext) -> dict[str, Any]:
-    plays, fault, found = [], None, None
-    secret = secret_for(game.rule, get_ident())
+def _evaluate(
+    seed: int, context: RunContext, entrant: Entrant, name: str, record: Record
+) -> dict[str, Any]:
+    plays, fault = [], None
     try:
         remote = Remote(contestant_for(entrant, context), seed, next(variants_of("delfy")))
-        plays = list(_plays(remote, game, secret))
-        found = next((play["play"] for play in plays if play["has_rule"]), None)
+        plays = list(_plays(remote, record))
     except Forfeit as error:
         fault = str(error)
     return {
         "learner": entrant.name,
-        "game": game.name,
+        "game": name,
         "log_loss": fmean(play["log_loss"] for play in plays) if plays else None,
-        "first_had_rule": found,
+        "first_had_rule": next((play["play"] for play in plays if play["has_rule"]), None),
         "fault": fault,
         "plays": plays,
     }
 
 
-def _plays(remote: Remote, game: Evidence, secret: Rule) -> Iterator[dict[str, Any]]:
+def _plays(remote: Remote, record: Record) -> Iterator[dict[str, Any]]:
     """The starter is play 0. A no-play has a row for each of its cards."""
-    events = game.layout.events
-    for constraint in constraints(game.layout):
+    assert record.rule
+    by = ["" if seat is None else record.players[seat] for seat in played_by(record)]
+    for constraint in constraints(record.layout):
         before = constraint.trials[0].layout
         chances = remote.chances(before)
         if chances is None:
             raise Forfeit("protocol", "it is a player, and has no beliefs to evaluate")
         chance = prod(remote.predict(at, [card])[0] for at, card in constraint.trials)
-        after = before.add(events[constraint.number - 1])
+        after = before.add(constraint.event)
         best = remote.hypotheses(after, 1)
         yield {
             "play": constraint.number - 1,
-            "by": game.by[constraint.number - 1],
+            "by": by[constraint.number - 1],
             "cards": spell(trial.card for trial in constraint.trials),
             "accepted": constraint.accepted,
             "chance": round(chance, 6),
@@ -100,7 +80,7 @@ def _plays(remote: Remote, game: Evidence, secret: Rule) -> Iterator[dict[str, A
             "information": round(entropy(chance), 6),
             "most_information": round(max(map(entropy, chances)), 6),
             "hypothesis": str(best[0].rule) if best else None,
-            "has_rule": any(behave_alike(secret, h.rule, after, QUICK_BUDGET) for h in best),
+            "has_rule": any(behave_alike(record.rule, h.rule, after, QUICK_BUDGET) for h in best),
         }
 
 

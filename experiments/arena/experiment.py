@@ -77,8 +77,8 @@ def checked_settings(given: Mapping[str, Any]) -> Settings:
 def make_experiment(
     given: Mapping[str, Any],
     folder: Path = Path(),
-    submissions: Collection[Entrant] = (),
     flagged: Collection[str] = (),
+    submissions: Collection[Entrant] = (),
 ) -> Experiment:
     """Paths start from `folder`; in settings that were `flagged`, from the working folder."""
     settings = checked_settings(given)

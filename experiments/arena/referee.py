@@ -71,13 +71,13 @@ class _MeasuredPlayer(Player):
         self._secret, self._forecasts = secret, dict[int, list[tuple[float, bool]]]()
         self._guess: Rule | None = None
         self._contestant: Contestant | None = None
-        self._fixture, self._terms = fixture, context
+        self._fixture, self._context = fixture, context
 
     @cached_property
     def _remote(self) -> Remote:
         fixture, entrant, seat = self._fixture, self._seat.entrant, self.result.seat
         copy = [other.entrant for other in fixture.seats[:seat]].count(entrant)
-        self._contestant = contestant_for(entrant, self._terms, copy)
+        self._contestant = contestant_for(entrant, self._context, copy)
         return Remote(self._contestant, self._seat.seed, fixture.game, seat, len(fixture.seats))
 
     def move(self, view: View, legal: Sequence[Move]) -> Move:
@@ -120,8 +120,9 @@ class _MeasuredPlayer(Player):
         result.wrong_guesses = sum(not right for _, right in guesses)
         try:
             if self._secret and not result.forfeit and not self._seat.opponent:
+                result.hypothesis, result.found = guesses[-1] if guesses else (None, False)
                 self._measure(self._secret, record.layout)
-                self._last_hypothesis(self._secret, record.layout, guesses)
+                self._last_hypothesis(self._secret, record.layout)
             if self._contestant:
                 self._contestant.end_round()
         except Forfeit as fault:
@@ -136,15 +137,11 @@ class _MeasuredPlayer(Player):
             result.accuracy = result.log_loss = result.hypothesis = result.probability = None
             result.found = False
 
-    def _last_hypothesis(
-        self, secret: Rule, layout: Layout, guesses: list[tuple[str, bool]]
-    ) -> None:
+    def _last_hypothesis(self, secret: Rule, layout: Layout) -> None:
         result, game = self.result, self._fixture.game
-        if guesses:
-            result.hypothesis, result.found = guesses[-1]
         if result.found and game_named(game.game).guesses_in_play(game.options):
             return
-        for best in self._remote.hypotheses(layout, 1):
+        if best := next(iter(self._remote.hypotheses(layout, 1)), None):
             result.probability = best.probability
             if str(best.rule) != result.hypothesis:
                 result.hypothesis = str(best.rule)
@@ -153,7 +150,7 @@ class _MeasuredPlayer(Player):
 
 def referee(fixture: Fixture, context: RunContext) -> RoundResult:
     """Raises `Pending` if the round cannot be played now."""
-    secret = secret_for(fixture.text, get_ident()) if fixture.text else None
+    secret = _secret(fixture.text, get_ident()) if fixture.text else None
     lengths: list[int] = []
     seats = [_MeasuredPlayer(fixture, seat, secret, context) for seat in range(len(fixture.seats))]
     names = distinct(["dealer", *(seat.result.learner for seat in seats)])
@@ -175,6 +172,6 @@ def referee(fixture: Fixture, context: RunContext) -> RoundResult:
 
 
 @lru_cache(maxsize=16)
-def secret_for(text: str, thread: int) -> Rule:
+def _secret(text: str, thread: int) -> Rule:
     """A rule remembers recent layouts, so threads do not share one."""
     return parse_rule(text)

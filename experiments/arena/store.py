@@ -61,6 +61,7 @@ def _text(value: object) -> object:
 class Store:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self.connection = connection
+        connection.row_factory = sqlite3.Row
 
     def get(self, key: str) -> Any:
         row = self.connection.execute("SELECT value FROM run WHERE key = ?", [key]).fetchone()

@@ -1,9 +1,8 @@
 """The contestants that a worker keeps running from round to round, since starting is slow."""
 
-from collections import OrderedDict
 from collections.abc import Iterable, Sequence
 from threading import get_ident
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 from uuid import uuid4
 
 from ...inducer.players.language_model import KEY_VARIABLE
@@ -27,41 +26,34 @@ def new_run(limits: Limits, entrants: Iterable[Entrant] = ()) -> RunContext:
     return RunContext(uuid4().hex, limits, (KEY_VARIABLE, *keys))
 
 
-class _Key(NamedTuple):
-    run: str
-    entrant: Entrant
-    copy: int
+# The run, the entrant, and which copy of it: one that sits twice at a table has two.
+_Key: TypeAlias = tuple[str, Entrant, int]
 
-
-# A worker of Dask's may have several threads.
-_warm: dict[int, OrderedDict[_Key, Contestant]] = {}
-_unloadable: dict[_Key, tuple[Forfeit, str]] = {}
+_warm: dict[int, dict[_Key, Contestant]] = {}  # by thread, as a worker of Dask's may have several
+_unloadable: dict[_Key, Forfeit] = {}  # each would fail in the same way again, and slowly
 
 
 def contestant_for(entrant: Entrant, context: RunContext, copy: int = 0) -> Contestant:
-    """An entrant that sits twice at a table has two copies."""
-    key, warm = _Key(context.run, entrant, copy), _warm.setdefault(get_ident(), OrderedDict())
-    if key not in _unloadable and (key not in warm or not warm[key].alive):
-        if key in warm:
-            warm.pop(key).close()
-        contestant = warm[key] = Contestant(entrant, context.limits, context.keys)
-        try:
-            contestant.greet()
-        except Forfeit as fault:  # it would fail in the same way for each round, and slowly
-            _unloadable[key] = fault, warm.pop(key).take_log()
+    key, warm = (context.run, entrant, copy), _warm.setdefault(get_ident(), {})
     if key in _unloadable:
-        fault, log = _unloadable[key]
-        raise Forfeit(fault.cause, fault.detail, log)
-    warm.move_to_end(key)
-    while len(warm) > MOST_WARM:
-        warm.popitem(last=False)[1].close()
+        raise _unloadable[key].with_traceback(None)
+    if key in warm and not warm[key].alive:
+        warm.pop(key).close()
+    try:
+        # Taken out and put back, so that the one used longest ago comes first.
+        warm[key] = warm.pop(key, None) or Contestant(entrant, context.limits, context.keys)
+    except Forfeit as fault:
+        _unloadable[key] = fault
+        raise
+    if len(warm) > MOST_WARM:
+        warm.pop(next(iter(warm))).close()
     return warm[key]
 
 
 def dismiss(run: str) -> None:
     """Ends the contestants of that run."""
     for warm in list(_warm.values()):
-        for key in [key for key in list(warm) if key.run == run]:
+        for key in [key for key in list(warm) if key[0] == run]:
             warm.pop(key).close()
-    for key in [key for key in list(_unloadable) if key.run == run]:
+    for key in [key for key in list(_unloadable) if key[0] == run]:
         del _unloadable[key]

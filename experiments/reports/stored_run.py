@@ -39,7 +39,7 @@ class StoredRun:
         names = (*COLUMNS, *TIMES)
         query = f"SELECT {', '.join(names)} FROM seats JOIN rounds USING (round) WHERE NOT opponent"
         with reading(self.path) as store:
-            rows = [dict(zip(names, row, strict=True)) for row in store.connection.execute(query)]
+            rows = [dict(row) for row in store.connection.execute(query)]
         games, rules, learners = (
             {name: place for place, name in enumerate(self.experiment[key])}
             for key in ("games", "rules", "learners")
@@ -80,13 +80,12 @@ class StoredRun:
         return summary.calibration(self._details(), self.experiment["games"])
 
     def _details(self) -> Iterator[Row]:
-        names = ("game", "learner", "probability", "found")
-        query = f"SELECT details, {', '.join(names)} FROM seats JOIN rounds USING (round) "
+        query = (
+            "SELECT details, game, learner, probability, found FROM seats JOIN rounds USING (round)"
+            " WHERE NOT opponent AND forfeit IS NULL ORDER BY round, seat"
+        )
         with reading(self.path) as store:
-            for blob, *row in store.connection.execute(
-                f"{query} WHERE NOT opponent AND forfeit IS NULL ORDER BY round, seat"
-            ):
-                yield unpack(blob) | dict(zip(names, row, strict=True))
+            yield from map(_with_details, store.connection.execute(query))
 
     def record(self, round: str) -> Record:
         """The game itself, by the `round` of a row."""
@@ -106,17 +105,14 @@ def stored_rounds(results: StoredRun, ids: list[str]) -> Iterator[Row]:
     """All that is stored of these rounds."""
     with reading(results.path) as store:
         for name in ids:
-            query = "SELECT game, rule, repeat, record FROM rounds WHERE round = ?"
+            query = "SELECT round, game, rule, repeat, record FROM rounds WHERE round = ?"
             found = store.connection.execute(query, [name]).fetchone()
             if not found:
                 raise EleusisError(f"there is no round {quoted(name)}; an export lists them")
-            cursor = store.connection.execute(
-                "SELECT * FROM seats WHERE round = ? ORDER BY seat", [name]
-            )
-            names = [column[0] for column in cursor.description]
-            seats = [dict(zip(names, row, strict=True)) for row in cursor]
-            for seat in seats:
-                seat |= unpack(seat.pop("details"))
-            game, rule, repeat, record = found
-            about = {"round": name, "game": game, "rule": rule, "repeat": repeat}
-            yield about | {"record": unpack(record), "seats": seats}
+            query = "SELECT * FROM seats WHERE round = ? ORDER BY seat"
+            seats = list(map(_with_details, store.connection.execute(query, [name])))
+            yield dict(found) | {"record": unpack(found["record"]), "seats": seats}
+
+
+def _with_details(seat: Any) -> Row:
+    return dict(seat) | unpack(seat["details"])

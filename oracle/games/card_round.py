@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from random import Random
 from typing import Any, ClassVar
 
-from ...grammar.cards import Card, labels
+from ...grammar.cards import DECK, Card, labels
 from ...grammar.layout import Layout
 from ...grammar.rule import Rule
 from ...support.errors import EleusisError
@@ -23,6 +23,8 @@ class CardRound(Round):
     which cards it took.
     """
 
+    head_counts: ClassVar[range]  # of players, beside the dealer
+    packs: ClassVar[int] = 1
     adds_packs: ClassVar[bool] = False  # when the stock runs out
     defaults = (("hint", False), ("guesses", False))
 
@@ -49,6 +51,13 @@ class CardRound(Round):
         self._start(deal)
         # For each event of the layout, the seat that put it to the dealer, if one did.
         self.played_by: list[int | None] = [None] * len(self.layout)
+
+    @classmethod
+    def pack(cls, seats: int) -> list[Card]:
+        if seats not in cls.head_counts:
+            counts = f"{cls.head_counts[0]} to {cls.head_counts[-1]:,}"
+            raise EleusisError(f"{cls.title} takes {counts} players beside the dealer, not {seats}")
+        return list(DECK * cls.packs)
 
     @classmethod
     def shuffled(cls, oracle: Oracle, seats: int, seed: int, options: Options) -> list[Card]:

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from ...grammar.cards import DECK, SUITS, Card
-from ...support.errors import EleusisError
+from ...grammar.cards import Card
 from ..game import Options, Scores
 from ..moves import Move, Play
 from ..scoring import eleusis_scores
@@ -18,6 +17,7 @@ CARDS_USED = {3: 51, 4: 52, 5: 49, 6: 51, 7: 97, 8: 99, 9: 97}
 class Eleusis(CardRound):
     name, title = "eleusis", "Eleusis"
     view_type = EleusisView
+    head_counts = range(2, 9)
 
     @staticmethod
     def how(options: Options) -> str:
@@ -28,12 +28,9 @@ class Eleusis(CardRound):
 
     @classmethod
     def pack(cls, seats: int) -> list[Card]:
-        used = CARDS_USED.get(seats + 1)
-        if used is None:
-            raise EleusisError(f"Eleusis takes 2 to 8 players beside the dealer, not {seats}")
-        packs = 1 if used <= len(DECK) else 2
-        cards = list(DECK * packs)
-        twos = [Card(2, suit) for suit in SUITS for _ in range(packs)]
+        pack, used = super().pack(seats), CARDS_USED[seats + 1]
+        cards = pack if used <= len(pack) else pack * 2
+        twos = sorted(card for card in cards if card.rank == 2)
         for two in twos[: len(cards) - used]:
             cards.remove(two)
         return cards

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from ...grammar.cards import DECK, Card
-from ...support.errors import EleusisError
+from ...grammar.cards import Card
 from ..game import Options, Scores
 from ..moves import Move, Pass, Play
 from ..scoring import EXPRESS_HAND, express_scores
@@ -14,6 +13,7 @@ from .drawing_round import DrawingRound
 class Express(DrawingRound):
     name, title = "express", "Eleusis Express"
     view_type = ExpressView
+    head_counts, packs = range(2, 8), 2
     hand_size = EXPRESS_HAND
     defaults = (("hint", False),)
 
@@ -25,12 +25,6 @@ class Express(DrawingRound):
             "no cost. You score 12 less the cards you hold, 6 more for the right guess, and 3 "
             "more for an empty hand."
         )
-
-    @classmethod
-    def pack(cls, seats: int) -> list[Card]:
-        if not 2 <= seats <= 7:
-            raise EleusisError(f"Express takes 2 to 7 players beside the dealer, not {seats}")
-        return list(DECK * 2)
 
     @classmethod
     def guesses_in_play(cls, options: Options) -> bool:

@@ -28,7 +28,7 @@ class NewEleusis(DrawingRound):
     name, title = "new-eleusis", "New Eleusis"
     view_type = NewEleusisView
     usual_seats, hand_size, never_dealt = 4, 14, 10
-    adds_packs = True
+    head_counts, packs, adds_packs = range(3, 8), 2, True
     defaults = (*CardRound.defaults, ("short", False))
 
     @staticmethod
@@ -39,12 +39,6 @@ class NewEleusis(DrawingRound):
             "your play you may become Prophet, who calls every play and scores for each card, "
             "but falls at the first wrong call."
         )
-
-    @classmethod
-    def pack(cls, seats: int) -> list[Card]:
-        if not 3 <= seats <= 7:
-            raise EleusisError(f"New Eleusis takes 3 to 7 players beside the dealer, not {seats}")
-        return list(DECK * 2)
 
     @classmethod
     def shuffled(cls, oracle: Oracle, seats: int, seed: int, options: Options) -> list[Card]:

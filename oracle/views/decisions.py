@@ -1,14 +1,12 @@
 """The kinds of decision that a game can put to a seat. Screens and players switch on these."""
 
-from dataclasses import dataclass
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from ...grammar.cards import Card
 from ..moves import Tile
 
 
-@dataclass(frozen=True)
-class ToPlay:
+class ToPlay(NamedTuple):
     """`Play` one of the cards, hoping that it fits; or, where allowed, `ShowHand`."""
 
     cards: tuple[Card, ...]
@@ -17,16 +15,14 @@ class ToPlay:
     remark: str = ""  # for a person
 
 
-@dataclass(frozen=True)
-class ToPlayString:
+class ToPlayString(NamedTuple):
     """`Play` a card, `PlayString` several, or `ShowHand`. In sudden death a wrong play expels."""
 
     cards: tuple[Card, ...]
     sudden_death: bool
 
 
-@dataclass(frozen=True)
-class ToTest:
+class ToTest(NamedTuple):
     """`Play` one of the cards to learn its verdict; if the view allows, with a guess.
 
     A right guess now scores `worth`, and a wrong one costs `penalty`.
@@ -38,8 +34,7 @@ class ToTest:
     remark: str = ""
 
 
-@dataclass(frozen=True)
-class ToCall:
+class ToCall(NamedTuple):
     """`Call` whether the cards fit in this order or, for a `no_play`, that none of them does."""
 
     cards: tuple[Card, ...]
@@ -48,23 +43,20 @@ class ToCall:
     remark: str = ""
 
 
-@dataclass(frozen=True)
-class ToGuess:
+class ToGuess(NamedTuple):
     """`Guess` the rule, or `Pass`. A `closing` guess comes when the cards are done with."""
 
     closing: bool = True
 
 
-@dataclass(frozen=True)
-class ToProphesy:
+class ToProphesy(NamedTuple):
     """`Prophesy` or `Pass`. The numbers are the sizes of the hands that are still in."""
 
     own: int
     others: tuple[int, ...]
 
 
-@dataclass(frozen=True)
-class ToPlace:
+class ToPlace(NamedTuple):
     """One of the legal moves with tiles. A tile that its owner has not seen is None."""
 
     tiles: tuple[Tile | None, ...]
