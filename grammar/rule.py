@@ -1,48 +1,27 @@
 """A rule: its wording, its header and its compiled meaning."""
 
 import re
-from collections.abc import Callable
-from typing import Any
 
-from .cards import Card, Mask, cards_in
+from .compiled_rule import CompiledRule
 from .constraints import Constraint, constraints
-from .core.machine import Machine
 from .dialects.umbc import looks_like_umbc, parse_umbc
-from .errors import RuleError, require
-from .events import REFUSED, Accepted
-from .language.compiler import compile_tree
+from .errors import RuleError
+from .events import Accepted
 from .language.header import Header, split_header
 from .language.parser import parse, shallow
-from .language.printer import show
 from .language.syntax import Node
 from .layout import Layout
 
 
-class Rule:
+class Rule(CompiledRule):
     """Made by `parse_rule` or `load_rule`. `str(rule)` is one line that parses back to it.
 
     Rules are `==` when they are worded alike; `compare` says whether they mean the same.
     """
 
     def __init__(self, tree: Node, header: Header | None = None) -> None:
-        self.tree, self.header = tree, header or Header()
-        self.compiled = compile_tree(tree)
-        self.machine = Machine(self.compiled.verdict)
-
-    def accepts(self, card: Card, layout: Layout) -> bool:
-        """Whether the card may come next. On the empty layout: whether it may be the starter."""
-        return bool(self.mask(layout) >> require(card, Card).index & 1)
-
-    def playable(self, layout: Layout) -> list[Card]:
-        """All the cards that may come next."""
-        return cards_in(self.mask(layout))
-
-    def mask(self, layout: Layout) -> Mask:
-        return self.machine.mask(self.machine.state(require(layout, Layout)))
-
-    def is_dead_end(self, layout: Layout) -> bool:
-        """No card fits now, and none would after a refusal."""
-        return not self.mask(layout) and not self.mask(layout.add(REFUSED[0]))
+        super().__init__(tree)
+        self.header = header or Header()
 
     def judged_from(self, layout: Layout) -> Layout:
         """Where a guess at this rule is judged from. At a dead end, "nothing fits" will not do."""
@@ -64,12 +43,9 @@ class Rule:
 
     def _repr_png_(self) -> bytes:
         """Jupyter shows which card may follow which."""
-        from .analysis.plot import plot
+        from .analysis.plot import plot  # matplotlib is slow to load
 
         return plot(self, "png")
-
-    def __str__(self) -> str:
-        return show(self.tree)
 
     def __repr__(self) -> str:
         return f"parse_rule({str(self)!r})"
@@ -80,7 +56,7 @@ class Rule:
     def __hash__(self) -> int:
         return hash(self.tree)
 
-    def __reduce__(self) -> tuple[Callable[..., "Rule"], tuple[Any, ...]]:
+    def __reduce__(self) -> tuple[object, ...]:
         return parse_rule, (self.file_text(),)
 
 

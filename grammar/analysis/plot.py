@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from ..cards import ALL, DECK, RANKS, SUITS, SYMBOLS
-from ..rule import Rule
+from ..compiled_rule import CompiledRule
 from .explore import BUDGET
 from .survey import survey
 
@@ -18,7 +18,7 @@ FORMATS = ("png", "svg", "pdf")
 _SHADES = {"never": "#ffffff", "sometimes": "#8fc7a6", "always": "#14532d", "never last": "#dcdcdc"}
 
 
-def plot(rule: Rule, file_format: str) -> bytes:
+def plot(rule: CompiledRule, file_format: str) -> bytes:
     found = survey(rule, BUDGET)
     grid = np.array(
         [

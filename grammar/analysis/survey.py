@@ -8,9 +8,9 @@ from statistics import fmean
 import numpy as np
 
 from ..cards import ALL, DECK, Mask
+from ..compiled_rule import CompiledRule
 from ..core.machine import Machine
 from ..layout import Layout
-from ..rule import Rule
 from .explore import BUDGET, Budget, Exploration
 from .walks import random_line, random_turns
 
@@ -52,7 +52,7 @@ class Survey:
 
 
 @lru_cache(maxsize=512)
-def survey(rule: Rule, budget: int = BUDGET) -> Survey:
+def survey(rule: CompiledRule, budget: int = BUDGET) -> Survey:
     search = Exploration(Machine(rule.compiled.verdict), Layout(), Budget(budget))
     masks = [mask for _, (mask,) in search]
     counts = [mask.bit_count() for mask in masks]

@@ -4,13 +4,15 @@ from collections.abc import Iterator
 from random import Random
 
 from ..cards import DECK
+from ..compiled_rule import CompiledRule
 from ..layout import Layout
-from ..rule import Rule
 
 _EMPTY = Layout()
 
 
-def random_turns(rule: Rule, rng: Random, turns: int, layout: Layout = _EMPTY) -> Iterator[Layout]:
+def random_turns(
+    rule: CompiledRule, rng: Random, turns: int, layout: Layout = _EMPTY
+) -> Iterator[Layout]:
     """The layout before each turn and after the last, when every turn tries any of the 52 cards."""
     if not layout.line:
         if not rule.mask(layout):
@@ -23,7 +25,9 @@ def random_turns(rule: Rule, rng: Random, turns: int, layout: Layout = _EMPTY) -
     yield layout
 
 
-def random_line(rule: Rule, rng: Random, cards: int, layout: Layout = _EMPTY) -> Iterator[Layout]:
+def random_line(
+    rule: CompiledRule, rng: Random, cards: int, layout: Layout = _EMPTY
+) -> Iterator[Layout]:
     """Longer and longer main lines that the rule allows, until one has no card to follow it."""
     for _ in range(cards):
         playable = rule.playable(layout)
