@@ -9,6 +9,7 @@ import reference
 from random_rules import FOUR_KINDS, SMALL_LANGUAGE, WHOLE_LANGUAGE, random_layouts, random_rule
 
 from eleusis import Layout, RuleError, compare, generate_rules, load_rule, parse_rule, simplify
+from eleusis.benchmarks.twins import TWINS
 from eleusis.grammar.analysis.card_sets import card_test
 from eleusis.grammar.analysis.check import check
 from eleusis.grammar.analysis.explore import Budget
@@ -20,8 +21,6 @@ from eleusis.grammar.analysis.walks import random_turns
 from eleusis.grammar.cards import ALL, DECK, cards_in, mask_of, spell
 from eleusis.grammar.language import syntax
 from eleusis.grammar.rule import Rule
-
-from ..benchmarks.twins import TWINS
 
 DEPTH = 4
 
