@@ -8,7 +8,7 @@ from .dialects.umbc import looks_like_umbc, parse_umbc
 from .errors import RuleError
 from .events import Accepted
 from .language.header import Header, split_header
-from .language.parser import parse, shallow
+from .language.parser import checked_depth, parse
 from .language.syntax import Node
 from .layout import Layout
 
@@ -66,6 +66,8 @@ def parse_rule(text: str) -> Rule:
     text = re.sub("\r\n|[\r\x0b\u2028\u2029]", "\n", text)  # Word breaks lines in several ways
     try:
         header, body = split_header(text)
-        return Rule(shallow(parse_umbc(body)) if looks_like_umbc(body) else parse(body), header)
+        return Rule(
+            checked_depth(parse_umbc(body)) if looks_like_umbc(body) else parse(body), header
+        )
     except RuleError as error:
         raise error.locate(text) from None

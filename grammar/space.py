@@ -52,14 +52,14 @@ class Production(NamedTuple):
                 return False
             if isinstance(part, s.Attribute) and isinstance(node, s.Attribute):
                 return fits(Word(part.name), Word(node.name)) and fits(part.subject, node.subject)
-            return _outline(part) == _outline(node) and all(
+            return _own_fields(part) == _own_fields(node) and all(
                 map(fits, s.children(part), s.children(node))
             )
 
         return found if fits(self.template, tree) else None
 
 
-def _outline(node: Node) -> list[object]:
+def _own_fields(node: Node) -> list[object]:
     """A node's own fields, without what is in its children."""
     return [
         len(value) if type(value) is tuple else isinstance(value, Node) or value
@@ -85,27 +85,27 @@ class Space:
             for symbol, options in weighted.items()
         }
         self.productions = cache(self._productions)
-        self._chance = lru_cache(maxsize=4096)(self.probability)
+        self._cached_probability = lru_cache(maxsize=4096)(self.probability)
 
     def _productions(self, symbol: str) -> list[Production]:
         return [
             Production.of(text, chance)
             for probability, template in self._options[symbol]
-            for chance, text in self._written_out(probability, template)
+            for chance, text in self._expanded(probability, template)
         ]
 
-    def _written_out(self, probability: float, text: str) -> Iterator[tuple[float, str]]:
+    def _expanded(self, probability: float, text: str) -> Iterator[tuple[float, str]]:
         if optional := re.search(r"(, \w+)\?", text):
             for item in ("", optional[1]):
-                yield from self._written_out(probability / 2, text.replace(optional[0], item, 1))
+                yield from self._expanded(probability / 2, text.replace(optional[0], item, 1))
             return
         macro = re.search(r"\$[a-z]+", text)
         if macro is None:
-            yield probability, _REPEATED.sub(_in_a_row, text)
+            yield probability, _REPEATED.sub(_numbered_holes, text)
             return
         for chance, value in self._options[macro[0]]:
             chosen = re.sub(rf"\{macro[0]}(?![a-z])", value, text)
-            yield from self._written_out(probability * chance, chosen)
+            yield from self._expanded(probability * chance, chosen)
 
     def trees(self, symbol: str) -> Iterator[tuple[Node, float]]:
         """Every derivation from the symbol, with its probability."""
@@ -127,7 +127,7 @@ class Space:
         for production in self.productions(symbol):
             if (fillings := production.fillings(tree)) is not None:
                 holes = production.holes.items()
-                chances = (self._chance(fillings[name], inner) for name, inner in holes)
+                chances = (self._cached_probability(fillings[name], inner) for name, inner in holes)
                 total += production.probability * prod(chances)
         return total
 
@@ -137,7 +137,7 @@ class Space:
         return -log2(probability) if probability else inf
 
 
-def _in_a_row(repeated: re.Match[str]) -> str:
+def _numbered_holes(repeated: re.Match[str]) -> str:
     return ", ".join(f"{repeated[1]}_{n + 1}" for n in range(int(repeated[2])))
 
 

@@ -11,7 +11,7 @@ from eleusis.grammar.analysis.walks import random_turns
 from eleusis.grammar.cards import DECK
 from eleusis.grammar.rule import Rule
 from eleusis.inducer.bayes import cache, sieve
-from eleusis.inducer.bayes.catalogue import RARE, USUAL, catalogue
+from eleusis.inducer.bayes.catalogue import RARE, USUAL, load_catalogue
 from eleusis.inducer.bayes.draws import draw
 from eleusis.inducer.bayes.wording import worded
 
@@ -22,9 +22,10 @@ def played(text, plays, seed=0):
 
 
 def from_every_template(root, seed):
-    book, rng = catalogue(root), np.random.default_rng(seed)
+    catalogue, rng = load_catalogue(root), np.random.default_rng(seed)
     shapes = [
-        rng.choice(np.flatnonzero(book.shape_templates == n)) for n in set(book.shape_templates)
+        rng.choice(np.flatnonzero(catalogue.shape_templates == n))
+        for n in set(catalogue.shape_templates)
     ]
     return draw(sieve.empty_sieve(root, 0), 0, np.array(shapes), rng.random(len(shapes)) * 1e6)[0]
 
@@ -32,7 +33,7 @@ def from_every_template(root, seed):
 @pytest.mark.parametrize("root", [USUAL, RARE])
 def test_the_arrays_mean_what_the_wording_means(root):
     draws, layouts = from_every_template(root, 0), list(random_layouts(Random(0), 14))
-    masks = draws.masks_in(catalogue(root).battery.states(layouts))
+    masks = draws.masks_in(load_catalogue(root).evaluator.states(layouts))
     for number, expected in enumerate(masks.tolist()):
         rule = worded(draws.tree(number))
         assert [rule.mask(layout) for layout in layouts] == expected, rule
@@ -52,7 +53,11 @@ def test_the_sieve_counts_contradictions_as_judging_does(root, seed):
 
 @pytest.mark.parametrize("odds", [0, 0.2])
 def test_the_mass_of_the_rules_that_fit_agrees_with_sampling_the_prior(odds):
-    book, layout, rng = catalogue(USUAL), played("card is red", 3), np.random.default_rng(0)
+    catalogue, layout, rng = (
+        load_catalogue(USUAL),
+        played("card is red", 3),
+        np.random.default_rng(0),
+    )
     empty = sieve.empty_sieve(USUAL, 0)
     prior = empty.shape_masses(0)
     shapes = rng.choice(len(prior), 1500, p=prior / prior.sum())
@@ -60,7 +65,7 @@ def test_the_mass_of_the_rules_that_fit_agrees_with_sampling_the_prior(odds):
     slips = np.array([len(Rule(draws.tree(n)).contradictions(layout)) for n in range(1500)])
     mass = sieve.sieve(USUAL, layout, 2 if odds else 0).shape_masses(odds).sum()
     assert mass == pytest.approx(prior.sum() * np.mean(float(odds) ** slips), rel=0.2)
-    assert 0.9 < prior.sum() <= 1 and book.shape_priors.min() > 0
+    assert 0.9 < prior.sum() <= 1 and catalogue.shape_priors.min() > 0
 
 
 def test_play_by_play_and_all_at_once_give_the_same_answer():
@@ -71,7 +76,7 @@ def test_play_by_play_and_all_at_once_give_the_same_answer():
     warm = sieve.sieve(USUAL, layout)
     sieve._recent.clear()
     cold = sieve.sieve(USUAL, Layout.parse(str(layout)))
-    assert all(map(np.array_equal, warm.alive, cold.alive)) and warm.held == cold.held
+    assert all(map(np.array_equal, warm.alive, cold.alive)) and warm.state == cold.state
 
 
 @pytest.mark.parametrize(

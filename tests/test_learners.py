@@ -13,7 +13,7 @@ from eleusis.grammar.rule import Rule
 from eleusis.grammar.space import Space
 from eleusis.inducer.bayes import learner as bayes
 from eleusis.inducer.bayes import sieve
-from eleusis.inducer.bayes.catalogue import USUAL, catalogue
+from eleusis.inducer.bayes.catalogue import USUAL, load_catalogue
 from eleusis.inducer.bayes.draws import draw
 from eleusis.inducer.bayes.sieve import empty_sieve
 from eleusis.inducer.registry import LEARNERS
@@ -102,8 +102,10 @@ def test_learning_from_strings_and_no_plays(name):
 
 @pytest.mark.parametrize("seed", range(10))
 def test_enumerate_finds_a_rule_no_longer_than_the_secret(seed):
-    book, rng = catalogue(USUAL), np.random.default_rng(seed)
-    shapes = rng.choice(len(book.shape_priors), 8, p=book.shape_priors / book.shape_priors.sum())
+    catalogue, rng = load_catalogue(USUAL), np.random.default_rng(seed)
+    shapes = rng.choice(
+        len(catalogue.shape_priors), 8, p=catalogue.shape_priors / catalogue.shape_priors.sum()
+    )
     secrets, _ = draw(empty_sieve(USUAL, 0), 0, shapes, rng.random(8) * 1e6)
     number = next(n for n in range(8) if Rule(secrets.tree(n)).mask(Layout()))
     layout = evidence_for(str(Rule(secrets.tree(number))), 40, seed)
@@ -145,7 +147,7 @@ def test_players_act_on_their_learner():
 
 
 def test_no_atom_asks_for_an_impossible_remainder():
-    asked = re.findall(r"mod (\d) == (\d)", " ".join(catalogue(USUAL).texts.values()))
+    asked = re.findall(r"mod (\d) == (\d)", " ".join(load_catalogue(USUAL).texts.values()))
     assert asked and all(remainder < modulus for modulus, remainder in asked)
 
 

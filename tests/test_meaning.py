@@ -11,7 +11,7 @@ from random_rules import random_layouts, random_rule
 from eleusis import Card, Layout, list_rules, load_rule, parse_rule
 from eleusis.grammar.cards import DECK
 from eleusis.grammar.constraints import Trial
-from eleusis.grammar.core.plays import Battery
+from eleusis.grammar.core.plays import BatchEvaluator
 from eleusis.grammar.language.english import english
 
 
@@ -20,7 +20,7 @@ def assert_agrees(rule, rng, plays):
     expected = [reference.accepts(rule, card, layout) for layout, card in trials]
     for (layout, card), verdict in zip(trials, expected, strict=True):
         assert rule.accepts(card, layout) == verdict, f"{rule}: {card} after {layout}"
-    assert np.array_equal(Battery([rule.compiled.verdict]).values(trials)[0] != 0, expected)
+    assert np.array_equal(BatchEvaluator([rule.compiled.verdict]).values(trials)[0] != 0, expected)
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -54,7 +54,7 @@ def test_many_plays_at_once_cross_the_block_boundary():
     rule, layouts = parse_rule("card.rank > count(red) mod 7"), random_layouts(Random(2), 1100)
     trials = [Trial(layout, Card.parse("4S")) for layout in layouts]
     expected = [rule.accepts(card, layout) for layout, card in trials]
-    assert Battery([rule.compiled.verdict]).values(trials)[0].tolist() == expected
+    assert BatchEvaluator([rule.compiled.verdict]).values(trials)[0].tolist() == expected
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from ..core.machine import Machine
 from ..errors import require
 from ..layout import Layout
 from ..rule import Rule
-from .explore import BUDGET, Budget, Exploration, unused
+from .explore import BUDGET, Budget, Exploration, example_card
 from .shortcut import equal_on_any_readings
 from .walks import random_line, random_turns
 
@@ -49,7 +49,7 @@ def compare(a: Rule, b: Rule, after: Layout | None = None, *, budget: int = BUDG
     layout = min(chain.from_iterable(firsts), key=len, default=None)
     if layout is None:
         return result
-    card = unused(a.mask(layout) ^ b.mask(layout), mask_of(layout.line))
+    card = example_card(a.mask(layout) ^ b.mask(layout), mask_of(layout.line))
     shortest = len(layout) - len(start) == result.depth + 1
     return Comparison("different", layout, card, None if shortest else result.depth, result.states)
 
@@ -63,7 +63,7 @@ def compare_within(a: Rule, b: Rule, budget: Budget, after: Layout | None = None
     for number, (one, other) in search:
         if one != other:
             layout = search.layout_to(number)
-            card = unused(one ^ other, mask_of(layout.line))
+            card = example_card(one ^ other, mask_of(layout.line))
             return Comparison("different", layout, card, states=number + 1)
         if number == _STATES_BEFORE_SHORTCUT and equal_on_any_readings(*verdicts, budget):
             return Comparison("equal")

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ..cards import ALL, DECK, Card, Mask, mask_of
-from ..core.machine import Machine, State
+from ..core.machine import Machine
+from ..core.registers import State
 from ..events import REFUSED
 from ..layout import Layout
 
@@ -94,12 +95,12 @@ class Exploration:
             number = self.origins[move]
         layout, used = self.after, mask_of(self.after.line)
         for cards in reversed(plays):
-            card = unused(abs(cards), used)
+            card = example_card(abs(cards), used)
             layout, used = layout.play(card, cards > 0), used | 1 << card.index
         return layout
 
 
-def unused(cards: Mask, used: Mask) -> Card:
+def example_card(cards: Mask, used: Mask) -> Card:
     """The first of the cards, and if possible a new one, so that an example suits a real pack."""
     cards = cards & ~used or cards
     return DECK[(cards & -cards).bit_length() - 1]

@@ -57,12 +57,16 @@ def generate_rules(
         if not least < space.bits(tree) <= most:
             continue
         rule = Rule(tree)
-        mark = fingerprint(rule)
-        if mark in taken or split not in (None, SPLITS[mark[0] % 2]) or not _worth_dealing(rule):
+        digest = fingerprint(rule)
+        if (
+            digest in taken
+            or split not in (None, SPLITS[digest[0] % 2])
+            or not _worth_dealing(rule)
+        ):
             continue
         if least and space.bits(simplify(rule).tree) <= least:  # an easier rule in disguise
             continue
-        taken.add(mark)
+        taken.add(digest)
         made, misses = made + 1, 0
         yield Rule(tree, _header(rule, made, level, seed))
 

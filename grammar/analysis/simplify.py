@@ -46,7 +46,7 @@ def _proposals(rule: Rule, budget: Budget) -> Iterator[Edit]:
     for node in s.walk(rule.tree):
         value = values.get(id(node))
         is_test = value.kind is Kind.TRUTH if value else node is rule.tree
-        forms = [*arithmetic(node), *_alike(node)]
+        forms = [*arithmetic(node), *_as_comparison(node)]
         if value and not value.about_it:
             forms += _from_table(value)
         compound = isinstance(node, s.If | s.Sentences | s.Unary) or (
@@ -83,7 +83,7 @@ def _card_named(look: Candidate | Back | Nth) -> Node:
     return Word("starter") if look.position == 1 else s.Index(Word("line"), s.Number(look.position))
 
 
-def _alike(node: Node) -> Iterator[Node]:
+def _as_comparison(node: Node) -> Iterator[Node]:
     """A test that spells out the cases of two cards may be a plain comparison of them."""
     subjects = [
         part.left

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..cards import ALL, DECK, mask_of, spell
 from ..constraints import Trial
-from ..core.plays import Battery
+from ..core.plays import BatchEvaluator
 from ..core.registers import readings_of
 from ..core.terms import Const
 from ..language import syntax as s
@@ -28,8 +28,8 @@ def why(rule: Rule, trial: Trial) -> list[Part]:
         for node, value in rule.compiled.values.items()
         if value.kind in SINGLE and not value.about_it
     }
-    battery = Battery([value.term for value in values.values()])
-    by_card = battery.values([Trial(trial.layout, card) for card in DECK])
+    evaluator = BatchEvaluator([value.term for value in values.values()])
+    by_card = evaluator.values([Trial(trial.layout, card) for card in DECK])
     readings = dict(zip(values, map(readings_of, by_card), strict=True))
     line, shown = trial.layout.line, set[s.Node]([s.Word("card")])
 

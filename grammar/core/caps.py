@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from math import lcm
 from typing import NamedTuple
 
-from .operators import Bounds, size
+from .operators import Bounds, magnitude
 from .registers import Cap, Counter
 from .terms import Apply, Const, Read, Term
 
@@ -49,15 +49,15 @@ def _exact(term: Term) -> Need:
 def _pass_down(term: Apply, need: Need) -> list[Need]:
     window, period = need
     a, b = term.arguments[0], term.arguments[-1]
-    about_zero = (-size(window), size(window)) if window else None
+    about_zero = (-magnitude(window), magnitude(window)) if window else None
     match term.operator:
         case operator if operator in COMPARISONS:
             return [Need(b.bounds), Need(a.bounds)]
         case "+":
-            return [Need(_less(window, b.bounds), period), Need(_less(window, a.bounds), period)]
+            return [Need(_minus(window, b.bounds), period), Need(_minus(window, a.bounds), period)]
         case "-":
             negated_b = -b.bounds[1], -b.bounds[0]
-            return [Need(_less(window, negated_b), period), Need(_less(a.bounds, window), period)]
+            return [Need(_minus(window, negated_b), period), Need(_minus(a.bounds, window), period)]
         case "*":
             return [Need(about_zero, period)] * 2
         case "abs":
@@ -65,9 +65,9 @@ def _pass_down(term: Apply, need: Need) -> list[Need]:
         case "max" | "min" if period == 1:
             return [need, need]
         case "mod" if isinstance(b, Const):
-            return [Need(None, size(b.bounds) or 1), _exact(b)]
-        case "mod" if size(b.bounds) <= LARGEST_VARYING_MODULUS:
-            return [Need(None, lcm(*range(1, size(b.bounds) + 1))), _exact(b)]
+            return [Need(None, magnitude(b.bounds) or 1), _exact(b)]
+        case "mod" if magnitude(b.bounds) <= LARGEST_VARYING_MODULUS:
+            return [Need(None, lcm(*range(1, magnitude(b.bounds) + 1))), _exact(b)]
         case "div" if isinstance(b, Const) and b.value and b.value > 0:
             scaled = (window[0] * b.value, (window[1] + 1) * b.value - 1) if window else None
             return [Need(scaled, period * b.value), _exact(b)]
@@ -77,5 +77,5 @@ def _pass_down(term: Apply, need: Need) -> list[Need]:
             return [_exact(argument) for argument in term.arguments]
 
 
-def _less(a: Bounds | None, b: Bounds | None) -> Bounds | None:
+def _minus(a: Bounds | None, b: Bounds | None) -> Bounds | None:
     return (a[0] - b[1], a[1] - b[0]) if a and b else None

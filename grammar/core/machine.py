@@ -3,7 +3,6 @@
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import TypeAlias
 
 import numpy as np
 
@@ -12,10 +11,8 @@ from ..events import Accepted, Event
 from ..layout import Layout, last_step
 from .caps import caps
 from .operators import Array
-from .registers import MISSING, Counter, Look, Previous, Register, Source
+from .registers import MISSING, Counter, Look, Previous, Register, Source, State
 from .terms import MOST_TERMS, Read, Term, evaluate, ordered
-
-State: TypeAlias = tuple[Hashable, ...]
 
 _BITS = 1 << np.arange(MISSING, dtype=np.int64)
 _MOST_REMEMBERED, _MOST_LAYOUTS = 20_000, 512
@@ -53,7 +50,7 @@ class Machine:
             if len(self._steps) >= _MOST_REMEMBERED:
                 self._steps.clear()
             pairs = zip(self.registers, state, strict=True)
-            after = self._steps[key] = tuple([r.step(held, event) for r, held in pairs])
+            after = self._steps[key] = tuple([r.step(own, event) for r, own in pairs])
         return after
 
     @cached_property
@@ -68,10 +65,10 @@ class Machine:
     def successors(self, state: State) -> Iterable[State]:
         """The state after accepting a card of each class."""
         rows = []
-        for register, held, known in zip(self.registers, state, self._rows, strict=True):
-            if held not in known:
-                known[held] = [register.accept(held, c.bit_length() - 1) for c in self.classes]
-            rows.append(known[held])
+        for register, own, known in zip(self.registers, state, self._rows, strict=True):
+            if own not in known:
+                known[own] = [register.accept(own, c.bit_length() - 1) for c in self.classes]
+            rows.append(known[own])
         return zip(*rows, strict=True) if rows else [state]
 
     def mask(self, state: State) -> Mask:

@@ -91,7 +91,7 @@ def _corners(combine: Callable[[int, int], int]) -> Callable[[Bounds, Bounds], B
     return bounds
 
 
-def size(bounds: Bounds) -> int:
+def magnitude(bounds: Bounds) -> int:
     return max(map(abs, bounds))
 
 
@@ -99,9 +99,9 @@ OPERATORS = {
     "+": Operator(np.add, _corners(operator.add)),
     "-": Operator(np.subtract, _corners(operator.sub)),
     "*": Operator(np.multiply, _corners(operator.mul)),
-    "mod": Operator(_mod, lambda a, b: (0, max(size(b) - 1, 0))),
-    "div": Operator(_div, lambda a, b: (0 if min(*a, *b) >= 0 else -size(a), size(a))),
-    "abs": Operator(np.abs, lambda a: (0, size(a))),
+    "mod": Operator(_mod, lambda a, b: (0, max(magnitude(b) - 1, 0))),
+    "div": Operator(_div, lambda a, b: (0 if min(*a, *b) >= 0 else -magnitude(a), magnitude(a))),
+    "abs": Operator(np.abs, lambda a: (0, magnitude(a))),
     "max": Operator(np.maximum, _corners(max)),
     "min": Operator(np.minimum, _corners(min)),
     "==": _comparison(np.equal),

@@ -1,6 +1,6 @@
 """The core on many terms and many plays at once, which is how learners use it."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from copy import copy
 from itertools import groupby
 from math import inf
@@ -13,11 +13,10 @@ from ..constraints import Trial
 from ..events import Event
 from ..layout import Layout, last_step
 from .operators import OPERATORS, Array
-from .registers import MISSING, WHOLE_CARD, Candidate, Look, Register
+from .registers import MISSING, WHOLE_CARD, Candidate, Look, Register, State
 from .terms import Apply, Const, Read, Term, ordered
 
 Rows: TypeAlias = NDArray[np.intp]
-Held: TypeAlias = tuple[Hashable, ...]
 
 MOST_VALUES = 4_000_000  # worked out at a time
 _BATCH = 512  # rows; about what a processor's cache holds
@@ -39,7 +38,7 @@ class _Tables(NamedTuple):
     tables: Array
 
 
-class Battery:
+class BatchEvaluator:
     """Terms that are evaluated together, with one call of an operator for hundreds of them.
 
     Every term and part has a row. What does not depend on the card in play is worked out once for
@@ -89,7 +88,7 @@ class Battery:
         return rows[~self._sees_card[rows]]
 
     def only(self, outputs: Rows) -> Self:
-        """A smaller battery, of the terms at those places. It has the same registers."""
+        """A smaller evaluator, of the terms at those places. It has the same registers."""
         keep = np.zeros(len(self._sees_card), bool)
         keep[self._outputs[outputs]] = True
         for batch in reversed(self._batches):
@@ -114,13 +113,15 @@ class Battery:
         small._bridge = small._find_bridge()
         return small
 
-    def start(self) -> Held:
+    def start(self) -> State:
         return tuple(register.start() for register in self.registers)
 
-    def step(self, held: Held, event: Event) -> Held:
-        return tuple([r.step(h, event) for r, h in zip(self.registers, held, strict=True)])
+    def step(self, state: State, event: Event) -> State:
+        return tuple([r.step(own, event) for r, own in zip(self.registers, state, strict=True)])
 
-    def states(self, layouts: Sequence[Layout], known: dict[int, Held] | None = None) -> list[Held]:
+    def states(
+        self, layouts: Sequence[Layout], known: dict[int, State] | None = None
+    ) -> list[State]:
         """What the registers hold after each layout. `known` gives that for some, by their id."""
         found = dict(known or {})
         for layout in layouts:
@@ -128,9 +129,9 @@ class Battery:
             while id(layout) not in found and (link := last_step(layout)):
                 pending.append((layout, link[1]))
                 layout = link[0]
-            held = found[id(layout)] = found.get(id(layout)) or self.start()
+            state = found[id(layout)] = found.get(id(layout)) or self.start()
             for later, event in reversed(pending):
-                held = found[id(later)] = self.step(held, event)
+                state = found[id(later)] = self.step(state, event)
         return [found[id(layout)] for layout in layouts]
 
     def values(self, trials: Sequence[Trial]) -> Array:
@@ -138,7 +139,7 @@ class Battery:
         cards = np.array([[trial.card.index] for trial in trials], np.intp).reshape(-1, 1)
         return self.evaluate(self.states([trial.layout for trial in trials]), cards)[:, :, 0]
 
-    def evaluate(self, states: Sequence[Held], cards: Rows = _EVERY_CARD) -> Array:
+    def evaluate(self, states: Sequence[State], cards: Rows = _EVERY_CARD) -> Array:
         """Terms × states × cards. `cards` has one line for all the states, or one for each."""
         most = max(1, MOST_VALUES // max(1, len(self._constants) * cards.shape[1]))
         if len(states) > most:
@@ -146,7 +147,7 @@ class Battery:
             parts = (slice(first, first + most) for first in range(0, len(states), most))
             return np.concatenate([self.evaluate(states[p], each[p]) for p in parts], axis=1)
         readings = np.array(
-            [[r.read(held[n]) for held in states] for n, r in enumerate(self.registers)], float
+            [[r.read(state[n]) for state in states] for n, r in enumerate(self.registers)], float
         ).reshape(len(self.registers), len(states))
         line = np.repeat(self._constants[:, None], len(states), axis=1)
         line[self._plain[0]] = readings[self._plain[1]]

@@ -19,6 +19,7 @@ from .operators import OPERATORS, Array, Bounds
 
 Reading: TypeAlias = int | None
 Table: TypeAlias = tuple[Reading, ...]
+State: TypeAlias = tuple[Hashable, ...]  # the contents of each register of a machine
 
 MISSING = 52
 WHOLE_CARD: Table = (*range(52), None)
@@ -60,7 +61,7 @@ class Candidate(Look):
 
 
 @dataclass(frozen=True)
-class Each(Look):
+class It(Look):
     """`it`: a blank for some card, which is always filled in before a rule runs."""
 
 
@@ -71,22 +72,22 @@ class Register(Source):
     def start(self) -> Hashable: ...
 
     @abstractmethod
-    def accept(self, held: Any, card: int) -> Hashable: ...
+    def accept(self, contents: Any, card: int) -> Hashable: ...
 
-    def refuse(self, held: Hashable) -> Hashable:
-        return held
+    def refuse(self, contents: Hashable) -> Hashable:
+        return contents
 
-    def read(self, held: Any) -> Reading:
-        return held
+    def read(self, contents: Any) -> Reading:
+        return contents
 
     def sees(self, card: int) -> Hashable:
         """Cards that look the same here have the same effect."""
         return None
 
-    def step(self, held: Hashable, event: Event) -> Hashable:
+    def step(self, contents: Hashable, event: Event) -> Hashable:
         if isinstance(event, Accepted):
-            return self.accept(held, event.card.index)
-        return self.refuse(held) if isinstance(event, Refused) else held
+            return self.accept(contents, event.card.index)
+        return self.refuse(contents) if isinstance(event, Refused) else contents
 
 
 @dataclass(frozen=True)
@@ -106,11 +107,11 @@ class Back(Look, _TableRegister):
     def start(self) -> Table:
         return (self.table[MISSING],) * self.depth
 
-    def accept(self, held: Table, card: int) -> Table:
-        return (*held[1:], self.table[card])
+    def accept(self, contents: Table, card: int) -> Table:
+        return (*contents[1:], self.table[card])
 
-    def read(self, held: Table) -> Reading:
-        return held[0]
+    def read(self, contents: Table) -> Reading:
+        return contents[0]
 
 
 @dataclass(frozen=True)
@@ -122,12 +123,12 @@ class Nth(Look, _TableRegister):
     def start(self) -> tuple[int, Reading]:
         return self.position, self.table[MISSING]
 
-    def accept(self, held: tuple[int, Reading], card: int) -> tuple[int, Reading]:
-        to_come, reading = held
+    def accept(self, contents: tuple[int, Reading], card: int) -> tuple[int, Reading]:
+        to_come, reading = contents
         return max(to_come - 1, 0), self.table[card] if to_come == 1 else reading
 
-    def read(self, held: tuple[int, Reading]) -> Reading:
-        return held[1]
+    def read(self, contents: tuple[int, Reading]) -> Reading:
+        return contents[1]
 
 
 @dataclass(frozen=True)
@@ -139,9 +140,9 @@ class Latest(Look, Register):
     def start(self) -> Reading:
         return self.table[MISSING]
 
-    def accept(self, held: Reading, card: int) -> Reading:
+    def accept(self, contents: Reading, card: int) -> Reading:
         if self.test[card] == 0:
-            return held
+            return contents
         return self.table[card if self.test[card] else MISSING]
 
     def sees(self, card: int) -> Hashable:
@@ -169,13 +170,13 @@ class Counter(_TableRegister):
     def start(self) -> Reading:
         return 0
 
-    def accept(self, held: Reading, card: int) -> Reading:
+    def accept(self, contents: Reading, card: int) -> Reading:
         gain = self.table[card]
         if self.resets and gain == 0:
             return 0
-        if held is None or gain is None:
+        if contents is None or gain is None:
             return None
-        total = held + gain
+        total = contents + gain
         if self.cap is None or 0 <= total < self.cap.threshold:
             return total
         return self.cap.threshold + (total - self.cap.threshold) % self.cap.period
@@ -193,8 +194,8 @@ class Fold(_TableRegister):
     def start(self) -> Reading:
         return self.bounds()[self.operator in ("and", "min")]
 
-    def accept(self, held: Reading, card: int) -> Reading:
-        return _fold(self.operator, held, self.table[card])
+    def accept(self, contents: Reading, card: int) -> Reading:
+        return _fold(self.operator, contents, self.table[card])
 
 
 @cache
@@ -217,9 +218,9 @@ class Phases(_TableRegister):
     def start(self) -> int:
         return (1 << self.length) - 1
 
-    def accept(self, held: int, card: int) -> int:
+    def accept(self, contents: int, card: int) -> int:
         fits = self.table[card] or 0
-        alive = held & fits or fits or self.start()
+        alive = contents & fits or fits or self.start()
         return (alive << 1 | alive >> self.length - 1) & self.start()
 
 
@@ -233,8 +234,8 @@ class Previous(Register):
     def start(self) -> Reading:
         return None
 
-    def accept(self, held: Reading, card: int) -> Reading:
+    def accept(self, contents: Reading, card: int) -> Reading:
         return 1
 
-    def refuse(self, held: Hashable) -> Reading:
-        return None if held is None else 0
+    def refuse(self, contents: Hashable) -> Reading:
+        return None if contents is None else 0

@@ -12,8 +12,8 @@ from weakref import WeakValueDictionary
 import numpy as np
 
 from ..errors import RuleError
-from .operators import LARGEST, OPERATORS, Array, Bounds, size
-from .registers import MISSING, Candidate, Each, Look, Reading, Source, Table, readings_of
+from .operators import LARGEST, OPERATORS, Array, Bounds, magnitude
+from .registers import MISSING, Candidate, It, Look, Reading, Source, Table, readings_of
 
 MOST_TERMS = 20_000
 
@@ -21,7 +21,7 @@ MOST_TERMS = 20_000
 @dataclass(frozen=True, eq=False, repr=False)
 class Term:
     bounds: Bounds
-    blank: bool  # whether `it` is still to be filled in
+    has_it: bool  # whether `it` is still to be filled in
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -48,7 +48,7 @@ _shared: WeakValueDictionary[Hashable, Term] = WeakValueDictionary()
 
 
 def _share(key: Hashable, term: Term) -> Term:
-    if size(term.bounds) >= LARGEST:
+    if magnitude(term.bounds) >= LARGEST:
         raise RuleError("the numbers here could grow too large to be exact")
     return _shared.setdefault(key, term)
 
@@ -58,11 +58,11 @@ def const(value: Reading) -> Term:
 
 
 def read(source: Source) -> Term:
-    if isinstance(source, Candidate | Each):
+    if isinstance(source, Candidate | It):
         source = source.through((*source.table[:MISSING], source.table[0]))  # never missing
     if isinstance(source, Look) and len(set(source.table)) == 1:
         return const(source.table[0])
-    return _share(source, Read(source.bounds(), isinstance(source, Each), source))
+    return _share(source, Read(source.bounds(), isinstance(source, It), source))
 
 
 FALSE, TRUE, UNKNOWN = const(0), const(1), const(None)
@@ -89,9 +89,9 @@ def apply(operator: str, *arguments: Term) -> Term:
         return known
     run, bounds_of = OPERATORS[operator]
     bounds = bounds_of(*(argument.bounds for argument in arguments))
-    term = Apply(bounds, any(argument.blank for argument in arguments), operator, arguments)
+    term = Apply(bounds, any(argument.has_it for argument in arguments), operator, arguments)
     looks = [look_of(argument) for argument in arguments if not isinstance(argument, Const)]
-    if size(bounds) >= LARGEST or not _one_card(looks):
+    if magnitude(bounds) >= LARGEST or not _one_card(looks):
         return _share(key, term)
     table = readings_of(run(*(np.array(table_of(argument), float) for argument in arguments)))
     return read(looks[0].through(table)) if looks and looks[0] else const(table[0])
@@ -141,16 +141,16 @@ def present(card: Term) -> Term:
 
 def fill(term: Term, card: Term) -> Term:
     """Ask about `card` what `term` asks about `it`."""
-    blanks = [part for part in ordered([term]) if part.blank and isinstance(part, Read)]
-    filled = substitute(term, {blank: look_up(table_of(blank), card) for blank in blanks})
+    its = [part for part in ordered([term]) if part.has_it and isinstance(part, Read)]
+    filled = substitute(term, {it: look_up(table_of(it), card) for it in its})
     return branch(present(card), filled, UNKNOWN)
 
 
 def substitute(term: Term, replacements: Mapping[Term, Term]) -> Term:
-    """Replace parts of a term that has a blank."""
+    """Replace parts of a term that speaks of `it`."""
     new = dict(replacements)
     for part in ordered([term]):
-        if isinstance(part, Apply) and part.blank and part not in new:
+        if isinstance(part, Apply) and part.has_it and part not in new:
             new[part] = apply(part.operator, *(new.get(a, a) for a in part.arguments))
     return new.get(term, term)
 

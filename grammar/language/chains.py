@@ -17,13 +17,13 @@ from .words import COLORS, PARITIES, QUALITIES, RANK_NAMES
 _GOES_ON = ("COMPARISON", "IS", "IN", "NOT", "PLUS", "MINUS", "TIMES", "MOD", "DIV", "DOT")
 BETWEEN = "Write a range: card.rank in {5..9}"
 _ARTICLES = ("a", "an", "the", "either")
-_JOINTS = {"or": "or", "nor": "or", "and": "and", "xor": "xor"}
-# A card has only one quality of each sort.
-_SORTS = {"rank": RANK_NAMES, "suit": SUITS, "colour": COLORS, "parity": PARITIES}
+_CONNECTIVES = {"or": "or", "nor": "or", "and": "and", "xor": "xor"}
+# A card has only one quality of each feature.
+_FEATURES = {"rank": RANK_NAMES, "suit": SUITS, "colour": COLORS, "parity": PARITIES}
 
 
 class _Item(NamedTuple):
-    joint: str  # what stands before it: nothing, a comma, and, or, xor
+    connective: str  # what stands before it: nothing, a comma, and, or, xor
     negated: bool
     has_article: bool
     words: list[Token]
@@ -39,41 +39,45 @@ def bracket_qualities(tokens: list[Token], own: set[str]) -> list[Token]:
             continue  # "is in" says no more than "in"
         done.append(token)
         if token.type == "IS" and (items := reader.items()):
-            done += _bracketed(items, _joint(items), token)
+            done += _bracketed(items, _connective(items), token)
     return done
 
 
-def _sort(word: Token) -> str:
+def _feature(word: Token) -> str:
     if word.type == "NAME":
-        return next((sort for sort, words in _SORTS.items() if word in words), "")
+        return next((feature for feature, words in _FEATURES.items() if word in words), "")
     return "rank" if word.type == "NUMBER" else "card"
 
 
-def _joint(items: list[_Item]) -> str:
+def _connective(items: list[_Item]) -> str:
     """The one word that joins the items. Commas stand for it."""
-    joints = {item.joint for item in items[1:]} - {","}
+    connectives = {item.connective for item in items[1:]} - {","}
     at = items[-1].words[0].start_pos
     if items[0].words[0] == "between" and items[0].words[1:]:
         raise RuleError("there is no between", items[0].words[0].start_pos, BETWEEN)
-    if len(joints) > 1:
+    if len(connectives) > 1:
         advice = "Add brackets, as in: card is ((hearts or spades) and even)"
-        raise RuleError(f"these qualities mix {' with '.join(sorted(joints))}", at, advice)
-    if not joints and items[1:] and len({_sort(w) for item in items for w in item.words}) > 1:
+        raise RuleError(f"these qualities mix {' with '.join(sorted(connectives))}", at, advice)
+    if (
+        not connectives
+        and items[1:]
+        and len({_feature(w) for item in items for w in item.words}) > 1
+    ):
         raise RuleError("a list of qualities needs and or or before its last", at)
-    joint = joints.pop() if joints else "or"
+    connective = connectives.pop() if connectives else "or"
     for before, item in pairwise(items):
-        _refuse_if_unclear(before, joint, item)
-    return joint
+        _refuse_if_unclear(before, connective, item)
+    return connective
 
 
-def _refuse_if_unclear(before: _Item, joint: str, item: _Item) -> None:
+def _refuse_if_unclear(before: _Item, connective: str, item: _Item) -> None:
     left, right = before.words[-1], item.words[0]
-    sorts = _sort(left), _sort(right)
-    if joint == "and" and sorts[0] == sorts[1] != "" and not item.negated:
+    features = _feature(left), _feature(right)
+    if connective == "and" and features[0] == features[1] != "" and not item.negated:
         raise RuleError(f"no card is both {left} and {right}", right.start_pos, "Write or.")
-    shares_adjective = before.words[1:] and not item.words[1:] and sorts[0] == sorts[1] != ""
-    shares_rank = " of " in left and sorts[1] == "suit"
-    shares_suit = " of " in right and sorts[0] == "rank"
+    shares_adjective = before.words[1:] and not item.words[1:] and features[0] == features[1] != ""
+    shares_rank = " of " in left and features[1] == "suit"
+    shares_suit = " of " in right and features[0] == "rank"
     if (shares_adjective or shares_rank or shares_suit) and not item.has_article:
         raise RuleError(
             "it is unclear whether these two share a word",
@@ -82,14 +86,14 @@ def _refuse_if_unclear(before: _Item, joint: str, item: _Item) -> None:
         )
 
 
-def _bracketed(items: list[_Item], joint: str, anchor: Token) -> list[Token]:
+def _bracketed(items: list[_Item], connective: str, anchor: Token) -> list[Token]:
     opening, closing = anchor.update("LPAR", "("), anchor.update("RPAR", ")")
     negation, conjunction = anchor.update("NOT", "not"), anchor.update("AND", "and")
     # "not a or b" is neither.
-    of_all = items[0].negated and not any(item.negated or joint == "and" for item in items[1:])
+    of_all = items[0].negated and not any(item.negated or connective == "and" for item in items[1:])
     tokens = [negation, opening] if of_all else [opening]
     for item in items:
-        tokens += [anchor.update(joint.upper(), joint)] if item.joint else []
+        tokens += [anchor.update(connective.upper(), connective)] if item.connective else []
         tokens += [negation] if item.negated and not of_all else []
         adjectives = [token for word in item.words for token in (conjunction, word)]
         tokens += [opening, *adjectives[1:], closing]
@@ -120,11 +124,11 @@ class _Reader:
 
     def item(self, first: bool) -> _Item | None:
         """`or spades`, `and not a red king` or `, clubs`; nothing if the chain ends here."""
-        began, joint = self.at, ""
+        began, connective = self.at, ""
         if not first:
             # Inside brackets, a comma may just as well part two arguments.
             comma = self.take(",") if self.depth == 0 else ""
-            joint = _JOINTS.get(self.take(*_JOINTS), comma)
+            connective = _CONNECTIVES.get(self.take(*_CONNECTIVES), comma)
         negated = bool(self.take("not", "neither" if first else "not"))
         before_articles = self.at
         while self.is_quality(1, first) and self.take(*_ARTICLES):
@@ -137,10 +141,10 @@ class _Reader:
         if self.on_line_of(words) and self.peek(1).type not in _GOES_ON:
             self.take("card")
         bracket = self.peek() in ("(", "[") and self.on_line_of(words)
-        if not words or not (first or joint) or self.peek().type in _GOES_ON or bracket:
+        if not words or not (first or connective) or self.peek().type in _GOES_ON or bracket:
             self.at = began
             return None
-        return _Item(joint, negated, has_article, words)
+        return _Item(connective, negated, has_article, words)
 
     def on_line_of(self, words: list[Token]) -> bool:
         return not words or self.peek().line == words[-1].line

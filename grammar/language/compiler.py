@@ -58,7 +58,7 @@ def _built_in(aces_high: bool) -> tuple[Qualities, dict[str, Value]]:
     }
     terms |= {w: (kind, qualities.feature(IT, kind) or FALSE) for w, kind in FEATURE_KINDS.items()}
     words = {
-        word: Value(kind, Word(word), term, about_it=Word(word) if term.blank else None)
+        word: Value(kind, Word(word), term, about_it=Word(word) if term.has_it else None)
         for word, (kind, term) in terms.items()
     }
     words["face"] = Value(Kind.RANGE, Word("face"), parts=(words["jack"], words["king"]))
@@ -140,7 +140,9 @@ class _Compiler:
                 return self.binary(node)
             case s.If(condition, then, otherwise):
                 test = self.test(condition)
-                yes, no = self.qualities.alike([self.value(then), self.value(otherwise or s.TRUE)])
+                yes, no = self.qualities.unified(
+                    [self.value(then), self.value(otherwise or s.TRUE)]
+                )
                 return made(yes.kind, node, branch(test.term, yes.term, no.term), test, yes, no)
             case s.Range():
                 return self.range(node)

@@ -27,7 +27,7 @@ def parse(text: str) -> Node:
         tree: Any = parser.parse(text)
     except UnexpectedInput as error:
         raise explain(error, text, lambda: list(parser.lex(text))) from None
-    return shallow(tree)
+    return checked_depth(tree)
 
 
 def _unquoted(text: str) -> str:
@@ -37,7 +37,7 @@ def _unquoted(text: str) -> str:
     return re.sub(rf"\A(\s*){opening}([^\"'‘’“”]*){closing}(\s*)\Z", r"\1 \2 \3", text)
 
 
-def shallow(tree: Node) -> Node:
+def checked_depth(tree: Node) -> Node:
     if deep := syntax.too_deep(tree):
         raise RuleError(
             f"the rule nests more than {syntax.DEEPEST} deep",

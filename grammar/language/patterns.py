@@ -20,7 +20,7 @@ def from_anywhere(steps: list[Value], card: Term) -> Term:
     if len(steps) > LONGEST_PATTERN:
         raise RuleError(f"a pattern has at most {LONGEST_PATTERN} steps")
     for test in steps:
-        if not (isinstance(test.term, Const) or (test.term.blank and look_of(test.term))):
+        if not (isinstance(test.term, Const) or (test.term.has_it and look_of(test.term))):
             raise RuleError(
                 "this step depends on other cards, so the pattern needs a fixed start",
                 test.node.at,

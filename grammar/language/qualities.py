@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..cards import DECK, SUITS
-from ..core.registers import WHOLE_CARD, Each
+from ..core.registers import WHOLE_CARD, It
 from ..core.terms import UNKNOWN, Const, Term, apply, branch, const, fill, fold, look_up, read
 from .kinds import SINGLE, Kind, Value, expect, made, mismatch
 from .syntax import Node, Word
 from .words import COLORS
 
-IT = Value(Kind.CARD, Word("it"), read(Each(WHOLE_CARD)), about_it=Word("it"))
+IT = Value(Kind.CARD, Word("it"), read(It(WHOLE_CARD)), about_it=Word("it"))
 
 _SUITS = tuple(SUITS.index(card.suit) for card in DECK)
 _COLORS = tuple(COLORS.index(card.color) for card in DECK)
@@ -90,7 +90,7 @@ class Qualities:
             return replace(self.entry(value, IT, value.node), about_it=value.node)
         return expect(value, *SINGLE) if value.kind is Kind.LINE else value
 
-    def alike(self, values: Sequence[Value]) -> list[Value]:
+    def unified(self, values: Sequence[Value]) -> list[Value]:
         """Alternatives, brought to one kind. Qualities of different kinds become tests of `it`."""
         values = [self.single(value) for value in values]
         if values[0].kind in SINGLE and all(value.kind is values[0].kind for value in values):
@@ -101,7 +101,7 @@ class Qualities:
         """The value of the first row whose quality the key has."""
         keys, values = table.parts
         tests = [self.matches(key, quality, node) for quality in keys.parts]
-        options = self.alike(values.parts)
+        options = self.unified(values.parts)
         term = options[-1].term if len(options) > len(tests) else UNKNOWN
         for test, option in reversed(list(zip(tests, options, strict=False))):
             term = branch(test.term, option.term, term)

@@ -26,7 +26,7 @@ from ..errors import RuleError
 from .syntax import Window
 
 MOST_CASES = 1000
-MOST_RIVALS = 64
+MOST_CANDIDATES = 64
 OPERATOR_OF = {"count": "+", "sum": "+", "any": "or", "all": "and", "max": "max", "min": "min"}
 OPERATOR_OF |= {"highest": "max", "lowest": "min"}
 _NEUTRAL = {"+": FALSE, "or": FALSE, "and": TRUE}
@@ -78,10 +78,10 @@ def over_line(name: str, each: Term) -> Term:
 
 
 def _majority(low: int, high: int, votes: Callable[[Term], Term]) -> Term:
-    if high - low >= MOST_RIVALS:
-        raise RuleError(f"a majority is taken among at most {MOST_RIVALS} different values")
-    rivals = range(low, max(high, low + 1) + 1)
-    return apply("+", apply("leader", *(votes(const(value)) for value in rivals)), const(low))
+    if high - low >= MOST_CANDIDATES:
+        raise RuleError(f"a majority is taken among at most {MOST_CANDIDATES} different values")
+    candidates = range(low, max(high, low + 1) + 1)
+    return apply("+", apply("leader", *(votes(const(value)) for value in candidates)), const(low))
 
 
 def _by_cases(each: Term, register: Callable[[Table], Term], most: float) -> Term:
@@ -108,8 +108,8 @@ def _by_cases(each: Term, register: Callable[[Table], Term], most: float) -> Ter
 
 def _outer_part(each: Term) -> Term | None:
     """A part of the term that varies, but not with `it`."""
-    if not each.blank:
+    if not each.has_it:
         return None if isinstance(each, Const) else each
-    blanks = (term for term in ordered([each]) if term.blank and isinstance(term, Apply))
-    parts = (part for term in blanks for part in term.arguments)
-    return next((p for p in parts if not p.blank and not isinstance(p, Const)), None)
+    with_it = (term for term in ordered([each]) if term.has_it and isinstance(term, Apply))
+    parts = (part for term in with_it for part in term.arguments)
+    return next((p for p in parts if not p.has_it and not isinstance(p, Const)), None)

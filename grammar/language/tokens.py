@@ -40,7 +40,7 @@ class PostLexer:
     def process(self, stream: Iterator[Token]) -> Iterator[Token]:
         tokens, after_break = _without_newlines(stream)
         own = {b.lower() for a, b in pairwise(tokens) if a.type == "LET"}
-        tokens = [_sorted(token, own) for token in tokens]
+        tokens = [_classified(token, own) for token in tokens]
         tokens = bracket_qualities(list(_phrases(list(_full_stops(tokens)))), own)
         return _punctuated(tokens, after_break)
 
@@ -59,7 +59,7 @@ def _without_newlines(stream: Iterator[Token]) -> tuple[Tokens, set[int | None]]
     return tokens, after_break
 
 
-def _sorted(token: Token, own: set[str]) -> Token:
+def _classified(token: Token, own: set[str]) -> Token:
     text = re.sub("[\ufe0e\ufe0f]", "", token.lower())
     if token.type != "WORD":
         return token.update(value=_SIGNS.get(text, text))

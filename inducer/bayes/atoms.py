@@ -1,4 +1,4 @@
-"""The grammar's tests, compiled once, with equal ones pooled."""
+"""The grammar's tests, compiled once, with equal ones merged."""
 
 from collections.abc import Hashable
 from functools import cache
@@ -29,11 +29,11 @@ def atoms(*symbols: str) -> list[Atom]:
         for tree, probability in rule_space().trees(symbol):
             if term := _compiled(tree):
                 wordings.setdefault(term, []).append((tree, probability / len(symbols)))
-    pooled = [
+    merged = [
         Atom(min(same, key=lambda w: (size(w[0]), -w[1]))[0], term, sum(p for _, p in same))
         for term, same in wordings.items()
     ]
-    return sorted(pooled, key=lambda atom: -atom.probability)
+    return sorted(merged, key=lambda atom: -atom.probability)
 
 
 _terms: dict[Hashable, Term | None] = {}

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...grammar.core.operators import Array
-from ...grammar.core.plays import Battery, Rows
+from ...grammar.core.plays import BatchEvaluator, Rows
 from ...grammar.core.terms import FALSE, TRUE, Term, apply, fold
 from ...grammar.language import syntax
 from ...grammar.language.compiler import compile_tree
@@ -70,7 +70,8 @@ class Catalogue:
         self._selectors = np.array([selectors for selectors, _ in areas]).T.copy()
         self._regions = np.array([terms for _, terms in areas]).T.reshape(-1, 2, len(areas)).copy()
         self._lay_out_pools([cell[0] for cell in by_pool])
-        self.battery = Battery(list(self._rows), np.float32)  # exact, for such small numbers
+        # float32 is exact for such small numbers.
+        self.evaluator = BatchEvaluator(list(self._rows), np.float32)
         del self._rows
 
     def _row(self, term: Term, tree: syntax.Node | None = None) -> int:
@@ -144,7 +145,7 @@ class Catalogue:
 
 
 class Truths(NamedTuple):
-    """For each row of a battery, as bits: the cards, or the plays, on which it is true or false."""
+    """For each row of an evaluator, as bits: the cards or plays on which it is true or false."""
 
     true: Bits
     false: Bits
@@ -167,7 +168,7 @@ def unpacked(bits: Bits) -> NDArray[np.uint8]:
 
 
 @cache
-def catalogue(root: str) -> Catalogue:
+def load_catalogue(root: str) -> Catalogue:
     return cached(root, lambda: Catalogue(root))
 
 

@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 
 from ...grammar.cards import ALL
 from ...grammar.core.operators import Array
-from ...grammar.core.plays import Held, Rows
+from ...grammar.core.plays import Rows
+from ...grammar.core.registers import State
 from ...grammar.language.syntax import Node
 from .catalogue import WORD, Bits, Catalogue, Truths, unpacked
 from .sieve import Sieve
@@ -26,16 +27,16 @@ class Draws(NamedTuple):
     slots: Rows
 
     @staticmethod
-    def of(book: Catalogue, shapes: Rows) -> "Draws":
+    def of(catalogue: Catalogue, shapes: Rows) -> "Draws":
         """With the atoms still to be chosen."""
-        places, starts = _spans(book.shape_starts, shapes)
-        return Draws(book, shapes, starts, book.shape_cells[places], np.zeros_like(places))
+        places, starts = _spans(catalogue.shape_starts, shapes)
+        cells = catalogue.shape_cells[places]
+        return Draws(catalogue, shapes, starts, cells, np.zeros_like(places))
 
     def only(self, rules: Rows) -> "Draws":
         places, starts = _spans(self.starts, rules)
-        return Draws(
-            self.catalogue, self.shapes[rules], starts, self.cells[places], self.slots[places]
-        )
+        cells, slots = self.cells[places], self.slots[places]
+        return Draws(self.catalogue, self.shapes[rules], starts, cells, slots)
 
     def over_cells(self, operation: np.ufunc, values: NDArray) -> NDArray:
         return operation.reduceat(values, self.starts[:-1]) if len(self.shapes) else values
@@ -54,11 +55,11 @@ class Draws(NamedTuple):
     def masks(self, truths: Truths) -> Bits:
         return ~self.refusals(truths) & np.uint64(ALL)
 
-    def masks_in(self, states: list[Held]) -> Bits:
+    def masks_in(self, states: list[State]) -> Bits:
         """Rules × states. Only the rows that these rules read are worked out."""
-        book = self.catalogue
-        rows = book.rows_read(self.cells, self.slots)
-        some = Truths.of(book.battery.only(rows).evaluate(states))
+        catalogue = self.catalogue
+        rows = catalogue.rows_read(self.cells, self.slots)
+        some = Truths.of(catalogue.evaluator.only(rows).evaluate(states))
         truths = Truths(*np.empty((2, rows[-1] + 1, len(states)), np.uint64))
         truths.true[rows], truths.false[rows] = some
         return self.masks(truths)
@@ -81,11 +82,12 @@ def draw(sieve: Sieve, odds: float, shapes: Rows, turns: Array) -> tuple[Draws, 
     With 0 turns it takes the likeliest. The bitsets round the weights, so each rule comes with
     the factor that corrects for that.
     """
-    book, draws = sieve.catalogue, Draws.of(sieve.catalogue, shapes)
+    catalogue, draws = sieve.catalogue, Draws.of(sieve.catalogue, shapes)
     rule = np.repeat(np.arange(len(shapes)), np.diff(draws.starts))
     spread = turns[rule] * _STRIDES[np.arange(len(rule)) - draws.starts[rule]] % 1
     rounded = np.ones(len(rule))
-    for pool, alive, weights in zip(book.pools, sieve.alive, sieve.word_weights(odds), strict=True):
+    word_weights = sieve.word_weights(odds)
+    for pool, alive, weights in zip(catalogue.pools, sieve.alive, word_weights, strict=True):
         (places,) = np.nonzero((draws.cells >= pool.cells.start) & (draws.cells < pool.cells.stop))
         if not len(places):
             continue
@@ -102,4 +104,4 @@ def draw(sieve: Sieve, odds: float, shapes: Rows, turns: Array) -> tuple[Draws, 
             pool.slots.start + word * WORD + (counts <= skipped[:, None]).sum(axis=1)
         )
         rounded[places] = pool.word_weights[word]
-    return draws, draws.over_cells(np.multiply, book.slot_weights[draws.slots] / rounded)
+    return draws, draws.over_cells(np.multiply, catalogue.slot_weights[draws.slots] / rounded)

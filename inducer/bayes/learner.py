@@ -19,11 +19,11 @@ from .nearest import SLIP_BITS, nearest
 from .posterior import Posterior
 from .wording import pruned, worded
 
-RULED_OUT = 0.002  # not 0, since rules are pooled on a sample of lines
+RULED_OUT = 0.002  # not 0, since rules are grouped on a sample of lines
 CONTRAST = 0.3  # in bits, for a first card that is wholly unlike the starter
 CURIOSITY = 0.02  # in bits, for making a rank the last card for the first time
 SPARE = 0.001  # in bits, for each card of that rank in hand: a varied hand can test more
-EXTRA_POOLS = 4
+EXTRA_GROUPS = 4
 NOTHING_FITS = 0.02  # when all the rules together are less likely than this
 
 _posterior = lru_cache(maxsize=2)(Posterior)
@@ -79,7 +79,7 @@ class Bayes(Learner):
         if weights.sum() < NOTHING_FITS * total:
             return _nearest(layout)[: max(count, 0)]
         found: list[Hypothesis] = []
-        for _ in range(count + EXTRA_POOLS if count > 0 else 0):
+        for _ in range(count + EXTRA_GROUPS if count > 0 else 0):
             enough = len(found) >= count and found[count - 1].probability >= weights.sum() / total
             if enough or not merits.any():
                 break

@@ -64,7 +64,7 @@ class Posterior:
         self.masks = np.concatenate([part.masks for part in self._parts])
         self.other = max(2 ** -other_rule_bits(evidence), 1e-300)
         self.rate = acceptance_rate(evidence)
-        self._pools: dict[tuple[Rule, Layout], NDArray[np.bool_]] = {}
+        self._groups: dict[tuple[Rule, Layout], NDArray[np.bool_]] = {}
 
     def _part(self, root: str, noise: float, slips: int = SLIPS[0]) -> _Part:
         odds = noise / (1 - noise)
@@ -140,16 +140,16 @@ class Posterior:
 
     def alike(self, rule: Rule, since: Layout) -> NDArray[np.bool_]:
         """The draws that give this rule's verdicts on some lines that it allows from `since`."""
-        if (rule, since) in self._pools:
-            return self._pools[rule, since]
+        if (rule, since) in self._groups:
+            return self._groups[rule, since]
         probes = _probes(rule, since)
         same = self.masks == rule.mask(self.layout)
         for part, own, places in self._each(np.flatnonzero(same)):
-            battery = part.sieve.catalogue.battery
-            known = {id(self.layout): part.sieve.held}
-            masks = part.draws.only(places).masks_in(battery.states(probes, known))
+            evaluator = part.sieve.catalogue.evaluator
+            known = {id(self.layout): part.sieve.state}
+            masks = part.draws.only(places).masks_in(evaluator.states(probes, known))
             same[own] = (masks == np.array([rule.mask(at) for at in probes], np.uint64)).all(axis=1)
-        return self._pools.setdefault((rule, since), same)
+        return self._groups.setdefault((rule, since), same)
 
 
 def _probes(rule: Rule, since: Layout) -> list[Layout]:

@@ -8,10 +8,11 @@ import numpy as np
 
 from ...grammar.constraints import Constraint, demands
 from ...grammar.core.operators import Array
-from ...grammar.core.plays import Held, Rows
+from ...grammar.core.plays import Rows
+from ...grammar.core.registers import State
 from ...grammar.events import Accepted
 from ...grammar.layout import Layout, last_step
-from .catalogue import WORD, Bits, Catalogue, Truths, catalogue, packed
+from .catalogue import WORD, Bits, Catalogue, Truths, load_catalogue, packed
 
 _REMEMBERED = 4
 _RUN = 64  # events taken in at once
@@ -26,7 +27,7 @@ class Sieve:
     """
 
     catalogue: Catalogue
-    held: Held
+    state: State
     started: bool
     alive: tuple[Bits, ...]
     strings: tuple[tuple[Truths, np.uint64], ...]  # the refused ones, with a bit for each card
@@ -34,26 +35,26 @@ class Sieve:
     @cached_property
     def next(self) -> Truths:
         """Every row of the catalogue, for each card that might come next."""
-        return Truths.of(self.catalogue.battery.evaluate([self.held])[:, 0])
+        return Truths.of(self.catalogue.evaluator.evaluate([self.state])[:, 0])
 
     def after(self, layouts: list[Layout]) -> "Sieve":
         """The sieve of the last of these layouts, each of which is one event on the one before."""
-        battery, started = self.catalogue.battery, self.started
+        evaluator, started = self.catalogue.evaluator, self.started
         found: list[Constraint] = []
         steps = [step for layout in layouts if (step := last_step(layout))]
         for before, event in steps:
             found += demands(before, event, started)
             started |= isinstance(event, Accepted)
         trials = [trial for constraint in found for trial in constraint.trials]
-        *states, held = battery.states(
-            [*(t.layout for t in trials), layouts[-1]], {id(steps[0][0]): self.held}
+        *states, state = evaluator.states(
+            [*(t.layout for t in trials), layouts[-1]], {id(steps[0][0]): self.state}
         )
         cards = np.array([[trial.card.index] for trial in trials], np.intp).reshape(-1, 1)
         if len(trials) == 1 and "next" in vars(self):
             card = np.uint64(cards[0, 0])
             each = [Truths(*(side >> card & np.uint64(1) for side in self.next))]
         else:
-            values = battery.evaluate(states, cards)[:, :, 0]
+            values = evaluator.evaluate(states, cards)[:, :, 0]
             ends = np.cumsum([len(constraint.trials) for constraint in found])
             each = [Truths.of(part[:, :WORD]) for part in np.split(values, ends[:-1], axis=1)]
         alive, strings = self.alive, self.strings
@@ -65,20 +66,21 @@ class Sieve:
                 strings += ((truths, np.uint64(plays)),)
                 if alive[0].shape[1] == 1:  # with slips, a draw's weight counts it, and only once
                     alive = self._sift(alive, truths, plays, False)
-        return replace(self, held=held, started=started, alive=alive, strings=strings)
+        return replace(self, state=state, started=started, alive=alive, strings=strings)
 
     def _sift(
         self, alive: tuple[Bits, ...], truths: Truths, plays: int, accepted: bool
     ) -> tuple[Bits, ...]:
         """Strike out the atoms that get it wrong, in each cell that has all these plays."""
-        book, every = self.catalogue, np.uint64(plays)
-        plain, flipped = (region & every == every for region in book.regions(slice(None), truths))
-        ways = (plain + 2 * flipped)[book.cell_areas]
-        refusing = (verdicts[book.slot_rows] != 0 for verdicts in (truths.false, truths.true))
+        catalogue, every = self.catalogue, np.uint64(plays)
+        regions = catalogue.regions(slice(None), truths)
+        plain, flipped = (region & every == every for region in regions)
+        ways = (plain + 2 * flipped)[catalogue.cell_areas]
+        refusing = (verdicts[catalogue.slot_rows] != 0 for verdicts in (truths.false, truths.true))
         right = [packed((refuses != accepted).reshape(-1, WORD)) for refuses in refusing]
         right = np.stack([~np.zeros_like(right[0]), *right])
         sifted = []
-        for pool, before in zip(book.pools, alive, strict=True):
+        for pool, before in zip(catalogue.pools, alive, strict=True):
             words = right[:, pool.slots.start // WORD : pool.slots.stop // WORD]
             after = before & words[ways[pool.cells], None]
             after[:, 1:] |= before[:, :-1]
@@ -111,23 +113,23 @@ class Sieve:
             )
             for alive, weights in zip(self.alive, self.word_weights(odds), strict=True)
         ]
-        book = self.catalogue
-        masses = np.concatenate(cells, dtype=float)[book.shape_cells]
-        return book.shape_priors * np.multiply.reduceat(masses, book.shape_starts[:-1])
+        catalogue = self.catalogue
+        masses = np.concatenate(cells, dtype=float)[catalogue.shape_cells]
+        return catalogue.shape_priors * np.multiply.reduceat(masses, catalogue.shape_starts[:-1])
 
 
 @cache
 def empty_sieve(root: str, slips: int) -> Sieve:
-    book = catalogue(root)
-    filled = packed((book.slot_weights > 0).reshape(-1, WORD))
+    catalogue = load_catalogue(root)
+    filled = packed((catalogue.slot_weights > 0).reshape(-1, WORD))
     alive = tuple(
         np.broadcast_to(
             filled[pool.slots.start // WORD : pool.slots.stop // WORD],
             (pool.cells.stop - pool.cells.start, slips + 1, len(pool.word_weights)),
         )
-        for pool in book.pools
+        for pool in catalogue.pools
     )
-    return Sieve(book, book.battery.start(), False, alive, ())
+    return Sieve(catalogue, catalogue.evaluator.start(), False, alive, ())
 
 
 _recent: dict[tuple[str, int], OrderedDict[Layout, Sieve]] = {}

@@ -10,12 +10,12 @@ from ..bayes.catalogue import USUAL
 from ..bayes.draws import draw
 from ..bayes.nearest import KEPT, nearest
 from ..bayes.sieve import sieve
-from .shortlist import Shortlister
+from .shortlist import ShortlistLearner
 
 _FIRST_SHAPES = 100
 
 
-class Enumerate(Shortlister):
+class Enumerate(ShortlistLearner):
     """Takes the shortest rule of each shape among the usual rules, and ranks those."""
 
     @staticmethod

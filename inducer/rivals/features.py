@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ...grammar.cards import DECK
 from ...grammar.constraints import Trial
-from ...grammar.core.plays import Battery
+from ...grammar.core.plays import BatchEvaluator
 from ...grammar.language.compiler import compile_tree
 from ...grammar.language.syntax import Binary, Number, Word
 from ...grammar.layout import Layout
@@ -21,7 +21,9 @@ class Features:
     def __init__(self, *symbols: str) -> None:
         found = atoms(*symbols)
         lines = [Layout.parse(" ".join(map(str, DECK[:length]))) for length in range(1, 6)]
-        values = Battery([atom.term for atom in found]).values([Trial(at, DECK[0]) for at in lines])
+        values = BatchEvaluator([atom.term for atom in found]).values(
+            [Trial(at, DECK[0]) for at in lines]
+        )
         self.atoms: list[Atom] = []
         for atom, too_early in zip(found, np.isnan(values).sum(axis=1).tolist(), strict=True):
             if too_early:
@@ -30,11 +32,11 @@ class Features:
                 )
                 atom = Atom(tree, compile_tree(tree).verdict, atom.probability)
             self.atoms.append(atom)
-        self._battery = Battery([atom.term for atom in self.atoms])
+        self._evaluator = BatchEvaluator([atom.term for atom in self.atoms])
 
     def rows(self, trials: Sequence[Trial]) -> NDArray[np.bool_]:
         """A row for each trial and a column for each feature."""
-        return self._battery.values(trials).T == 1
+        return self._evaluator.values(trials).T == 1
 
 
 features = cache(Features)

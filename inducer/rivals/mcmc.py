@@ -11,27 +11,29 @@ import numpy as np
 from ...grammar.constraints import single_plays
 from ...grammar.language.syntax import Node
 from ...grammar.layout import Layout
-from ..bayes.catalogue import USUAL, WORD, Truths, catalogue
+from ..bayes.catalogue import USUAL, WORD, Truths, load_catalogue
 from ..bayes.nearest import KEPT, SLIP_BITS
-from .shortlist import Shortlister
+from .shortlist import ShortlistLearner
 
 CHAINS, STEPS = 4, 2000
 NEW_SHAPE = 0.3  # otherwise a step redraws one cell
-HOTTEST = 8
+FIRST_TEMPERATURE = 8
 
 
-class Mcmc(Shortlister):
+class Mcmc(ShortlistLearner):
     """Each step redraws part of the rule from the prior, and keeps it by the likelihood's odds."""
 
     @staticmethod
     def candidates(layout: Layout, seed: int) -> Iterator[tuple[Node, float]]:
-        book, rng = catalogue(USUAL), Random(f"{seed} {len(layout)}")
+        catalogue, rng = load_catalogue(USUAL), Random(f"{seed} {len(layout)}")
         shape_ends, cells_of, pool_of = _tables()
         trials, verdicts = single_plays(layout)
-        values = book.battery.values(trials)
+        values = catalogue.evaluator.values(trials)
         values = np.pad(values, [(0, 0), (0, -len(trials) % WORD)], constant_values=np.nan)
         truths = Truths.of(values.reshape(len(values), values.shape[1] // WORD, WORD))
-        plain, flipped = (side[book.cell_areas] for side in book.regions(slice(None), truths))
+        plain, flipped = (
+            side[catalogue.cell_areas] for side in catalogue.regions(slice(None), truths)
+        )
         refused = sum(1 << play for play, accepted in enumerate(verdicts) if not accepted)
         played = (1 << len(trials)) - 1
 
@@ -39,7 +41,7 @@ class Mcmc(Shortlister):
             return int.from_bytes(words.tobytes(), "little") & played
 
         region = cache(lambda cell: (bits(plain[cell]), bits(flipped[cell])))
-        atom = cache(lambda slot: [bits(side[book.slot_rows[slot]]) for side in truths])
+        atom = cache(lambda slot: [bits(side[catalogue.slot_rows[slot]]) for side in truths])
 
         def slips(cell: int, slot: int) -> int:
             (straight, turned), (true, false) = region(cell), atom(slot)
@@ -64,27 +66,31 @@ class Mcmc(Shortlister):
                     redrawn = pick_atom(cells_of[shape][place])
                     new_slots = (*slots[:place], redrawn, *slots[place + 1 :])
                 new_wrong = sum(map(slips, cells_of[new_shape], new_slots))
-                heat = max(1, HOTTEST * (1 - 2 * step / STEPS))
-                if rng.random() < 2 ** min(0, (wrong - new_wrong) * SLIP_BITS / heat):
+                temperature = max(1, FIRST_TEMPERATURE * (1 - 2 * step / STEPS))
+                if rng.random() < 2 ** min(0, (wrong - new_wrong) * SLIP_BITS / temperature):
                     shape, slots, wrong = new_shape, new_slots, new_wrong
                     visited[shape, slots] = wrong
         fewest = min(visited.values())
         lengths = {
-            (shape, slots): -log2(book.shape_priors[shape] * book.slot_weights[list(slots)].prod())
+            (shape, slots): -log2(
+                catalogue.shape_priors[shape] * catalogue.slot_weights[list(slots)].prod()
+            )
             for (shape, slots), wrong in visited.items()
             if wrong <= fewest + 1
         }
         for rule in sorted(lengths, key=lambda r: lengths[r] + SLIP_BITS * visited[r])[:KEPT]:
-            yield book.tree(*rule), lengths[rule]
+            yield catalogue.tree(*rule), lengths[rule]
 
 
 @cache
 def _tables() -> tuple[list[float], list[list[int]], list[tuple[int, list[float]]]]:
     """As lists, for speed: the shapes' running priors and cells, and each cell's pool."""
-    book = catalogue(USUAL)
-    cells_of = [cells.tolist() for cells in np.split(book.shape_cells, book.shape_starts[1:-1])]
+    catalogue = load_catalogue(USUAL)
+    cells_of = [
+        cells.tolist() for cells in np.split(catalogue.shape_cells, catalogue.shape_starts[1:-1])
+    ]
     pool_of = []
-    for slots, cells, _ in book.pools:
-        pool = slots.start, np.cumsum(book.slot_weights[slots]).tolist()
+    for slots, cells, _ in catalogue.pools:
+        pool = slots.start, np.cumsum(catalogue.slot_weights[slots]).tolist()
         pool_of += [pool] * (cells.stop - cells.start)
-    return np.cumsum(book.shape_priors).tolist(), cells_of, pool_of
+    return np.cumsum(catalogue.shape_priors).tolist(), cells_of, pool_of

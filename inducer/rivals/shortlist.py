@@ -14,7 +14,7 @@ from ..bayes.wording import worded
 from ..learner import Hypothesis, Learner, behave_alike, other_rule_bits, vote
 
 
-class Shortlister(Learner, ABC):
+class ShortlistLearner(Learner, ABC):
     """If no candidate fits, the hypotheses are the nearest, each with probability 0."""
 
     @staticmethod
@@ -27,19 +27,19 @@ class Shortlister(Learner, ABC):
 
     def hypotheses(self, layout: Layout, count: int = 5) -> list[Hypothesis]:
         weighed, fits = _weighed(type(self), layout, self.seed)
-        pooled: dict[Rule, float] = {}
+        groups: dict[Rule, float] = {}
         for hypothesis in weighed:
             rule = hypothesis.rule
-            near = (other for other in pooled if other.mask(layout) == rule.mask(layout))
+            near = (other for other in groups if other.mask(layout) == rule.mask(layout))
             first = next((other for other in near if behave_alike(other, rule, layout)), rule)
-            pooled[first] = pooled.get(first, 0.0) + hypothesis.probability
-        ranked = sorted(pooled.items(), key=lambda pair: -pair[1])[: max(count, 0)]
+            groups[first] = groups.get(first, 0.0) + hypothesis.probability
+        ranked = sorted(groups.items(), key=lambda pair: -pair[1])[: max(count, 0)]
         return [Hypothesis(rule, probability * fits) for rule, probability in ranked]
 
 
 @lru_cache(maxsize=8)
 def _weighed(
-    learner: type[Shortlister], layout: Layout, seed: int
+    learner: type[ShortlistLearner], layout: Layout, seed: int
 ) -> tuple[list[Hypothesis], bool]:
     """The candidates that fit or else the nearest, and which of the two they are."""
     other = other_rule_bits(constraints(layout))

@@ -10,14 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...grammar.constraints import single_plays
-from ...grammar.core.plays import Battery
+from ...grammar.core.plays import BatchEvaluator
 from ...grammar.language.compiler import compile_tree
 from ...grammar.language.parser import parse
 from ...grammar.language.syntax import FALSE, TRUE, Binary, If, Node
 from ...grammar.layout import Layout
 from ..bayes.atoms import Atom
 from .features import features
-from .shortlist import Shortlister
+from .shortlist import ShortlistLearner
 
 Plays = NDArray[np.bool_]
 
@@ -29,7 +29,7 @@ DECOMPOSITIONS += [[f"last is {suit}" for suit in ("clubs", "diamonds", "hearts"
 PERIODS = [[f"position mod {n} == {phase}" for phase in range(n - 1)] for n in (2, 3, 4)]
 
 
-class Sparc(Shortlister):
+class Sparc(ShortlistLearner):
     """Decomposition on the last card, periodic rules, and disjunctive normal form."""
 
     @staticmethod
@@ -37,9 +37,9 @@ class Sparc(Shortlister):
         trials, verdicts = single_plays(layout)
         tests = features("a_plain_test")
         rows, accepted = tests.rows(trials), np.array(verdicts, bool)
-        for conditions, battery in _cases():
+        for conditions, evaluator in _cases():
             left, branches = np.ones(len(trials), bool), []
-            for holds in [*(battery.values(trials) == 1), left]:
+            for holds in [*(evaluator.values(trials) == 1), left]:
                 case, left = holds & left, left & ~holds
                 branches.append(_conjunction(rows, case & accepted, case & ~accepted))
             tree, bits = _described(tests.atoms, branches[-1])
@@ -54,9 +54,9 @@ class Sparc(Shortlister):
 
 
 @cache
-def _cases() -> list[tuple[list[Node], Battery]]:
+def _cases() -> list[tuple[list[Node], BatchEvaluator]]:
     trees = [[*map(parse, texts)] for texts in ([], *DECOMPOSITIONS, *PERIODS)]
-    return [(some, Battery([compile_tree(tree).verdict for tree in some])) for some in trees]
+    return [(some, BatchEvaluator([compile_tree(tree).verdict for tree in some])) for some in trees]
 
 
 def _conjunction(rows: Plays, accepted: Plays, refused: Plays) -> list[int] | None:
