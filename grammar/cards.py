@@ -22,13 +22,18 @@ SUIT_SPELLINGS = {
     for spelling in (suit, suit[:-1], suit[0], SYMBOLS[suit], hollow)
 } | {"❤": "hearts"}
 _RANK_SPELLINGS = {name.lower(): rank for rank, name in enumerate(RANKS, 1)} | RANK_WORDS
-_NUMBERS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_RANK_SPELLINGS |= {"t": 10} | {word: rank for rank, word in enumerate(_NUMBERS, 2)}
+NUMBER_WORDS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_RANK_SPELLINGS |= {"t": 10} | {word: rank for rank, word in enumerate(NUMBER_WORDS, 2)}
 
 
 @dataclass(frozen=True, slots=True, order=True, repr=False)
 class Card:
-    """A playing card. Cards sort by suit (clubs, diamonds, hearts, spades), then ace to king."""
+    """A playing card. Cards sort by suit (clubs, diamonds, hearts, spades), then ace to king.
+
+    >>> card = Card.parse("queen of hearts")
+    >>> card.rank, card.suit, card.color, str(card)
+    (12, 'hearts', 'red', 'QH')
+    """
 
     index: int = field(init=False)
     rank: int = field(compare=False)
@@ -43,8 +48,7 @@ class Card:
     @staticmethod
     def parse(text: str) -> "Card":
         """Read `10H`, `th`, `10♥`, `♥10` or `10 of hearts`."""
-        card = card_named(text)
-        if card:
+        if card := card_named(text):
             return card
         if "joker" in text.lower() or "🃏" in text:
             raise LayoutError("jokers are not used: take them out of the pack")
@@ -76,8 +80,9 @@ class Card:
 DECK = tuple(Card(rank, suit) for suit in SUITS for rank in range(1, 14))
 ALL: Mask = (1 << len(DECK)) - 1
 
+# Rank and suit, with or without "of". A suit's symbol may also come first.
 _SPELLINGS = {
-    spelling: DECK[SUITS.index(suit) * 13 + rank - 1]
+    spelling: DECK[Card(rank, suit).index]
     for r, rank in _RANK_SPELLINGS.items()
     for s, suit in SUIT_SPELLINGS.items()
     for spelling in (r + s, f"{r}of{s}", *(() if s.isalpha() else (s + r,)))
@@ -106,8 +111,10 @@ def mask_of(cards: Iterable[Card]) -> Mask:
 
 
 def spell(cards: Iterable[Card]) -> str:
+    """As typed: `10H QS`."""
     return " ".join(map(str, cards))
 
 
 def labels(cards: Iterable[Card]) -> str:
+    """As printed: `10♥ Q♠`."""
     return " ".join(card.label for card in cards)

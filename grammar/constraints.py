@@ -26,12 +26,20 @@ class Constraint(NamedTuple):
 
 
 def constraints(layout: Layout) -> list[Constraint]:
-    """All that a layout demands. The starter demands nothing: many dealers turn up any card."""
+    """All that a layout demands. The starter demands nothing: many dealers turn up any card.
+
+    >>> for constraint in constraints(Layout.parse("5H 6C [(KD 2S)]")):
+    ...     trials = [f"{card} after {layout}" for layout, card in constraint.trials]
+    ...     print(trials, constraint.accepted)
+    ['6C after 5H'] True
+    ['KD after 5H 6C', '2S after 5H 6C KD'] False
+    """
     found: list[Constraint] = []
     before, started = Layout(), False
     for event in require(layout, Layout).events:
         found += demands(before, event, started)
-        before, started = before.add(event), started or isinstance(event, Accepted)
+        before = before.add(event)
+        started = started or isinstance(event, Accepted)
     return found
 
 
@@ -48,6 +56,7 @@ def demands(before: Layout, event: Event, started: bool) -> list[Constraint]:
 
 
 def _string(layout: Layout, cards: tuple[Card, ...]) -> tuple[Trial, ...]:
+    """Each card of a string is tried as if those before it had been accepted."""
     trials = [Trial(layout, cards[0])]
     for card in cards[1:]:
         trials.append(Trial(trials[-1].layout.play(trials[-1].card, True), card))

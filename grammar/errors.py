@@ -29,6 +29,7 @@ class RuleError(EleusisError):
         if self.at is not None:
             begin = text.rfind("\n", 0, self.at) + 1
             self.line, self.column = text.count("\n", 0, self.at) + 1, self.at - begin + 1
+            # Of a long line, show the part that ends a little after the caret.
             hidden = max(0, self.column - SHOWN_WIDTH + 10)
             row = text[begin:].split("\n", 1)[0][hidden : hidden + SHOWN_WIDTH]
             row = "".join(letter if letter.isprintable() else " " for letter in row)

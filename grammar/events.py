@@ -1,4 +1,8 @@
-"""The things that can happen on the table."""
+"""The things that can happen on the table.
+
+>>> Layout.parse("5H [KD]").events
+(Accepted(card=Card.parse('5H')), Refused(cards=(Card.parse('KD'),)))
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -39,6 +43,7 @@ class NoPlay:
 
 Event: TypeAlias = Accepted | Refused | NoPlay
 
+# The events of single plays, by the card's index.
 ACCEPTED = tuple(Accepted(card) for card in DECK)
 REFUSED = tuple(Refused((card,)) for card in DECK)
 

@@ -1,7 +1,6 @@
 """A layout is the evidence: an ordered log of what happened on the table."""
 
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Iterable
 
 from .art.picture import draw
 from .cards import Card
@@ -14,11 +13,17 @@ class Layout:
     """Immutable and hashable. `len` counts events; `str` gives the notation that `parse` reads.
 
     Each layout is one event on top of its parent, so that `play` takes constant time.
+
+    >>> layout = Layout.parse("5H 6C").play(Card.parse("KD"), accepted=False)
+    >>> print(layout)
+    5H 6C [KD]
+    >>> len(layout), layout.line
+    (3, (Card.parse('5H'), Card.parse('6C')))
     """
 
     __slots__ = ("_hash", "_length", "_link")
 
-    _link: "tuple[Layout, Event] | None"
+    _link: "tuple[Layout, Event] | None"  # the parent and the latest event
 
     def __init__(self) -> None:
         self._link, self._length, self._hash = None, 0, 0
@@ -53,8 +58,9 @@ class Layout:
     def events(self) -> tuple[Event, ...]:
         events, link = [], self._link
         while link:
-            events.append(link[1])
-            link = link[0]._link
+            parent, event = link
+            events.append(event)
+            link = parent._link
         return tuple(reversed(events))
 
     @property
@@ -73,7 +79,8 @@ class Layout:
             return NotImplemented
         return self is other or (self._hash == other._hash and self.events == other.events)
 
-    def __reduce__(self) -> tuple[Callable[..., "Layout"], tuple[Any, ...]]:
+    def __reduce__(self) -> tuple[object, ...]:
+        """Pickled as text, since a long chain of parents would overflow the stack."""
         return Layout.parse, (str(self),)
 
     def _repr_svg_(self) -> str:

@@ -17,6 +17,12 @@ class Rule(CompiledRule):
     """Made by `parse_rule` or `load_rule`. `str(rule)` is one line that parses back to it.
 
     Rules are `==` when they are worded alike; `compare` says whether they mean the same.
+
+    >>> rule = parse_rule("card.color != last.color")
+    >>> rule.accepts(Card.parse("6C"), Layout.parse("5H"))
+    True
+    >>> [str(fault.event) for fault in rule.contradictions(Layout.parse("5H 6C 7S"))]
+    ['7S']
     """
 
     def __init__(self, tree: Node, header: Header | None = None) -> None:

@@ -1,4 +1,17 @@
-"""The one weighted grammar of rules. It enumerates, samples and scores syntax trees."""
+"""The one weighted grammar of rules. It enumerates, samples and scores syntax trees.
+
+>>> space = Space('''
+...     a_rule:
+...       3  card is a_color
+...       1  card.suit == last.suit
+...     a_color:
+...       1  red | black
+... ''')
+>>> [(str(Rule(tree)), probability) for tree, probability in space.trees("a_rule")]
+[('card is red', 0.375), ('card is black', 0.375), ('card.suit == last.suit', 0.25)]
+>>> space.bits(parse("card.suit == last.suit"))
+2.0
+"""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -27,7 +40,8 @@ class Production(NamedTuple):
     @staticmethod
     def of(text: str, probability: float = 1) -> "Production":
         template = parse(text)
-        names = (getattr(n, "text", None) or getattr(n, "name", "") for n in s.walk(template))
+        named = [node for node in s.walk(template) if isinstance(node, Word | s.Attribute)]
+        names = [node.text if isinstance(node, Word) else node.name for node in named]
         holes = {hole[0]: hole[1] for hole in map(_HOLE.fullmatch, names) if hole}
         return Production(probability, template, holes)
 
@@ -52,9 +66,8 @@ class Production(NamedTuple):
                 return False
             if isinstance(part, s.Attribute) and isinstance(node, s.Attribute):
                 return fits(Word(part.name), Word(node.name)) and fits(part.subject, node.subject)
-            return _own_fields(part) == _own_fields(node) and all(
-                map(fits, s.children(part), s.children(node))
-            )
+            children = map(fits, s.children(part), s.children(node))
+            return _own_fields(part) == _own_fields(node) and all(children)
 
         return found if fits(self.template, tree) else None
 
@@ -95,6 +108,7 @@ class Space:
         ]
 
     def _expanded(self, probability: float, text: str) -> Iterator[tuple[float, str]]:
+        """The templates that `item?`, `$word` and `hole × 3` stand for."""
         if optional := re.search(r"(, \w+)\?", text):
             for item in ("", optional[1]):
                 yield from self._expanded(probability / 2, text.replace(optional[0], item, 1))

@@ -19,6 +19,7 @@ def draw(events: Iterable[Event]) -> str:
         note = f"{len(table) - len(shown)} earlier cards are not shown" if table else "no cards"
         parts.append(_text(GAP, top + 14, note, 13, "#fff"))
         top += 24
+    # A long main line wraps into rows, each as deep as its longest side line.
     for first in range(0, len(shown), CARDS_ACROSS):
         bottom = top
         for place, column in enumerate(shown[first : first + CARDS_ACROSS]):

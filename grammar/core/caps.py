@@ -13,7 +13,6 @@ from .operators import Bounds, magnitude
 from .registers import Cap, Counter
 from .terms import Apply, Const, Read, Term
 
-COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 LARGEST_VARYING_MODULUS = 14
 
 
@@ -47,11 +46,13 @@ def _exact(term: Term) -> Need:
 
 
 def _pass_down(term: Apply, need: Need) -> list[Need]:
+    """What is needed of each argument, given what is needed of the result."""
     window, period = need
     a, b = term.arguments[0], term.arguments[-1]
+    # All whole numbers whose product or absolute value could fall in the window.
     about_zero = (-magnitude(window), magnitude(window)) if window else None
     match term.operator:
-        case operator if operator in COMPARISONS:
+        case "==" | "!=" | "<" | "<=" | ">" | ">=":
             return [Need(b.bounds), Need(a.bounds)]
         case "+":
             return [Need(_minus(window, b.bounds), period), Need(_minus(window, a.bounds), period)]
@@ -78,4 +79,5 @@ def _pass_down(term: Apply, need: Need) -> list[Need]:
 
 
 def _minus(a: Bounds | None, b: Bounds | None) -> Bounds | None:
+    """The bounds of a difference."""
     return (a[0] - b[1], a[1] - b[0]) if a and b else None

@@ -19,13 +19,24 @@ _MOST_REMEMBERED, _MOST_LAYOUTS = 20_000, 512
 
 
 class Machine:
-    """Runs a verdict along a layout. Several verdicts may share one machine, to be compared."""
+    """Runs a verdict along a layout. Several verdicts may share one machine, to be compared.
+
+    A state holds only what the rule reads: here, whether the last card was a queen.
+
+    >>> machine = parse_rule("if last is queen then card is red").machine
+    >>> state = machine.step(machine.start, Accepted(Card.parse("QS")))
+    >>> state, machine.mask(state).bit_count()
+    (((1,),), 26)
+    >>> state == machine.state(Layout.parse("2C 7D QH"))
+    True
+    """
 
     def __init__(self, *verdicts: Term) -> None:
         self._verdicts = verdicts
         self._order = ordered(verdicts, MOST_TERMS * len(verdicts))
-        sources = [term.source for term in self._order if isinstance(term, Read)]
-        registers = [source for source in sources if isinstance(source, Register)]
+        self.size = len(self._order)
+        self._reads = [term for term in self._order if isinstance(term, Read)]
+        registers = [read.source for read in self._reads if isinstance(read.source, Register)]
         cap = caps(self._order, verdicts)
         self.registers: list[Register] = [
             replace(r, cap=cap.get(r)) if isinstance(r, Counter) else r for r in registers
@@ -33,15 +44,12 @@ class Machine:
         self._slots: dict[Source, int] = {register: i for i, register in enumerate(registers)}
         self.start: State = tuple(register.start() for register in self.registers)
         self.sees_refusals = Previous() in registers
+        # Answers that have been worked out before.
         self._masks: dict[State, Mask] = {}
         self._steps: dict[Hashable, State] = {}
-        self._rows: list[dict[Hashable, list[Hashable]]] = [{} for _ in registers]
+        self._successors: list[dict[Hashable, list[Hashable]]] = [{} for _ in registers]
         # By identity, as equality takes a walk. Holding the layout keeps its id from being reused.
         self._recent: dict[int, tuple[Layout, State]] = {}
-
-    @property
-    def size(self) -> int:
-        return len(self._order)
 
     def step(self, state: State, event: Event) -> State:
         key = state, event.card.index if isinstance(event, Accepted) else type(event)
@@ -65,8 +73,8 @@ class Machine:
     def successors(self, state: State) -> Iterable[State]:
         """The state after accepting a card of each class."""
         rows = []
-        for register, own, known in zip(self.registers, state, self._rows, strict=True):
-            if own not in known:
+        for register, own, known in zip(self.registers, state, self._successors, strict=True):
+            if own not in known:  # the highest card of a class stands for all of it
                 known[own] = [register.accept(own, c.bit_length() - 1) for c in self.classes]
             rows.append(known[own])
         return zip(*rows, strict=True) if rows else [state]
@@ -84,13 +92,14 @@ class Machine:
         """For each state, the mask of each verdict. A verdict that is unknown accepts."""
 
         def reading(source: Source) -> Array:
+            """A register varies down the states, and the card in play across the 52 cards."""
             if isinstance(source, Register):
                 slot = self._slots[source]
                 return np.array([source.read(state[slot]) for state in states], float)[:, None]
             assert isinstance(source, Look)
             return np.array(source.table[:MISSING], float)
 
-        values = evaluate(self._order, reading)
+        values = evaluate(self._order, {read: reading(read.source) for read in self._reads})
         shape = len(states), MISSING
         accepted = [np.broadcast_to(values[verdict] != 0, shape) for verdict in self._verdicts]
         return list(zip(*((cards @ _BITS).tolist() for cards in accepted), strict=True))
@@ -100,6 +109,7 @@ class Machine:
         recent = self._recent
         if known := recent.get(id(layout)):
             return known[1]
+        # Go back to a layout whose state is known, then step forward again.
         pending: list[tuple[Layout, Event]] = []
         earlier = layout
         while (known := recent.get(id(earlier))) is None and (link := last_step(earlier)):
@@ -109,7 +119,7 @@ class Machine:
         if pending:
             if len(recent) >= _MOST_LAYOUTS:
                 recent.clear()
-            for _, event in pending[:0:-1]:
+            for _, event in reversed(pending[1:]):
                 state = self.step(state, event)
             parent, event = pending[0]
             recent[id(parent)] = parent, state  # for the layout's siblings

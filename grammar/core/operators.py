@@ -25,10 +25,12 @@ class Operator(NamedTuple):
 
 
 def _comparison(test: Callable[[Array, Array], NDArray[np.bool_]]) -> Operator:
+    # Adding 0 × x changes nothing, but is unknown wherever x is.
     return Operator(lambda a, b: test(a, b) + 0 * (a + b), _truth)
 
 
 def _both(a: Array, b: Array) -> Array:
+    """False if either side is false, even when the other is unknown."""
     return np.where((a == 0) | (b == 0), 0.0, a * b)
 
 
@@ -48,6 +50,7 @@ def _div(a: Array, b: Array) -> Array:
     return np.floor_divide(a, _divisor(b))
 
 
+# A number under 32² is prime unless it has a divisor under 32.
 _SMALL_PRIME = np.array([n > 1 and all(n % d for d in range(2, min(n, 32))) for n in range(1024)])
 
 
@@ -80,10 +83,13 @@ def _truth(*_: Bounds) -> Bounds:
 
 
 def _hull(*bounds: Bounds) -> Bounds:
+    """The narrowest bounds that hold all of these."""
     return min(low for low, _ in bounds), max(high for _, high in bounds)
 
 
 def _corners(combine: Callable[[int, int], int]) -> Callable[[Bounds, Bounds], Bounds]:
+    """For an operator whose extremes lie at the ends of its arguments' bounds."""
+
     def bounds(a: Bounds, b: Bounds) -> Bounds:
         corners = [combine(x, y) for x in a for y in b]
         return min(corners), max(corners)
@@ -117,5 +123,5 @@ OPERATORS = {
     "prime": Operator(_prime, _truth),
     "pick": Operator(_pick, lambda index, *options: _hull(*options)),
     "leader": Operator(_leader, lambda *counts: (0, len(counts) - 1)),
-    "known or": Operator(lambda a, b: np.where(np.isnan(a), b, a), _hull),
+    "known or": Operator(lambda a, b: np.where(np.isnan(a), b, a), _hull),  # b if a is unknown
 }

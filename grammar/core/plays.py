@@ -16,7 +16,7 @@ from .operators import OPERATORS, Array
 from .registers import MISSING, WHOLE_CARD, Candidate, Look, Register, State
 from .terms import Apply, Const, Read, Term, ordered
 
-Rows: TypeAlias = NDArray[np.intp]
+Rows: TypeAlias = NDArray[np.intp]  # indices into an array
 
 MOST_VALUES = 4_000_000  # worked out at a time
 _BATCH = 512  # rows; about what a processor's cache holds
@@ -33,8 +33,10 @@ class _Batch(NamedTuple):
 
 
 class _Tables(NamedTuple):
+    """Terms that look at one card, each through its table."""
+
     rows: Rows
-    keys: Rows  # the register that holds each table's card
+    slots: Rows  # the register that holds each table's card
     tables: Array
 
 
@@ -46,6 +48,7 @@ class BatchEvaluator:
     """
 
     def __init__(self, terms: Sequence[Term], precision: type = float) -> None:
+        # Sort the rows by how they are worked out. An operator is deeper than its arguments.
         order = ordered(terms, inf)
         row = {term: number for number, term in enumerate(order)}
         depth, sees_card = [0] * len(order), [False] * len(order)
@@ -66,22 +69,25 @@ class BatchEvaluator:
             elif isinstance(term, Read) and isinstance(term.source, Candidate):
                 sees_card[n] = True
                 candidates.append((n, 0, term.source.table))
+
+        # Turn each sort into arrays.
         self.registers = list(slots)
         self._outputs = np.array([row[term] for term in terms], np.intp)
         self._sees_card = np.array(sees_card, bool)
-        self._constants = np.array(
-            [t.value if isinstance(t, Const) else 0 for t in order], precision
-        )
-        self._plain = np.array(plain, np.intp).reshape(-1, 2).T
+        constants = [term.value if isinstance(term, Const) else 0 for term in order]
+        self._constants = np.array(constants, precision)
+        self._plain = np.array(plain, np.intp).reshape(-1, 2).T  # their rows, and their slots
         self._looks, self._candidates = _tables(looks, precision), _tables(candidates, precision)
+
+        # Batch the operators: first those that ignore the card, and the shallowest first.
         self._batches = []
         for (with_card, _, operator, _), group in groupby(sorted(applied), lambda a: a[0]):
             found = np.array([[n, *parts] for _, n, parts in group], np.intp)
             for some in np.split(found, range(_BATCH, len(found), _BATCH)):
                 self._batches.append(_Batch(operator, with_card, some[:, 0], some[:, 1:].T.copy()))
-        self._bridge = self._find_bridge()
+        self._crossing = self._crossing_rows()
 
-    def _find_bridge(self) -> Rows:
+    def _crossing_rows(self) -> Rows:
         """The rows that ignore the card but are needed for each card."""
         used = [batch.arguments.ravel() for batch in self._batches if batch.sees_card]
         rows = np.unique(np.concatenate([self._outputs, *used]))
@@ -89,15 +95,16 @@ class BatchEvaluator:
 
     def only(self, outputs: Rows) -> Self:
         """A smaller evaluator, of the terms at those places. It has the same registers."""
+        # Keep the outputs and, from the top down, the arguments of all that is kept.
         keep = np.zeros(len(self._sees_card), bool)
         keep[self._outputs[outputs]] = True
         for batch in reversed(self._batches):
             keep[batch.arguments[:, keep[batch.rows]]] = True
-        new = np.cumsum(keep) - 1
+        new = np.cumsum(keep) - 1  # the new number of each row that is kept
 
         def kept(tables: _Tables) -> _Tables:
             some = keep[tables.rows]
-            return _Tables(new[tables.rows[some]], tables.keys[some], tables.tables[some])
+            return _Tables(new[tables.rows[some]], tables.slots[some], tables.tables[some])
 
         small = copy(self)
         small._outputs = new[self._outputs[outputs]]
@@ -110,7 +117,7 @@ class BatchEvaluator:
             for batch in self._batches
             if (some := keep[batch.rows]).any()
         ]
-        small._bridge = small._find_bridge()
+        small._crossing = small._crossing_rows()
         return small
 
     def start(self) -> State:
@@ -125,6 +132,7 @@ class BatchEvaluator:
         """What the registers hold after each layout. `known` gives that for some, by their id."""
         found = dict(known or {})
         for layout in layouts:
+            # Go back to a layout whose state is known, then step forward again.
             pending: list[tuple[Layout, Event]] = []
             while id(layout) not in found and (link := last_step(layout)):
                 pending.append((layout, link[1]))
@@ -142,24 +150,26 @@ class BatchEvaluator:
     def evaluate(self, states: Sequence[State], cards: Rows = _EVERY_CARD) -> Array:
         """Terms × states × cards. `cards` has one line for all the states, or one for each."""
         most = max(1, MOST_VALUES // max(1, len(self._constants) * cards.shape[1]))
-        if len(states) > most:
+        if len(states) > most:  # a block at a time, to bound the memory
             each = np.broadcast_to(cards, (len(states), cards.shape[1]))
             parts = (slice(first, first + most) for first in range(0, len(states), most))
             return np.concatenate([self.evaluate(states[p], each[p]) for p in parts], axis=1)
-        readings = np.array(
-            [[r.read(state[n]) for state in states] for n, r in enumerate(self.registers)], float
-        ).reshape(len(self.registers), len(states))
-        line = np.repeat(self._constants[:, None], len(states), axis=1)
-        line[self._plain[0]] = readings[self._plain[1]]
-        rows, keys, tables = self._looks
-        seen = np.nan_to_num(readings[keys], nan=MISSING).astype(np.intp)
-        line[rows] = np.take_along_axis(tables, seen, axis=1)
-        self._run(line, sees_card=False)
-        full = np.empty((*line.shape, cards.shape[1]), line.dtype)
-        full[self._bridge] = line[self._bridge, :, None]
-        full[self._candidates.rows] = self._candidates.tables[:, cards]
-        self._run(full, sees_card=True)
-        return full[self._outputs]
+
+        # Once for each state: all that ignores the card in play.
+        read = [[r.read(state[n]) for state in states] for n, r in enumerate(self.registers)]
+        readings = np.array(read, float).reshape(len(self.registers), len(states))
+        by_state = np.repeat(self._constants[:, None], len(states), axis=1)
+        by_state[self._plain[0]] = readings[self._plain[1]]
+        seen = np.nan_to_num(readings[self._looks.slots], nan=MISSING).astype(np.intp)
+        by_state[self._looks.rows] = np.take_along_axis(self._looks.tables, seen, axis=1)
+        self._run(by_state, sees_card=False)
+
+        # Once for each state and card: the rest.
+        by_card = np.empty((*by_state.shape, cards.shape[1]), by_state.dtype)
+        by_card[self._crossing] = by_state[self._crossing, :, None]
+        by_card[self._candidates.rows] = self._candidates.tables[:, cards]
+        self._run(by_card, sees_card=True)
+        return by_card[self._outputs]
 
     def _run(self, values: Array, sees_card: bool) -> None:
         for operator, with_card, rows, arguments in self._batches:
@@ -168,5 +178,7 @@ class BatchEvaluator:
 
 
 def _tables(found: list[tuple[int, int, Sequence[int | None]]], precision: type) -> _Tables:
-    rows, keys = (np.array([entry[part] for entry in found], np.intp) for part in (0, 1))
-    return _Tables(rows, keys, np.array([entry[2] for entry in found], precision).reshape(-1, 53))
+    rows = np.array([row for row, _, _ in found], np.intp)
+    slots = np.array([slot for _, slot, _ in found], np.intp)
+    tables = np.array([table for _, _, table in found], precision)
+    return _Tables(rows, slots, tables.reshape(-1, MISSING + 1))

@@ -21,11 +21,12 @@ Reading: TypeAlias = int | None
 Table: TypeAlias = tuple[Reading, ...]
 State: TypeAlias = tuple[Hashable, ...]  # the contents of each register of a machine
 
-MISSING = 52
+MISSING = 52  # the place in a table for a card that is not there, and so the number of cards
 WHOLE_CARD: Table = (*range(52), None)
 
 
 def readings_of(array: Array) -> Table:
+    """An array as a table. Only NaN differs from itself."""
     return tuple([None if value != value else int(value) for value in np.ravel(array).tolist()])
 
 
@@ -43,7 +44,7 @@ class Source(ABC):
 
 @dataclass(frozen=True)
 class Look(Source):
-    """What a table says about one particular card."""
+    """A look at one card through a table: the last card's colour, the starter's rank."""
 
     table: Table
 
@@ -62,7 +63,7 @@ class Candidate(Look):
 
 @dataclass(frozen=True)
 class It(Look):
-    """`it`: a blank for some card, which is always filled in before a rule runs."""
+    """`it`: a placeholder for some card, which is always filled in before a rule runs."""
 
 
 class Register(Source):
@@ -91,7 +92,9 @@ class Register(Source):
 
 
 @dataclass(frozen=True)
-class _TableRegister(Register):
+class TableRegister(Register):
+    """Takes in what one table says about each accepted card."""
+
     table: Table
 
     def sees(self, card: int) -> Hashable:
@@ -99,8 +102,8 @@ class _TableRegister(Register):
 
 
 @dataclass(frozen=True)
-class Back(Look, _TableRegister):
-    """`line[-depth]`."""
+class Back(Look, TableRegister):
+    """`line[-depth]`. It holds the readings of the last `depth` cards, oldest first."""
 
     depth: int
 
@@ -115,7 +118,7 @@ class Back(Look, _TableRegister):
 
 
 @dataclass(frozen=True)
-class Nth(Look, _TableRegister):
+class Nth(Look, TableRegister):
     """`line[position]`. It holds how many cards are still to come, and the reading."""
 
     position: int
@@ -157,7 +160,7 @@ class Cap(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Counter(_TableRegister):
+class Counter(TableRegister):
     """The total of a table over the line. With `resets`, a 0 starts it again: a run."""
 
     resets: bool = False
@@ -183,7 +186,7 @@ class Counter(_TableRegister):
 
 
 @dataclass(frozen=True)
-class Fold(_TableRegister):
+class Fold(TableRegister):
     """A table folded over the line with max, min, and or or."""
 
     operator: str
@@ -192,7 +195,8 @@ class Fold(_TableRegister):
         return (0, 1) if self.operator in ("and", "or") else _bounds(self.table)
 
     def start(self) -> Reading:
-        return self.bounds()[self.operator in ("and", "min")]
+        low, high = self.bounds()
+        return high if self.operator in ("and", "min") else low
 
     def accept(self, contents: Reading, card: int) -> Reading:
         return _fold(self.operator, contents, self.table[card])
@@ -204,7 +208,7 @@ def _fold(operator: str, a: Reading, b: Reading) -> Reading:
 
 
 @dataclass(frozen=True)
-class Phases(_TableRegister):
+class Phases(TableRegister):
     """The steps of a repeating pattern that may come next, as bits.
 
     The table gives the steps that each card fits. A card that breaks the pattern enters it anew.
@@ -216,12 +220,13 @@ class Phases(_TableRegister):
         return 0, self.start()
 
     def start(self) -> int:
-        return (1 << self.length) - 1
+        return (1 << self.length) - 1  # every step
 
     def accept(self, contents: int, card: int) -> int:
         fits = self.table[card] or 0
-        alive = contents & fits or fits or self.start()
-        return (alive << 1 | alive >> self.length - 1) & self.start()
+        taken = (contents & fits) or fits or self.start()
+        # Move each on by one step, and the last one round to the first.
+        return (taken << 1 | taken >> (self.length - 1)) & self.start()
 
 
 @dataclass(frozen=True)

@@ -2,9 +2,17 @@
 
 Terms are built only by the functions here, which share equal terms (so `is` compares them) and
 work out at once whatever depends on a single card. That is what keeps registers small.
+
+>>> apply("+", const(2), const(3)) is const(5)
+True
+>>> red = parse_rule("card is red").compiled.verdict
+>>> red is parse_rule("card is not (clubs or spades)").compiled.verdict
+True
+>>> table_of(red)[Card.parse("5H").index]
+1
 """
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, reduce
 from weakref import WeakValueDictionary
@@ -58,8 +66,8 @@ def const(value: Reading) -> Term:
 
 
 def read(source: Source) -> Term:
-    if isinstance(source, Candidate | It):
-        source = source.through((*source.table[:MISSING], source.table[0]))  # never missing
+    if isinstance(source, Candidate | It):  # never missing, so that entry may be any of the others
+        source = source.through((*source.table[:MISSING], source.table[0]))
     if isinstance(source, Look) and len(set(source.table)) == 1:
         return const(source.table[0])
     return _share(source, Read(source.bounds(), isinstance(source, It), source))
@@ -69,13 +77,13 @@ FALSE, TRUE, UNKNOWN = const(0), const(1), const(None)
 
 
 def look_of(term: Term) -> Look | None:
+    """The look, if the term is nothing but a look at one card."""
     return term.source if isinstance(term, Read) and isinstance(term.source, Look) else None
 
 
 def table_of(term: Term) -> Table:
     """The table of a term that depends on one card at most."""
-    look = look_of(term)
-    if look:
+    if look := look_of(term):
         return look.table
     assert isinstance(term, Const)
     return (term.value,) * (MISSING + 1)
@@ -93,11 +101,13 @@ def apply(operator: str, *arguments: Term) -> Term:
     looks = [look_of(argument) for argument in arguments if not isinstance(argument, Const)]
     if magnitude(bounds) >= LARGEST or not _one_card(looks):
         return _share(key, term)
+    # The arguments depend on one card at most, so the result is a table too.
     table = readings_of(run(*(np.array(table_of(argument), float) for argument in arguments)))
     return read(looks[0].through(table)) if looks and looks[0] else const(table[0])
 
 
 def _one_card(looks: list[Look | None]) -> bool:
+    """Whether all are looks at the same card. Without their tables, such looks are equal."""
     return None not in looks and len({look.through(()) for look in looks if look}) <= 1
 
 
@@ -111,7 +121,7 @@ def _shortcut(operator: str, arguments: tuple[Term, ...]) -> Term | None:
         if decisive in arguments:
             return decisive
         if neutral in arguments:
-            return arguments[first is neutral]
+            return arguments[1] if first is neutral else first
     return None
 
 
@@ -155,6 +165,15 @@ def substitute(term: Term, replacements: Mapping[Term, Term]) -> Term:
     return new.get(term, term)
 
 
+def outer_part(term: Term) -> Term | None:
+    """A part of the term that varies, but not with `it`."""
+    if not term.has_it:
+        return None if isinstance(term, Const) else term
+    with_it = (part for part in ordered([term]) if part.has_it and isinstance(part, Apply))
+    parts = (argument for part in with_it for argument in part.arguments)
+    return next((p for p in parts if not p.has_it and not isinstance(p, Const)), None)
+
+
 def ordered(terms: Iterable[Term], most: float = MOST_TERMS) -> list[Term]:
     """The terms and all their parts, once each, with parts before the whole."""
     return list(gather(terms, {}, most))
@@ -176,14 +195,12 @@ def gather(
     return done
 
 
-def evaluate(order: Iterable[Term], reading: Callable[[Source], Array]) -> dict[Term, Array]:
-    """The value of each term of an `ordered` list, on as many plays as `reading` describes."""
-    values: dict[Term, Array] = {}
+def evaluate(order: Iterable[Term], given: Mapping[Term, Array]) -> dict[Term, Array]:
+    """The value of each term of an `ordered` list, from the `given` values of what they read."""
+    values = dict(given)
     for term in order:
         if isinstance(term, Apply):
             values[term] = OPERATORS[term.operator].run(*[values[a] for a in term.arguments])
-        elif isinstance(term, Read):
-            values[term] = reading(term.source)
         elif isinstance(term, Const):
             values[term] = term.array
     return values

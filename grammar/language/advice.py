@@ -30,23 +30,20 @@ def explain(error: UnexpectedInput, text: str, lex: Callable[[], list[Token]]) -
         at = error.pos_in_stream or 0
         if text[at - 1 : at + 2].lower() in ("n't", "n’t"):
             return RuleError("write it out in full", at, "As in: card is not red")
-        return RuleError(
-            f"{quoted(text[at])} has no meaning in a rule", at, _CHARACTERS.get(text[at], "")
-        )
+        advice = _CHARACTERS.get(text[at], "")
+        return RuleError(f"{quoted(text[at])} has no meaning in a rule", at, advice)
     token, tokens = error.token, lex()
     ended = token.type == "$END"
-    if not ended:
+    if not ended:  # keep the tokens before the one that was not expected
         same = [(t.type, t.start_pos) == (token.type, token.start_pos) for t in tokens]
         tokens = tokens[: same.index(True)]
     at = (token.end_pos or len(text.rstrip())) if ended else token.start_pos
-    new_sentence = ended or token.type == "SEMICOLON"
     unclosed = _unclosed(tokens)
     if unclosed and (ended or token.type in CLOSERS) and tokens[-1].type in ENDS:
         return RuleError(f"this {unclosed} is never closed", unclosed.start_pos)
     if _awaits_then(tokens) and tokens[-1].type in ENDS and token.type != "EQUAL":
-        advice = _slip(token, tokens) or _CASE
-        return RuleError("this if needs its then", at, advice)
-    if new_sentence:
+        return RuleError("this if needs its then", at, _slip(token, tokens) or _CASE)
+    if ended or token.type == "SEMICOLON":
         after = f" after {quoted(tokens[-1].value)}" if tokens else ""
         return RuleError(f"something is missing{after}", at)
     shown = text[token.start_pos : token.end_pos]
@@ -58,13 +55,14 @@ def _unclosed(tokens: list[Token]) -> Token | None:
     for token in tokens:
         if token.type in OPENERS:
             opened.append(token)
-        elif token.type in CLOSERS:
-            del opened[-1:]
+        elif token.type in CLOSERS and opened:
+            opened.pop()
     return opened[-1] if opened else None
 
 
 def _awaits_then(tokens: list[Token]) -> bool:
-    return [t.type for t in tokens if t.type in ("IF", "_THEN")][-1:] == ["IF"]
+    latest = next((t.type for t in reversed(tokens) if t.type in ("IF", "_THEN")), None)
+    return latest == "IF"
 
 
 def phrasing_advice(word: str) -> str:
@@ -75,9 +73,11 @@ def phrasing_advice(word: str) -> str:
 
 
 def _slip(token: Token, before: list[Token]) -> str:
-    for advice in filter(None, map(phrasing_advice, [token.value, *before[-5:]])):
-        return advice
-    if (before[-1:], token) == (["ace"], "low"):
+    """Advice on a word of everyday speech nearby, or on a misspelt keyword."""
+    for word in [token.value, *before[-5:]]:
+        if advice := phrasing_advice(word):
+            return advice
+    if before and before[-1] == "ace" and token == "low":
         return "Aces are low unless the rule says: aces high"
     return did_you_mean(token.value, KEYWORDS) if token.type == "NAME" else ""
 

@@ -16,9 +16,10 @@ from .words import COLORS, PARITIES, QUALITIES, RANK_NAMES
 # After one of these, a quality is the start of something longer: `… or 7 < card.rank`.
 _GOES_ON = ("COMPARISON", "IS", "IN", "NOT", "PLUS", "MINUS", "TIMES", "MOD", "DIV", "DOT")
 BETWEEN = "Write a range: card.rank in {5..9}"
+_NESTING = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
 _ARTICLES = ("a", "an", "the", "either")
 _CONNECTIVES = {"or": "or", "nor": "or", "and": "and", "xor": "xor"}
-# A card has only one quality of each feature.
+# A card has only one value of each feature.
 _FEATURES = {"rank": RANK_NAMES, "suit": SUITS, "colour": COLORS, "parity": PARITIES}
 
 
@@ -30,12 +31,14 @@ class _Item(NamedTuple):
 
 
 def bracket_qualities(tokens: list[Token], own: set[str]) -> list[Token]:
+    """The tokens, with each chain after `is` in brackets. `own` holds the author's names."""
     reader = _Reader(tokens, own)
     done: list[Token] = []
     while token := reader.peek():
         reader.at += 1
-        reader.depth += (token in ("(", "[", "{")) - (token in (")", "]", "}"))
-        if token.type == "IS" and reader.peek(reader.peek() == "not").type in ("IN", "WINDOW"):
+        reader.depth += _NESTING.get(token.value, 0)
+        following = reader.peek(1) if reader.peek() == "not" else reader.peek()
+        if token.type == "IS" and following.type in ("IN", "WINDOW"):
             continue  # "is in" says no more than "in"
         done.append(token)
         if token.type == "IS" and (items := reader.items()):
@@ -44,6 +47,7 @@ def bracket_qualities(tokens: list[Token], own: set[str]) -> list[Token]:
 
 
 def _feature(word: Token) -> str:
+    """Which feature of a card the word names, if any."""
     if word.type == "NAME":
         return next((feature for feature, words in _FEATURES.items() if word in words), "")
     return "rank" if word.type == "NUMBER" else "card"
@@ -53,16 +57,13 @@ def _connective(items: list[_Item]) -> str:
     """The one word that joins the items. Commas stand for it."""
     connectives = {item.connective for item in items[1:]} - {","}
     at = items[-1].words[0].start_pos
-    if items[0].words[0] == "between" and items[0].words[1:]:
+    if items[0].words[0] == "between" and len(items[0].words) > 1:
         raise RuleError("there is no between", items[0].words[0].start_pos, BETWEEN)
     if len(connectives) > 1:
         advice = "Add brackets, as in: card is ((hearts or spades) and even)"
         raise RuleError(f"these qualities mix {' with '.join(sorted(connectives))}", at, advice)
-    if (
-        not connectives
-        and items[1:]
-        and len({_feature(w) for item in items for w in item.words}) > 1
-    ):
+    features = {_feature(word) for item in items for word in item.words}
+    if not connectives and len(items) > 1 and len(features) > 1:
         raise RuleError("a list of qualities needs and or or before its last", at)
     connective = connectives.pop() if connectives else "or"
     for before, item in pairwise(items):
@@ -72,12 +73,12 @@ def _connective(items: list[_Item]) -> str:
 
 def _refuse_if_unclear(before: _Item, connective: str, item: _Item) -> None:
     left, right = before.words[-1], item.words[0]
-    features = _feature(left), _feature(right)
-    if connective == "and" and features[0] == features[1] != "" and not item.negated:
+    same_feature = _feature(left) == _feature(right) != ""
+    if connective == "and" and same_feature and not item.negated:
         raise RuleError(f"no card is both {left} and {right}", right.start_pos, "Write or.")
-    shares_adjective = before.words[1:] and not item.words[1:] and features[0] == features[1] != ""
-    shares_rank = " of " in left and features[1] == "suit"
-    shares_suit = " of " in right and features[0] == "rank"
+    shares_adjective = same_feature and len(before.words) > 1 and len(item.words) == 1
+    shares_rank = " of " in left and _feature(right) == "suit"  # the ace of hearts or spades
+    shares_suit = " of " in right and _feature(left) == "rank"  # the king or queen of spades
     if (shares_adjective or shares_rank or shares_suit) and not item.has_article:
         raise RuleError(
             "it is unclear whether these two share a word",
@@ -93,8 +94,11 @@ def _bracketed(items: list[_Item], connective: str, anchor: Token) -> list[Token
     of_all = items[0].negated and not any(item.negated or connective == "and" for item in items[1:])
     tokens = [negation, opening] if of_all else [opening]
     for item in items:
-        tokens += [anchor.update(connective.upper(), connective)] if item.connective else []
-        tokens += [negation] if item.negated and not of_all else []
+        if item.connective:
+            tokens.append(anchor.update(connective.upper(), connective))
+        if item.negated and not of_all:
+            tokens.append(negation)
+        # "red king" is (red and king).
         adjectives = [token for word in item.words for token in (conjunction, word)]
         tokens += [opening, *adjectives[1:], closing]
     return [*tokens, closing]
@@ -129,7 +133,7 @@ class _Reader:
             # Inside brackets, a comma may just as well part two arguments.
             comma = self.take(",") if self.depth == 0 else ""
             connective = _CONNECTIVES.get(self.take(*_CONNECTIVES), comma)
-        negated = bool(self.take("not", "neither" if first else "not"))
+        negated = bool(self.take("not", "neither") if first else self.take("not"))
         before_articles = self.at
         while self.is_quality(1, first) and self.take(*_ARTICLES):
             pass

@@ -1,5 +1,6 @@
 """Checks the types of a syntax tree and lowers it to the core, in one pass."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
@@ -16,7 +17,7 @@ from .kinds import FEATURE_KINDS, NAMES, SINGLE, Kind, Value, closed, expect, ma
 from .qualities import IT, Qualities
 from .syntax import Binary, Node, Unary, Word
 from .tallies import LENGTH, card_at, is_there
-from .words import FUNCTIONS, RANK_NAMES, RESERVED, TRUTHS
+from .words import FUNCTIONS, RANK_NAMES, RESERVED, TRUTHS, is_rank
 
 FARTHEST_BACK = 100
 _CARD = read(Candidate(WHOLE_CARD))
@@ -45,7 +46,7 @@ def _built_in(aces_high: bool) -> tuple[Qualities, dict[str, Value]]:
         "card": (Kind.CARD, _CARD),
         "last": (Kind.CARD, card_at(-1)),
         "starter": (Kind.CARD, card_at(1)),
-        "position": (Kind.NUMBER, apply("+", LENGTH, TRUE)),
+        "position": (Kind.NUMBER, apply("+", LENGTH, const(1))),
         "previous": (Kind.VERDICT, read(Previous())),
         "line": (Kind.LINE, FALSE),
         "prime": (Kind.PRIME, FALSE),
@@ -53,9 +54,8 @@ def _built_in(aces_high: bool) -> tuple[Qualities, dict[str, Value]]:
     }
     terms |= {w: (kind, const(i)) for kind, words in NAMES.items() for i, w in enumerate(words)}
     terms |= {word: (Kind.TRUTH, const(int(truth))) for word, truth in TRUTHS.items()}
-    terms |= {
-        w: (Kind.NUMBER, const(qualities.ace if r == 1 else r)) for w, r in RANK_NAMES.items()
-    }
+    ranks = {word: qualities.ace if rank == 1 else rank for word, rank in RANK_NAMES.items()}
+    terms |= {word: (Kind.NUMBER, const(rank)) for word, rank in ranks.items()}
     terms |= {w: (kind, qualities.feature(IT, kind) or FALSE) for w, kind in FEATURE_KINDS.items()}
     words = {
         word: Value(kind, Word(word), term, about_it=Word(word) if term.has_it else None)
@@ -68,9 +68,9 @@ def _built_in(aces_high: bool) -> tuple[Qualities, dict[str, Value]]:
 class _Compiler:
     def __init__(self, aces_high: bool) -> None:
         self.qualities, self.built_in = _built_in(aces_high)
-        self.own: dict[str, Value] = {}
+        self.own: dict[str, Value] = {}  # the author's names
         self.values: dict[int, Value] = {}
-        self.parts: dict[Term, None] = {}
+        self.parts: dict[Term, None] = {}  # counted, to refuse a rule that grows too large
 
     def statement(self, node: Node) -> Term | None:
         match node:
@@ -135,7 +135,7 @@ class _Compiler:
                 return made(Kind.TRUTH, node, apply("not", test.term), test)
             case Unary(_, operand):
                 number = expect(self.single(operand), Kind.NUMBER)
-                return made(Kind.NUMBER, node, apply("-", FALSE, number.term), number)
+                return made(Kind.NUMBER, node, apply("-", const(0), number.term), number)
             case Binary():
                 return self.binary(node)
             case s.If(condition, then, otherwise):
@@ -150,11 +150,8 @@ class _Compiler:
                 kind = Kind.SET if isinstance(node, s.Set) else Kind.LIST
                 return Value(kind, node, parts=tuple(map(self.quality, items)))
             case s.Table(keys, values, otherwise):
-                columns = keys, (*values, otherwise) if otherwise else values
-                parts = tuple(
-                    Value(Kind.LIST, node, parts=(*map(self.quality, c),)) for c in columns
-                )
-                return Value(Kind.TABLE, node, parts=parts)
+                results = (*values, otherwise) if otherwise else values
+                return _table(node, map(self.quality, keys), map(self.quality, results))
             case s.Repeats(pattern, from_starter):
                 items = expect(self.value(pattern), Kind.LIST).parts
                 repeat = patterns.from_starter if from_starter else patterns.from_anywhere
@@ -169,23 +166,20 @@ class _Compiler:
             return replace(value, node=node, about_it=node if value.about_it else None)
         if node.text in FUNCTIONS:
             raise RuleError(f"{node.text} needs its argument: {node.text}(…)", node.at)
-        known = [*self.own, *self.built_in]
-        advice = phrasing_advice(node.text) or did_you_mean(
-            _OTHER_WORDS.get(node.text, node.text), known
-        )
+        advice = phrasing_advice(node.text) or _nearest_word(node.text, [*self.own, *self.built_in])
         advice = advice or f"A name of your own is defined before its use: let {node.text} = …"
         raise RuleError(f"{quoted(node.text)} is not a word of the language", node.at, advice)
 
     def attribute(self, node: s.Attribute) -> Value:
         subject, name = self.single(node.subject), node.name
+        # The author's own table or property comes before a built-in feature.
         own = self.own.get(name)
         if own and own.kind is Kind.TABLE:
             entry = self.qualities.entry(own, subject, node)
             if not entry.about_it or entry.kind is Kind.TRUTH or subject.kind is not Kind.CARD:
                 return entry
-            own = self.qualities.single(
-                own
-            )  # its values speak of the card too: {A: 11, else: rank}
+            # Its values speak of the card too: {A: 11, else: rank}
+            own = self.qualities.single(own)
         if own and own.about_it:
             card = expect(subject, Kind.CARD).term
             return made(own.kind, node, fill(own.term, card), subject)
@@ -193,7 +187,7 @@ class _Compiler:
             if own or (name in self.built_in and self.built_in[name].kind is not Kind.CARD):
                 advice = f"Test it with is: card is {name}"
             else:
-                advice = did_you_mean(_OTHER_WORDS.get(name, name), [*FEATURE_KINDS, *self.own])
+                advice = _nearest_word(name, [*FEATURE_KINDS, *self.own])
             advice = advice or "A card has a rank, a suit, a color and a parity."
             raise RuleError(f"a card has no {quoted(name)}", node.at, advice)
         term = self.qualities.feature(subject, FEATURE_KINDS[name])
@@ -204,6 +198,7 @@ class _Compiler:
         key = self.single(node.key)
         if subject.kind is Kind.TABLE:
             return self.qualities.entry(subject, key, node)
+        # A list, or the part of the line that the key can reach, is a table of places.
         low, high = expect(key, Kind.NUMBER).term.bounds
         if subject.kind is Kind.LIST:
             items = dict(enumerate(subject.parts, 1))
@@ -214,9 +209,8 @@ class _Compiler:
             raise RuleError(reason, key.node.at, "To count from the end, write line[-2].")
         else:
             items = {n: Value(Kind.CARD, node, card_at(n)) for n in range(low, high + 1) if n}
-        places = tuple(Value(Kind.NUMBER, node, const(place)) for place in items)
-        columns = (Value(Kind.LIST, node, parts=c) for c in (places, tuple(items.values())))
-        return self.qualities.entry(Value(Kind.TABLE, node, parts=tuple(columns)), key, node)
+        places = [Value(Kind.NUMBER, node, const(place)) for place in items]
+        return self.qualities.entry(_table(node, places, items.values()), key, node)
 
     def range(self, node: s.Range) -> Value:
         low = expect(self.single(node.low), Kind.NUMBER, Kind.SUIT)
@@ -259,12 +253,18 @@ class _Compiler:
         return self.qualities.matches(subject, self.quality(quality), quality)
 
 
+def _table(node: Node, keys: Iterable[Value], values: Iterable[Value]) -> Value:
+    columns = (Value(Kind.LIST, node, parts=tuple(column)) for column in (keys, values))
+    return Value(Kind.TABLE, node, parts=tuple(columns))
+
+
+def _nearest_word(word: str, known: list[str]) -> str:
+    return did_you_mean(_OTHER_WORDS.get(word, word), known)
+
+
 def _is_hyphenated(node: Node) -> bool:
     """`2-9` or `J-K`, where a range is meant."""
-    ranks = (
-        isinstance(n, s.Number) or getattr(n, "text", "") in RANK_NAMES for n in s.children(node)
-    )
-    return isinstance(node, Binary) and node.operator == "-" and all(ranks)
+    return isinstance(node, Binary) and node.operator == "-" and all(map(is_rank, s.children(node)))
 
 
 def _joined(node: Binary, left: Value, right: Value) -> Value:

@@ -7,7 +7,7 @@ from ..cards import SUITS, WORD_FOR_RANK
 from . import syntax as s
 from .printer import NOT, SUM, level, show
 from .syntax import Binary, Node, Unary, Word
-from .words import FEATURES, QUALITIES, RANK_NAMES, TRUTHS
+from .words import FEATURES, QUALITIES, RANK_NAMES, TRUTHS, is_rank
 
 _NOUNS = {"card": "the card", "last": "the last card", "starter": "the starter"}
 _NOUNS |= {"position": "the card's position", "previous": "the previous play"}
@@ -60,8 +60,8 @@ class _Speaker:
             case s.Starter(test):
                 return f"for the starter, {self.test(test, must=True)}"
             case s.Let(name, value):
-                say = self.test if self.is_test(value) else self.noun
-                return f'let "{name}" mean{" that" * self.is_test(value)} {say(value)}'
+                meaning = f"that {self.test(value)}" if self.is_test(value) else self.noun(value)
+                return f'let "{name}" mean {meaning}'
             case _:
                 return self.test(node, must=True)
 
@@ -161,7 +161,7 @@ class _Speaker:
                 return "11, 12 or 13" if counted else "a face card"
             case Word(word) if word in SUITS and not counted:
                 return f"a {word[:-1]}"
-            case s.Number() | Word() if not counted and self.is_rank(node):
+            case s.Number() | Word() if not counted and is_rank(node):
                 return _with_article(self.noun(node))
             case s.Range(low, high):
                 return f"from {self.noun(low)} to {self.noun(high)}"
@@ -192,24 +192,20 @@ class _Speaker:
     def entry(self, node: Node) -> str:
         return self.part(node, counted=node != Word("face"))
 
-    def is_rank(self, node: Node) -> bool:
-        return isinstance(node, s.Number) or (isinstance(node, Word) and node.text in RANK_NAMES)
-
     def among(self, window: s.Window | None) -> str:
         if window is None:
             return "in the line"
-        return f"among the {window.end} {window.size}{' (or all, if fewer)' * window.or_fewer}"
+        fewer = " (or all, if fewer)" if window.or_fewer else ""
+        return f"among the {window.end} {window.size}{fewer}"
 
     def noun(self, node: Node) -> str:
         match node:
             case Word(word) if word in self.own:
                 return f'"{word}"'
+            case Word(word) if word in RANK_NAMES:
+                return WORD_FOR_RANK[RANK_NAMES[word]]
             case Word(word):
-                return (
-                    WORD_FOR_RANK[RANK_NAMES[word]]
-                    if word in RANK_NAMES
-                    else _NOUNS.get(word, word)
-                )
+                return _NOUNS.get(word, word)
             case s.CardName(card):
                 rank = WORD_FOR_RANK.get(card.rank, card.rank)
                 return f"the {rank} of {card.suit}"
@@ -291,7 +287,7 @@ class _Speaker:
     def cards(self, quality: Node, where: str = "") -> str:
         """The cards that have a quality, in the plural."""
         if isinstance(quality, Word) and quality.text not in self.own:
-            if self.is_rank(quality) or quality.text in SUITS:
+            if is_rank(quality) or quality.text in SUITS:
                 return f"{self.noun(quality).removesuffix('s')}s{where}"
             if quality.text in QUALITIES:
                 return f"{quality.text} cards{where}"

@@ -38,8 +38,9 @@ def call(node: Call, arguments: Sequence[Value], qualities: Qualities) -> Value:
 
 
 def _next(node: Call, arguments: Sequence[Value], qualities: Qualities) -> Value:
+    """So many steps on, going round: after the king comes the ace."""
     value = expect(arguments[0], Kind.NUMBER, Kind.SUIT, Kind.COLOR, Kind.PARITY)
-    steps = expect(arguments[1], Kind.NUMBER).term if arguments[1:] else const(1)
+    steps = expect(arguments[1], Kind.NUMBER).term if len(arguments) > 1 else const(1)
     first, size = (0, len(NAMES[value.kind])) if value.kind in NAMES else (qualities.lowest, 13)
     stepped = apply("+", apply("-", value.term, const(first)), steps)
     term = apply("+", apply("mod", stepped, const(size)), const(first))
@@ -47,6 +48,7 @@ def _next(node: Call, arguments: Sequence[Value], qualities: Qualities) -> Value
 
 
 def _tallied(name: str, value: Value, qualities: Qualities) -> Value:
+    """The value as the kind that this tally takes."""
     if name in _OF_TESTS:
         return qualities.test(value)
     if name == "majority":
@@ -57,6 +59,7 @@ def _tallied(name: str, value: Value, qualities: Qualities) -> Value:
 def _tally(node: Call, each: Value, qualities: Qualities) -> Value:
     """A function of one argument, which is asked of each card of the line."""
     name = node.name
+    # run(color) is the run of cards with the last card's colour.
     if name == "run" and each.about_it and each.kind in SINGLE and each.kind is not Kind.TRUTH:
         same_as_last = apply("==", each.term, fill(each.term, card_at(-1)))
         each = made(Kind.TRUTH, node, same_as_last, each)

@@ -36,7 +36,7 @@ NAMES = {
     Kind.PARITY: PARITIES,
     Kind.VERDICT: VERDICTS,
 }
-SINGLE = (*NAMES, Kind.NUMBER, Kind.CARD)
+SINGLE = (*NAMES, Kind.NUMBER, Kind.CARD)  # the kinds that one term can hold
 FEATURE_KINDS = dict(zip(FEATURES, (Kind.NUMBER, Kind.SUIT, Kind.COLOR, Kind.PARITY), strict=True))
 
 
@@ -52,6 +52,7 @@ class Value:
 
 
 def made(kind: Kind, node: Node, term: Term, *sources: Value) -> Value:
+    """A value worked out from others. It is about `it` if any of them is."""
     return Value(kind, node, term, about_it=next((v.about_it for v in sources if v.about_it), None))
 
 

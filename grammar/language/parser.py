@@ -22,7 +22,8 @@ WIDEST_WINDOW = 60
 def parse(text: str) -> Node:
     if len(text) > LONGEST_RULE:
         raise RuleError(f"a rule has at most {LONGEST_RULE:,} characters")
-    parser, text = _parser(), _unquoted(text).replace("…", "..")
+    parser = _parser()
+    text = _unquoted(text).replace("…", "..")
     try:
         tree: Any = parser.parse(text)
     except UnexpectedInput as error:
@@ -38,13 +39,14 @@ def _unquoted(text: str) -> str:
 
 
 def checked_depth(tree: Node) -> Node:
-    if deep := syntax.too_deep(tree):
-        raise RuleError(
-            f"the rule nests more than {syntax.DEEPEST} deep",
-            deep.at,
-            "Use a set, a table or several sentences for a long list of cases.",
-        )
-    return tree
+    """Refuses a tree that is deeper than the recursive passes can take."""
+    level = [tree]
+    for _ in range(syntax.DEEPEST):
+        level = [child for node in level for child in syntax.children(node)]
+        if not level:
+            return tree
+    advice = "Use a set, a table or several sentences for a long list of cases."
+    raise RuleError(f"the rule nests more than {syntax.DEEPEST} deep", level[0].at, advice)
 
 
 def build_parser(strict: bool = False) -> Lark:
@@ -74,12 +76,11 @@ def _window(token: Token | None) -> Window | None:
 
 @v_args(inline=True)
 class _Builder(Transformer[Token, Node]):
-    def start(self, *parts: Node) -> Node:
-        if not parts:
-            raise RuleError("the rule is empty", advice="An example: card.color != last.color")
-        return syntax.sentences(*parts)
+    """Makes a node of each match. The methods are named after the rules of rule.lark."""
 
     def sentences(self, *parts: Node) -> Node:
+        if not parts:
+            raise RuleError("the rule is empty", advice="An example: card.color != last.color")
         return syntax.sentences(*parts)
 
     def let(self, _: Token, name: Token, value: Node) -> Node:
@@ -99,11 +100,8 @@ class _Builder(Transformer[Token, Node]):
             right = syntax.Set((right,), at=right.at)
         return Binary(operator.value, left, right, at=operator.start_pos)
 
-    def is_not(self, left: Node, operator: Token, _: Token, right: Node) -> Node:
-        return self.binary(left, operator.update(value="is not"), right)
-
-    def not_in(self, left: Node, operator: Token, _: Token, right: Node) -> Node:
-        return self.binary(left, operator.update(value="not in"), right)
+    def two_word_binary(self, left: Node, first: Token, second: Token, right: Node) -> Node:
+        return self.binary(left, first.update(value=f"{first} {second}"), right)
 
     def among(self, quality: Node, window: Token) -> Node:
         return Call("any", (quality,), _window(window), at=quality.at)
@@ -153,8 +151,8 @@ class _Builder(Transformer[Token, Node]):
         return None, value
 
     def table(self, *entries: tuple[Node | None, Node]) -> Node:
-        for key, value in entries[:-1] or entries:
-            if key is None:
+        for place, (key, value) in enumerate(entries, 1):
+            if key is None and (place == 1 or place < len(entries)):
                 raise RuleError("a table's else comes last, after its other entries", value.at)
         keys = tuple(key for key, _ in entries if key)
         values = tuple(value for _, value in entries)

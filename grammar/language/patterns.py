@@ -27,18 +27,14 @@ def from_anywhere(steps: list[Value], card: Term) -> Term:
                 "Add from starter after the pattern.",
             )
     tables = [table_of(test.term) for test in steps]
+    # For each card, a bit for each step that it fits.
     fits = tuple(
         sum(1 << step for step, table in enumerate(tables) if table[index] != 0)
         for index in range(MISSING + 1)
     )
-    alive = read(Phases(fits, len(steps)))
-    return fold(
-        "or",
-        (
-            apply("and", _bit(alive, step), apply("known or", fill(test.term, card), present(card)))
-            for step, test in enumerate(steps)
-        ),
-    )
+    next_steps = read(Phases(fits, len(steps)))
+    passes = [apply("known or", fill(test.term, card), present(card)) for test in steps]
+    return fold("or", (apply("and", _bit(next_steps, n), test) for n, test in enumerate(passes)))
 
 
 def _bit(number: Term, place: int) -> Term:

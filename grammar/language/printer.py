@@ -33,7 +33,7 @@ def show(node: Node, least: int = SENTENCES) -> str:
 
 
 def show_window(window: s.Window) -> str:
-    return f"{window.end} {window.size}{' or fewer' * window.or_fewer}"
+    return f"{window.end} {window.size}{' or fewer' if window.or_fewer else ''}"
 
 
 def _bare(node: Node) -> str:
@@ -70,10 +70,11 @@ def _bare(node: Node) -> str:
             return f"[{_commas(items, OR)}]"
         case s.Table(keys, values, otherwise):
             rows = [f"{show(k, SUM)}: {show(v, OR)}" for k, v in zip(keys, values, strict=True)]
-            rows += [f"else: {show(otherwise, OR)}"] if otherwise else []
+            if otherwise:
+                rows.append(f"else: {show(otherwise, OR)}")
             return f"{{{', '.join(rows)}}}"
         case s.Repeats(pattern, from_starter):
-            return f"line repeats {show(pattern, ATOM)}{' from starter' * from_starter}"
+            return f"line repeats {show(pattern, ATOM)}{' from starter' if from_starter else ''}"
         case s.Let(name, value):
             return f"let {name} = {show(value, IF)}"
         case s.Starter(test):
@@ -90,6 +91,7 @@ def _commas(nodes: Iterable[Node], least: int) -> str:
 
 def _binary(node: Binary) -> str:
     own = level(node)
+    # How tightly each side must bind to go without brackets.
     left, right = (SUM, SUM) if own == COMPARISON else (own, own + 1)
     if own in (OR, XOR):  # brackets that the parser does not need, but a reader does
         left = own if level(node.left) == own else NOT

@@ -22,7 +22,8 @@ class Qualities:
     def __init__(self, aces_high: bool) -> None:
         self.ace = 14 if aces_high else 1
         self.lowest = 2 if aces_high else 1
-        self._ranks = tuple(self.ace if card.rank == 1 else card.rank for card in DECK)
+        ranks = tuple(self.ace if card.rank == 1 else card.rank for card in DECK)
+        self._tables = {Kind.NUMBER: ranks, Kind.SUIT: _SUITS, Kind.COLOR: _COLORS}
 
     def feature(self, subject: Value, kind: Kind) -> Term | None:
         """The subject seen as that kind, if it can be: a card's colour, a number's parity."""
@@ -30,18 +31,14 @@ class Qualities:
         match subject.kind, kind:
             case own, wanted if own is wanted and own in SINGLE:
                 return term
-            case Kind.CARD, Kind.NUMBER:
-                return look_up(self._ranks, term)
-            case Kind.CARD, Kind.SUIT:
-                return look_up(_SUITS, term)
-            case Kind.CARD, Kind.COLOR:
-                return look_up(_COLORS, term)
+            case Kind.CARD, _ if kind in self._tables:
+                return look_up(self._tables[kind], term)
             case Kind.CARD, Kind.PARITY:
-                return apply("mod", look_up(self._ranks, term), const(2))
+                return apply("mod", look_up(self._tables[Kind.NUMBER], term), const(2))
             case Kind.NUMBER, Kind.PARITY:
                 return apply("mod", term, const(2))
             case Kind.SUIT, Kind.COLOR:
-                return apply("pick", term, *map(const, _COLORS[::13]))
+                return apply("pick", term, *map(const, _COLORS[::13]))  # a card of each suit
             case _:
                 return None
 
@@ -54,6 +51,7 @@ class Qualities:
                 raise mismatch(subject, quality, node)
             return term
 
+        is_property = quality.about_it or isinstance(quality.term, Const)
         match quality.kind:
             case Kind.SET | Kind.LIST:
                 tests = [self.matches(subject, item, node) for item in quality.parts]
@@ -67,9 +65,7 @@ class Qualities:
                 return made(Kind.TRUTH, node, term, subject, low, high)
             case Kind.PRIME:
                 term = apply("prime", seen_as(Kind.NUMBER))
-            case Kind.TRUTH if subject.kind is Kind.CARD and (
-                quality.about_it or isinstance(quality.term, Const)
-            ):
+            case Kind.TRUTH if subject.kind is Kind.CARD and is_property:
                 return made(Kind.TRUTH, node, fill(quality.term, subject.term), subject)
             case _:
                 term = apply("==", seen_as(quality.kind), quality.term)
@@ -102,7 +98,7 @@ class Qualities:
         keys, values = table.parts
         tests = [self.matches(key, quality, node) for quality in keys.parts]
         options = self.unified(values.parts)
-        term = options[-1].term if len(options) > len(tests) else UNKNOWN
+        term = options[-1].term if len(options) > len(tests) else UNKNOWN  # the table's else
         for test, option in reversed(list(zip(tests, options, strict=False))):
             term = branch(test.term, option.term, term)
         return made(options[0].kind, node, term, *tests, *options)

@@ -1,7 +1,15 @@
-"""The syntax tree. Nodes are values: two rules that are worded alike have equal trees."""
+"""The syntax tree. Nodes are values: two rules that are worded alike have equal trees.
 
-from collections.abc import Callable, Iterator
+>>> tree = parse_rule("card.rank > 7").tree
+>>> tree.operator, tree.left, tree.right
+('>', Attribute(subject=Word(text='card'), name='rank'), Number(value=7))
+>>> print(Rule(swap(tree, tree.right, Number(10))))
+card.rank > 10
+"""
+
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import reduce
 from typing import Any, Literal, NamedTuple
 
 from ..cards import Card
@@ -138,17 +146,23 @@ def sentences(*parts: Node) -> Node:
     return parts[0] if len(parts) == 1 else Sentences(parts, at=parts[0].at)
 
 
+def joined(operator: str, parts: Iterable[Node]) -> Node:
+    """`a and b and c`, grouped from the left as the parser does."""
+    return reduce(lambda left, right: Binary(operator, left, right), parts)
+
+
 def statements(tree: Node) -> tuple[Node, ...]:
     return tree.parts if isinstance(tree, Sentences) else (tree,)
 
 
 def _holds_nodes(value: object) -> bool:
+    # A Window is a tuple too, but of a subclass.
     return type(value) is tuple or isinstance(value, Node)
 
 
 def children(node: Node) -> list[Node]:
-    held = filter(_holds_nodes, vars(node).values())
-    return [child for value in held for child in (value if type(value) is tuple else (value,))]
+    fields = filter(_holds_nodes, vars(node).values())
+    return [child for value in fields for child in (value if type(value) is tuple else (value,))]
 
 
 def rebuild(node: Node, change: Callable[[Node], Node]) -> Node:
@@ -172,16 +186,6 @@ def walk(node: Node) -> Iterator[Node]:
 def swap(tree: Node, old: Node, new: Node) -> Node:
     """The tree with that very node replaced, and not its look-alikes."""
     return new if tree is old else rebuild(tree, lambda child: swap(child, old, new))
-
-
-def too_deep(tree: Node) -> Node | None:
-    """A node past the depth that the recursive passes can take."""
-    level = [tree]
-    for _ in range(DEEPEST):
-        level = [child for node in level for child in children(node)]
-        if not level:
-            return None
-    return level[0]
 
 
 def size(tree: Node) -> int:

@@ -3,26 +3,9 @@
 from collections.abc import Callable, Sequence
 
 from ..core.registers import MISSING, WHOLE_CARD, Back, Counter, Fold, Latest, Nth, Table
-from ..core.terms import (
-    FALSE,
-    TRUE,
-    UNKNOWN,
-    Apply,
-    Const,
-    Term,
-    apply,
-    branch,
-    const,
-    fill,
-    fold,
-    look_of,
-    ordered,
-    present,
-    read,
-    substitute,
-    table_of,
-)
+from ..core.terms import FALSE, TRUE, UNKNOWN, Term, apply, branch, const, fill, fold, present, read
 from ..errors import RuleError
+from .splitting import by_cases
 from .syntax import Window
 
 MOST_CASES = 1000
@@ -41,7 +24,7 @@ def is_there(card: Term) -> Term:
     return apply("known or", present(card), FALSE)
 
 
-LENGTH = read(Counter((1,) * (MISSING + 1)))
+LENGTH = read(Counter((1,) * (MISSING + 1)))  # of the line: every card counts 1
 
 
 def over_values(name: str, terms: Sequence[Term]) -> Term:
@@ -57,6 +40,7 @@ def over_window(name: str, each: Term, window: Window) -> Term:
     cards = [card_at(n if window.end == "first" else -n) for n in range(1, window.size + 1)]
     terms = [fill(each, card) for card in cards]
     if window.or_fewer:
+        # A card that is not there must change nothing. For max and min, repeat the first.
         absent = _NEUTRAL.get(OPERATOR_OF[name], terms[0])
         terms = [branch(is_there(c), t, absent) for c, t in zip(cards, terms, strict=True)]
     return over_values(name, terms)
@@ -74,42 +58,12 @@ def over_line(name: str, each: Term) -> Term:
         folded = read(Fold(table, OPERATOR_OF[name]))
         return folded if name in ("any", "all") else branch(present(card_at(-1)), folded, UNKNOWN)
 
-    return _by_cases(each, register, MOST_CASES)
+    return by_cases(each, register, MOST_CASES)
 
 
 def _majority(low: int, high: int, votes: Callable[[Term], Term]) -> Term:
+    """The value from `low` to `high` with the most votes; unknown on a tie."""
     if high - low >= MOST_CANDIDATES:
         raise RuleError(f"a majority is taken among at most {MOST_CANDIDATES} different values")
     candidates = range(low, max(high, low + 1) + 1)
     return apply("+", apply("leader", *(votes(const(value)) for value in candidates)), const(low))
-
-
-def _by_cases(each: Term, register: Callable[[Table], Term], most: float) -> Term:
-    """A register cannot know what it will be asked later, so `count(card.suit)` keeps four."""
-    outer = _outer_part(each)
-    if outer is None:
-        return register(table_of(each))
-    low, high = outer.bounds
-    look = look_of(outer)
-    if (len(set(look.table)) if look else high - low + 2) > most:
-        raise RuleError(
-            "this tally depends on too much beside the cards that it runs over",
-            advice="Give it a window, as in count(… in last 5).",
-        )
-    if look:
-        values = list(dict.fromkeys(look.table))
-        index = read(look.through(tuple(map(values.index, look.table))))
-    else:
-        values = [*range(low, high + 1), None]
-        index = apply("known or", apply("-", outer, const(low)), const(len(values) - 1))
-    cases = (substitute(each, {outer: const(value)}) for value in values)
-    return apply("pick", index, *(_by_cases(case, register, most / len(values)) for case in cases))
-
-
-def _outer_part(each: Term) -> Term | None:
-    """A part of the term that varies, but not with `it`."""
-    if not each.has_it:
-        return None if isinstance(each, Const) else each
-    with_it = (term for term in ordered([each]) if term.has_it and isinstance(term, Apply))
-    parts = (part for term in with_it for part in term.arguments)
-    return next((p for p in parts if not p.has_it and not isinstance(p, Const)), None)

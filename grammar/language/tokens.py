@@ -35,31 +35,22 @@ _LONGEST_PHRASE = 8
 
 
 class PostLexer:
+    """Lark hands it all of the lexer's tokens, and parses what it gives back."""
+
     always_accept = ("WORD", "NEWLINE")
 
     def process(self, stream: Iterator[Token]) -> Iterator[Token]:
-        tokens, after_break = _without_newlines(stream)
-        own = {b.lower() for a, b in pairwise(tokens) if a.type == "LET"}
+        lexed = list(stream)
+        after_break = {b.start_pos for a, b in pairwise(lexed) if a.type == "NEWLINE"}
+        tokens = [token for token in lexed if token.type != "NEWLINE"]
+        own = {b.lower() for a, b in pairwise(tokens) if a.type == "LET"}  # the author's names
         tokens = [_classified(token, own) for token in tokens]
-        tokens = bracket_qualities(list(_phrases(list(_full_stops(tokens)))), own)
-        return _punctuated(tokens, after_break)
-
-
-def _without_newlines(stream: Iterator[Token]) -> tuple[Tokens, set[int | None]]:
-    """The tokens, and the places of those that open a line."""
-    tokens: Tokens = []
-    after_break: set[int | None] = set()
-    broken = False
-    for token in stream:
-        if token.type != "NEWLINE":
-            tokens.append(token)
-            if broken:
-                after_break.add(token.start_pos)
-        broken = token.type == "NEWLINE"
-    return tokens, after_break
+        tokens = list(_phrases(list(_full_stops(tokens))))
+        return _punctuated(bracket_qualities(tokens, own), after_break)
 
 
 def _classified(token: Token, own: set[str]) -> Token:
+    """The token in its standard spelling, with a word marked as a number, a card or a name."""
     text = re.sub("[\ufe0e\ufe0f]", "", token.lower())
     if token.type != "WORD":
         return token.update(value=_SIGNS.get(text, text))
@@ -77,6 +68,7 @@ def _classified(token: Token, own: set[str]) -> Token:
 
 def _full_stops(tokens: Tokens) -> Iterator[Token]:
     """A dot at the end of a line, or before a new sentence, is a full stop."""
+    # The comma of "otherwise, …" says nothing.
     commas = {id(b) for a, b in pairwise(tokens) if (a.type, b.type) == ("_ELSE", "COMMA")}
     tokens = [token for token in tokens if id(token) not in commas]
     for token, after in pairwise([*tokens, Token("EDGE", "", line=0)]):
@@ -87,6 +79,7 @@ def _full_stops(tokens: Tokens) -> Iterator[Token]:
 
 
 def _phrases(tokens: Tokens) -> Iterator[Token]:
+    """Each of the `_PHRASES` becomes one token."""
     taken = 0
     while taken < len(tokens):
         token, words = tokens[taken], tokens[taken : taken + _LONGEST_PHRASE]
@@ -107,16 +100,18 @@ def _punctuated(tokens: Tokens, after_break: set[int | None]) -> Iterator[Token]
     for token, after in zip(tokens, [*tokens[1:], edge], strict=False):
         if token.type == "COMMA" and after.type in ("_THEN", "_ELSE") and not tallies:
             continue
+        # An if or a declaration starts a sentence, and so does a new line after a declaration.
         line_ends = declaring and not tallies and token.start_pos in after_break
         starts = token.type in ("IF", *_DECLARATIONS) or (line_ends and token.type in STARTS)
         if starts and before.type in ENDS:
             yield (before := token.update("SEMICOLON", ";"))
         if before.type in ("EDGE", "SEMICOLON") and not tallies:
             declaring = token.type in _DECLARATIONS
+        # A window is a tally's only just before the tally's closing bracket.
         if token.type in OPENERS:
             tallies.append(token.type == "LPAR" and before in TALLIES)
-        elif token.type in CLOSERS:
-            del tallies[-1:]
+        elif token.type in CLOSERS and tallies:
+            tallies.pop()
         elif token.type == "WINDOW":
             ends_tally = tallies[-1:] == [True] and after.type == "RPAR" and before.type != "NOT"
             token = token if ends_tally else token.update("AMONG")

@@ -1,6 +1,7 @@
 """The built-in words and their other spellings."""
 
-from ..cards import RANK_WORDS, SUIT_SPELLINGS, SUITS
+from ..cards import NUMBER_WORDS, RANK_WORDS, SUIT_SPELLINGS, SUITS
+from .syntax import Node, Number, Word
 
 RANK_NAMES = RANK_WORDS | {word[0]: rank for word, rank in RANK_WORDS.items()}
 COLORS, PARITIES, VERDICTS = ("black", "red"), ("even", "odd"), ("refused", "accepted")
@@ -17,16 +18,19 @@ KEYWORDS += ("let", "repeats")
 # No author's name may take these.
 RESERVED = frozenset((*RANK_NAMES, *SUITS, *(suit[:-1] for suit in SUITS)))
 
-_NUMBERS = "one two three four five six seven eight nine ten"
-
 # A spelling gives way to an author's name, as the built-in words do.
 SPELLINGS = {
     **SUIT_SPELLINGS,
     **{f"{word}s": word for word in (*RANK_WORDS, *COLORS, *PARITIES, "face", "prime")},
-    **{word: str(number) for number, word in enumerate(_NUMBERS.split(), 1)},
+    **{word: str(number) for number, word in enumerate(("one", *NUMBER_WORDS), 1)},
     "colour": "color",
     "but": "and",
     "rejected": "refused",
     "was": "is",
     "otherwise": "else",
 }
+
+
+def is_rank(node: Node) -> bool:
+    """A number, or a word such as `queen`."""
+    return isinstance(node, Number) or (isinstance(node, Word) and node.text in RANK_NAMES)
