@@ -4,7 +4,6 @@ They take no account of unknown values, so none is used before `compare` has ver
 """
 
 from collections.abc import Callable, Hashable, Iterator
-from functools import reduce
 from math import gcd
 from typing import Any
 
@@ -35,9 +34,8 @@ class _Symbols:
 
     @staticmethod
     def in_order(parts: Any) -> list[Any]:
-        return sorted(
-            parts, key=lambda part: (sorted(map(str, part.free_symbols)) or ["z"], str(part))
-        )
+        """By their symbols, so in reading order. The "z" puts constants last."""
+        return sorted(parts, key=lambda p: (sorted(map(str, p.free_symbols)) or ["z"], str(p)))
 
 
 def logic(node: Node, meaning: Callable[[Node], tuple[Hashable, Hashable]]) -> Iterator[Node]:
@@ -71,7 +69,7 @@ def logic(node: Node, meaning: Callable[[Node], tuple[Hashable, Hashable]]) -> I
         if form in symbols.nodes:
             return symbols.nodes[form]
         operator = type(form).__name__.lower()
-        return reduce(lambda a, b: Binary(operator, a, b), map(tree, symbols.in_order(form.args)))
+        return s.joined(operator, map(tree, symbols.in_order(form.args)))
 
     def shortest(form: Any) -> Node:
         forms = (boolalg.simplify_logic(form, normal, force=True) for normal in ("dnf", "cnf"))
@@ -113,19 +111,18 @@ def arithmetic(node: Node) -> Iterator[Node]:
         bases = symbols.in_order(base for base in powers if base != 1)
         factors = [symbols.nodes[base] for base in bases for _ in range(powers[base])]
         factors = factors if factors and abs(number) == 1 else [Number(int(abs(number))), *factors]
-        return reduce(lambda a, b: Binary("*", a, b), factors)
+        return s.joined("*", factors)
 
     def total(plus: list[Any], minus: list[Any]) -> Node:
-        first = reduce(lambda a, b: Binary("+", a, b), map(product, plus or [sympy.Integer(0)]))
-        return reduce(lambda a, b: Binary("-", a, b), map(product, minus), first)
+        first = s.joined("+", map(product, plus or [sympy.Integer(0)]))
+        return s.joined("-", [first, *map(product, minus)])
 
     if not isinstance(node, Binary) or node.operator not in (*_SIGNS, *s.COMPARISONS):
         return
-    if (
-        sum(isinstance(part, Binary) and part.operator == "*" for part in s.walk(node))
-        > MOST_FACTORS
-    ):
+    products = sum(isinstance(part, Binary) and part.operator == "*" for part in s.walk(node))
+    if products > MOST_FACTORS:
         return
+    # Bring all to one side and expand it, then part the terms by their signs.
     compares = node.operator in s.COMPARISONS
     whole = expression(Binary("-", node.left, node.right) if compares else node)
     terms = symbols.in_order(sympy.Add.make_args(sympy.expand(whole)))

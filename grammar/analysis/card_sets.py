@@ -1,10 +1,10 @@
 """The shortest way to name a set of cards."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache, reduce
+from functools import cache
 from itertools import groupby
 
-from ..cards import ALL, DECK, RANK_WORDS, SUITS, WORD_FOR_RANK, Mask, cards_in, mask_of
+from ..cards import ALL, DECK, RANK_WORDS, SUITS, WORD_FOR_RANK, Card, Mask, cards_in, mask_of
 from ..language import syntax as s
 from ..language.syntax import Binary, Node, Unary, Word
 
@@ -25,26 +25,29 @@ def quality_of(mask: Mask) -> Node:
 
 
 def _ways(mask: Mask) -> Iterator[Node]:
+    # Suit by suit, where suits with the same ranks go together.
     ranks_of = {suit: tuple(c.rank for c in cards_in(mask) if c.suit == suit) for suit in SUITS}
     groups: dict[tuple[int, ...], list[str]] = {}
     for suit, ranks in ranks_of.items():
         groups.setdefault(ranks, []).append(suit)
-    yield _either([_block(ranks, suits) for ranks, suits in groups.items() if ranks])
+    yield s.joined("or", [_block(ranks, suits) for ranks, suits in groups.items() if ranks])
+    # Card by card.
     yield _set([s.CardName(card) for card in cards_in(mask)])
+    # The ranks that are there in every suit, and what is left.
     everywhere = tuple(r for r in range(1, 14) if all(r in ranks for ranks in ranks_of.values()))
     rest = mask & ~mask_of(card for card in DECK if card.rank in everywhere)
     whole = groups.get(tuple(range(1, 14)), [])
     if everywhere and rest:
         beside = mask_of(card for card in DECK if card.suit in whole)
         extra = _suits(whole) if not rest & ~beside else next(_ways(rest))
-        yield _either([extra, _ranks(everywhere)])
+        yield s.joined("or", [extra, _ranks(everywhere)])
 
 
 def _block(ranks: tuple[int, ...], suits: list[str]) -> Node:
     if len(suits) == len(SUITS):
         return _ranks(ranks)
     if len(ranks) == len(suits) == 1:
-        return s.CardName(DECK[SUITS.index(suits[0]) * 13 + ranks[0] - 1])
+        return s.CardName(Card(ranks[0], suits[0]))
     return _suits(suits) if len(ranks) == 13 else Binary("and", _suits(suits), _ranks(ranks))
 
 
@@ -52,7 +55,7 @@ def _suits(suits: list[str]) -> Node:
     if len(suits) == 3:
         return Unary("not", Word(next(suit for suit in SUITS if suit not in suits)))
     colors = {"diamonds hearts": ["red"], "clubs spades": ["black"]}
-    return _either([Word(word) for word in colors.get(" ".join(suits), suits)])
+    return s.joined("or", [Word(word) for word in colors.get(" ".join(suits), suits)])
 
 
 def _ranks(ranks: tuple[int, ...]) -> Node:
@@ -65,6 +68,7 @@ def _ranks(ranks: tuple[int, ...]) -> Node:
     if len(ranks) == 1 and ranks[0] in WORD_FOR_RANK:
         return Word(WORD_FOR_RANK[ranks[0]])
     items: list[Node] = []
+    # Along a run of consecutive ranks, a rank less its place stays the same.
     for _, places in groupby(enumerate(ranks), lambda pair: pair[1] - pair[0]):
         run = [Word(_LETTERS[r]) if r in _LETTERS else s.Number(r) for _, r in places]
         items += [s.Range(run[0], run[-1])] if len(run) > 2 else run
@@ -73,10 +77,6 @@ def _ranks(ranks: tuple[int, ...]) -> Node:
 
 def _set(items: Sequence[Node]) -> Node:
     return items[0] if len(items) == 1 and not isinstance(items[0], s.Range) else s.Set((*items,))
-
-
-def _either(nodes: Sequence[Node]) -> Node:
-    return reduce(lambda a, b: Binary("or", a, b), nodes)
 
 
 def card_test(subject: Node, mask: Mask) -> Node:

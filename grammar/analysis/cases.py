@@ -31,10 +31,11 @@ class OpenCase(NamedTuple):
 def open_cases(rule: Rule, budget: Budget) -> tuple[list[OpenCase], bool]:
     """The open cases, and whether there are proved to be no others."""
     found, exact = [], True
-    for lookup, covered, matters in [*_ifs(rule), *_lookups(rule)]:
-        search = Exploration(Machine(rule.compiled.verdict, matters), Layout(), budget)
+    # `covered` is false in an open case, and `harmless` is false where that decides the verdict.
+    for lookup, covered, harmless in [*_ifs(rule), *_lookups(rule)]:
+        search = Exploration(Machine(rule.compiled.verdict, harmless), Layout(), budget)
         for number, (_, closed) in search:
-            if number and closed != ALL:
+            if number and closed != ALL:  # state 0 is before the starter
                 layout, card = search.layout_to(number), cards_in(ALL & ~closed)[0]
                 look = look_of(covered)
                 left = sum(1 << n for n in range(MISSING) if look and look.table[n] == 0)
@@ -66,11 +67,8 @@ def _ifs(rule: Rule) -> Iterator[tuple[str, Term, Term]]:
 def _lookups(rule: Rule) -> Iterator[tuple[str, Term, Term]]:
     """A key that is known but has no entry; it matters if it leaves the whole rule unknown."""
     values = rule.compiled.values
-    tables = {
-        part.name
-        for part in s.statements(rule.tree)
-        if isinstance(part, s.Let) and values[id(part.value)].kind is Kind.TABLE
-    }
+    lets = [part for part in s.statements(rule.tree) if isinstance(part, s.Let)]
+    tables = {let.name for let in lets if values[id(let.value)].kind is Kind.TABLE}
     for node in s.walk(rule.tree):
         if isinstance(node, s.Index) and values[id(node.subject)].kind is not Kind.LINE:
             key = values[id(node.key)]

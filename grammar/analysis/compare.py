@@ -1,7 +1,6 @@
 """Whether two rules mean the same."""
 
 from dataclasses import dataclass
-from itertools import chain
 from random import Random
 from typing import Literal
 
@@ -34,19 +33,28 @@ class Comparison:
 
 
 def compare(a: Rule, b: Rule, after: Layout | None = None, *, budget: int = BUDGET) -> Comparison:
-    """Compare two rules on every layout that can arise, or on every continuation of `after`."""
+    """Compare two rules on every layout that can arise, or on every continuation of `after`.
+
+    >>> compare(parse_rule("card is red"), parse_rule("card is not black")).verdict
+    'equal'
+    >>> a, b = parse_rule("card.color != last.color"), parse_rule("card.suit != last.suit")
+    >>> found = compare(a, b)
+    >>> print(found.verdict, "on", found.card, "after", found.layout)
+    different on AS after AC
+    """
     start = Layout() if after is None else require(after, Layout)
     result = compare_within(require(a, Rule), require(b, Rule), Budget(budget), start)
     if result.depth is None:
         return result
+    # The budget ran out, but playing at random may still meet a difference.
     rng = Random(0)
     walks = (
-        walk(a, rng, _WALK_LENGTH, start)
+        list(walk(a, rng, _WALK_LENGTH, start))
         for _ in range(min(budget // _WORK_FOR_A_WALK, 100))
         for walk in (random_line, random_turns)
     )
-    firsts = ([at for at in walk if a.mask(at) != b.mask(at)][:1] for walk in walks)
-    layout = min(chain.from_iterable(firsts), key=len, default=None)
+    firsts = [next((at for at in walk if a.mask(at) != b.mask(at)), None) for walk in walks]
+    layout = min((first for first in firsts if first is not None), key=len, default=None)
     if layout is None:
         return result
     card = example_card(a.mask(layout) ^ b.mask(layout), mask_of(layout.line))
@@ -55,6 +63,7 @@ def compare(a: Rule, b: Rule, after: Layout | None = None, *, budget: int = BUDG
 
 
 def compare_within(a: Rule, b: Rule, budget: Budget, after: Layout | None = None) -> Comparison:
+    """The exact search alone, on a budget that the caller may share among many."""
     verdicts = a.compiled.verdict, b.compiled.verdict
     if verdicts[0] is verdicts[1]:  # the two wordings compiled to the same term
         return Comparison("equal")

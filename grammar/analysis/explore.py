@@ -11,7 +11,7 @@ from ..events import REFUSED
 from ..layout import Layout
 
 BUDGET = 3_000_000
-_NEW_STATE = 3
+_NEW_STATE = 3  # the work of storing one
 
 
 @dataclass
@@ -38,12 +38,13 @@ class Exploration:
         self.depth = -1  # all layouts with up to this many more plays have been visited
         # Each move between states: from, to, and the cards that make it (negated, if refused).
         self.origins, self.targets, self.cards = array("q"), array("q"), array("q")
-        self._first_move = [-1]
+        self._first_move = [-1]  # for each state, the move that first reached it
         # The empty layout is like no other, even if the registers cannot tell.
         self._numbers = {self.states[0]: 0} if after.line else {}
 
     def __iter__(self) -> Iterator[tuple[int, tuple[Mask, ...]]]:
         machine, states = self.machine, self.states
+        # What it costs to judge one state and to expand one, and how many are judged at a time.
         registers = len(machine.registers)
         judging = 2 + registers + machine.size // 3
         expanding = 2 + len(machine.classes) * (12 + registers) // 25
@@ -73,7 +74,8 @@ class Exploration:
         for alike, successor in zip(machine.classes, machine.successors(state), strict=True):
             if alike & mask:
                 self._move(number, successor, alike & mask)
-        if mask != ALL and machine.sees_refusals and (number or self._numbers.get(state) == 0):
+        started = number > 0 or self._numbers.get(state) == 0  # whether the starter is down
+        if mask != ALL and machine.sees_refusals and started:
             self._move(number, machine.step(state, REFUSED[0]), -(ALL & ~mask))
 
     def _move(self, origin: int, state: State, cards: int) -> None:
@@ -93,14 +95,16 @@ class Exploration:
             move = self._first_move[number]
             plays.append(self.cards[move])
             number = self.origins[move]
-        layout, used = self.after, mask_of(self.after.line)
+        layout = self.after
+        used = mask_of(layout.line)
         for cards in reversed(plays):
             card = example_card(abs(cards), used)
-            layout, used = layout.play(card, cards > 0), used | 1 << card.index
+            layout = layout.play(card, accepted=cards > 0)
+            used |= 1 << card.index
         return layout
 
 
 def example_card(cards: Mask, used: Mask) -> Card:
     """The first of the cards, and if possible a new one, so that an example suits a real pack."""
-    cards = cards & ~used or cards
-    return DECK[(cards & -cards).bit_length() - 1]
+    cards = (cards & ~used) or cards
+    return DECK[(cards & -cards).bit_length() - 1]  # the lowest bit

@@ -58,16 +58,14 @@ def generate_rules(
             continue
         rule = Rule(tree)
         digest = fingerprint(rule)
-        if (
-            digest in taken
-            or split not in (None, SPLITS[digest[0] % 2])
-            or not _worth_dealing(rule)
-        ):
+        in_split = split in (None, SPLITS[digest[0] % 2])  # its meaning decides which it is in
+        if digest in taken or not in_split or not _worth_dealing(rule):
             continue
         if least and space.bits(simplify(rule).tree) <= least:  # an easier rule in disguise
             continue
         taken.add(digest)
-        made, misses = made + 1, 0
+        made += 1
+        misses = 0
         yield Rule(tree, _header(rule, made, level, seed))
 
 

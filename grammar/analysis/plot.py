@@ -8,7 +8,7 @@ from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from ..cards import ALL, DECK, RANKS, SUITS, SYMBOLS
+from ..cards import ALL, DECK, RANKS, SUITS, SYMBOLS, Card, Mask
 from ..compiled_rule import CompiledRule
 from .explore import BUDGET
 from .survey import survey
@@ -20,12 +20,8 @@ _SHADES = {"never": "#ffffff", "sometimes": "#8fc7a6", "always": "#14532d", "nev
 
 def plot(rule: CompiledRule, file_format: str) -> bytes:
     found = survey(rule, BUDGET)
-    grid = np.array(
-        [
-            [3 if (may, must) == (0, ALL) else (may >> c & 1) + (must >> c & 1) for c in range(52)]
-            for may, must in zip(found.may_follow, found.must_follow, strict=True)
-        ]
-    )
+    rows = zip(found.may_follow, found.must_follow, strict=True)
+    grid = np.array([[_shade(may, must, card) for card in DECK] for may, must in rows])
     figure = Figure(figsize=(7.4, 8), layout="constrained")
     axes = figure.subplots()
     axes.imshow(grid, cmap=ListedColormap(list(_SHADES.values())), vmin=0, vmax=3)
@@ -36,6 +32,7 @@ def plot(rule: CompiledRule, file_format: str) -> bytes:
     axes.tick_params(which="both", length=0)
     axes.grid(which="minor", color="#bbbbbb", linewidth=0.3)
     axes.xaxis.labelpad = axes.yaxis.labelpad = 20
+    # Each suit's block of 13 has a line before it and its symbol in the margins.
     for number, suit in enumerate(SUITS):
         ink = "#c1121f" if DECK[number * 13].color == "red" else "black"
         for place in ((number * 13 + 6, 54.2), (-3.2, number * 13 + 6)):
@@ -54,3 +51,10 @@ def plot(rule: CompiledRule, file_format: str) -> bytes:
     picture = BytesIO()
     figure.savefig(picture, format=file_format, dpi=110)
     return picture.getvalue()
+
+
+def _shade(may: Mask, must: Mask, card: Card) -> int:
+    """A place in `_SHADES`. A card that always may follow is in both masks."""
+    if (may, must) == (0, ALL):
+        return 3
+    return (may >> card.index & 1) + (must >> card.index & 1)

@@ -29,30 +29,32 @@ class Rewritten(NamedTuple):
 def rewrite(rule: Rule, propose: Callable[[Rule], Iterable[Edit]], budget: Budget) -> Rewritten:
     """Make each proposed edit that is proved to keep the meaning, until none is left."""
     made: list[Edit] = []
-    failed: set[Node] = set()
-    exact, again = True, True
-    while again:
-        again, size = False, s.size(rule.tree)
+    tried: set[Node] = set()
+    exact = True
+    while True:
+        size = s.size(rule.tree)
         for edit in propose(rule):
             if not budget.spend(size * _COMPILING):
                 return Rewritten(rule, made, False)
             tree = s.swap(rule.tree, edit.old, edit.new)
-            if tree in failed:
+            if tree in tried:
                 continue
-            failed.add(tree)
+            tried.add(tree)
             try:
                 edited = Rule(tree, rule.header)
             except RuleError:
                 continue
-            share = Budget(allowed := budget.left // 3)  # one hard proof must not take it all
+            allowed = budget.left // 3  # one hard proof must not take it all
+            share = Budget(allowed)
             verdict = compare_within(rule, edited, share).verdict
             budget.spend(allowed - share.left)
             exact &= verdict != "undecided"
             if verdict == "equal":
-                rule, again = edited, True
+                rule = edited
                 made.append(edit)
-                break
-    return Rewritten(rule, made, exact)
+                break  # and propose anew, for the edited rule
+        else:
+            return Rewritten(rule, made, exact)
 
 
 def cuts(rule: Rule) -> Iterator[Edit]:

@@ -17,20 +17,24 @@ def depends_on(rule: Rule) -> list[str]:
     tables: dict[tuple[int, str], list[r.Table]] = {}
     for term in ordered([rule.compiled.verdict]):
         if isinstance(term, Read):
-            source = term.source
-            seen = [getattr(source, name) for name in ("table", "test") if hasattr(source, name)]
-            tables.setdefault(_subject(source), []).extend(seen)
+            tables.setdefault(_subject(term.source), []).extend(_tables(term.source))
     found = []
     for (order, subject), seen in sorted(tables.items()):
-        features = _features(seen)
-        if features:
+        if features := _features(seen):
             found.append(f"the {features} of {subject}")
         elif order != 1:  # a starter: line asks if there is a last card
             found.append("the position" if seen else subject)
     return list(dict.fromkeys(found))
 
 
+def _tables(source: r.Source) -> list[r.Table]:
+    if isinstance(source, r.Latest):
+        return [source.table, source.test]
+    return [source.table] if isinstance(source, r.Look | r.TableRegister) else []
+
+
 def _subject(source: r.Source) -> tuple[int, str]:
+    """What is read, after a number that sorts it: the card, those back, by place, the rest."""
     match source:
         case r.Candidate():
             return 0, "the card"
@@ -49,6 +53,7 @@ def _subject(source: r.Source) -> tuple[int, str]:
 
 
 def _features(tables: Sequence[r.Table]) -> str:
+    """The coarsest view in which cards that look the same have the same entry in each table."""
     for view in [(), *_VIEWS]:
         seen = [tuple(getattr(card, feature) for feature in view) for card in DECK]
         if all(len(set(zip(seen, table, strict=False))) == len(set(seen)) for table in tables):

@@ -9,8 +9,8 @@ from math import inf, prod
 
 import numpy as np
 
-from ..core.operators import OPERATORS, Array
-from ..core.terms import Apply, Const, Term, look_of, ordered
+from ..core.operators import Array
+from ..core.terms import Apply, Const, Term, evaluate, look_of, ordered, table_of
 from .explore import Budget
 
 MOST_VALUES = 4_000_000  # held at once
@@ -20,18 +20,16 @@ WIDEST_UNKNOWN = 64
 def equal_on_any_readings(a: Term, b: Term, budget: Budget) -> bool:
     """False says nothing: the values that tell them apart may never arise."""
     order = ordered([a, b], inf)
+    # A part that looks at no one card, such as `position is prime`, is taken as a single unknown.
     free: set[Term] = set()
     for term in order:
         parts = term.arguments if isinstance(term, Apply) else ()
         if not look_of(term) and all(part in free for part in parts):
-            free.add(term)  # it reads no one card, so it may be taken as a single unknown
-    users = [
-        part
-        for term in order
-        if term not in free and isinstance(term, Apply)
-        for part in term.arguments
-    ]
-    needed = dict.fromkeys([*users, a, b])
+            free.add(term)
+    computed = [term for term in order if isinstance(term, Apply) and term not in free]
+    needed = dict.fromkeys([*(part for term in computed for part in term.arguments), a, b])
+
+    # Looks at the same card vary together. All else varies by itself.
     groups: dict[Hashable, list[Term]] = {}
     for term in needed:
         if look := look_of(term):
@@ -44,21 +42,19 @@ def equal_on_any_readings(a: Term, b: Term, budget: Budget) -> bool:
     size = prod(domain.shape[1] for domain in domains)
     if size * len(needed) > MOST_VALUES or not budget.spend(size * len(needed) // 100):
         return False
-    values: dict[Term, Array] = {term: term.array for term in needed if isinstance(term, Const)}
+
+    # Give each group an axis of its own, so that broadcasting tries every combination.
+    given: dict[Term, Array] = {term: term.array for term in needed if isinstance(term, Const)}
     for axis, (terms, domain) in enumerate(zip(groups.values(), domains, strict=True)):
-        values |= {t: row.reshape(-1, *[1] * axis) for t, row in zip(terms, domain, strict=True)}
-    for term in order:
-        if term not in free and isinstance(term, Apply):
-            values[term] = OPERATORS[term.operator].run(*(values[p] for p in term.arguments))
+        given |= {t: row.reshape(-1, *[1] * axis) for t, row in zip(terms, domain, strict=True)}
+    values = evaluate(computed, given)
     return bool(np.all((values[a] != 0) == (values[b] != 0)))
 
 
 def _domain(terms: list[Term]) -> Array:
     """A row for each term, and a column for each way that they can be together."""
-    looks = [look for term in terms if (look := look_of(term))]
-    if looks:
-        return np.array(
-            [*dict.fromkeys(zip(*(look.table for look in looks), strict=True))], float
-        ).T
+    if look_of(terms[0]):
+        ways = dict.fromkeys(zip(*map(table_of, terms), strict=True))
+        return np.array(list(ways), float).T
     low, high = terms[0].bounds
     return np.array([[*range(low, high + 1), None]], float)

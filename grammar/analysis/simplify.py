@@ -27,12 +27,12 @@ def simplify(rule: Rule, *, budget: int = BUDGET) -> Rule:
 def _length(node: Node) -> tuple[int, int]:
     """Nodes, then negations. `card.rank` is one; `xor` is no easier than the `if` it replaces."""
     parts = [part for part in s.walk(node) if not isinstance(part, s.Attribute)]
-    operators = [getattr(part, "operator", "") for part in parts]
+    operators = [part.operator for part in parts if isinstance(part, Binary | s.Unary)]
     return len(parts) + 3 * operators.count("xor"), sum("not" in word for word in operators)
 
 
 def _proposals(rule: Rule, budget: Budget) -> Iterator[Edit]:
-    from .algebra import arithmetic, logic
+    from .algebra import arithmetic, logic  # SymPy is slow to load
 
     values = rule.compiled.values
 
@@ -49,11 +49,11 @@ def _proposals(rule: Rule, budget: Budget) -> Iterator[Edit]:
         forms = [*arithmetic(node), *_as_comparison(node)]
         if value and not value.about_it:
             forms += _from_table(value)
-        compound = isinstance(node, s.If | s.Sentences | s.Unary) or (
-            isinstance(node, Binary) and node.operator in s.LOGIC
-        )
-        if is_test and compound and all(map(s.is_sentence, s.statements(node))):
-            forms += logic(node, meaning) if budget.spend(_PROPOSING) else []
+        is_logic = isinstance(node, Binary) and node.operator in s.LOGIC
+        compound = is_logic or isinstance(node, s.If | s.Sentences | s.Unary)
+        only_sentences = all(map(s.is_sentence, s.statements(node)))
+        if is_test and compound and only_sentences and budget.spend(_PROPOSING):
+            forms += logic(node, meaning)
         for form in sorted(forms, key=_length):
             if _length(form) < _length(node):
                 yield Edit(node, form)
@@ -85,11 +85,8 @@ def _card_named(look: Candidate | Back | Nth) -> Node:
 
 def _as_comparison(node: Node) -> Iterator[Node]:
     """A test that spells out the cases of two cards may be a plain comparison of them."""
-    subjects = [
-        part.left
-        for part in s.walk(node)
-        if isinstance(part, Binary) and part.operator in s.MEMBERSHIP
-    ]
+    binaries = [part for part in s.walk(node) if isinstance(part, Binary)]
+    subjects = [part.left for part in binaries if part.operator in s.MEMBERSHIP]
     pair = sorted(dict.fromkeys(subjects), key=lambda subject: subject != Word("card"))
     if len(pair) == 2:
         for feature in FEATURES:

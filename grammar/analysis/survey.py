@@ -7,7 +7,7 @@ from statistics import fmean
 
 import numpy as np
 
-from ..cards import ALL, DECK, Mask
+from ..cards import ALL, DECK, Mask, cards_in
 from ..compiled_rule import CompiledRule
 from ..core.machine import Machine
 from ..layout import Layout
@@ -53,35 +53,48 @@ class Survey:
 
 @lru_cache(maxsize=512)
 def survey(rule: CompiledRule, budget: int = BUDGET) -> Survey:
+    """Explores the rule's states and, if the budget runs out, plays at random beyond them.
+
+    >>> found = survey(parse_rule("card.rank > last.rank"))
+    >>> found.fewest, found.most, found.mark
+    (0, 48, 'dead ends')
+    >>> print(found.dead_end)
+    KC
+    """
+    # Explore. State 0 is before the starter, so it is left out of the counts.
     search = Exploration(Machine(rule.compiled.verdict), Layout(), Budget(budget))
     masks = [mask for _, (mask,) in search]
     counts = [mask.bit_count() for mask in masks]
     fewest = min(counts[1:], default=0)
-    tightest = search.layout_to(counts.index(fewest, 1)) if counts[1:] else Layout()
+    tightest = search.layout_to(counts.index(fewest, 1)) if len(counts) > 1 else Layout()
     stuck = (search.layout_to(number) for number in range(1, len(masks)) if not masks[number])
     dead_end = next(filter(rule.is_dead_end, stuck), None)
     shortest = dead_end is not None
     follows = _follows(search, masks)
+
     if search.complete:
         mean = _mean(search, counts)
-    else:
+    else:  # add what random play meets
         rng = Random(0)
         for layout in (at for _ in range(_WALKS) for at in random_line(rule, rng, _WALK_LENGTH)):
             mask = rule.mask(layout)
             follows.add((1 << layout.line[-1].index, mask))
-            if mask.bit_count() < fewest or not counts[1:]:
+            if mask.bit_count() < fewest or len(counts) == 1:
                 fewest, tightest = mask.bit_count(), layout
             counts.append(mask.bit_count())
-            if rule.is_dead_end(layout) and len(layout) < len(dead_end or range(_WALK_LENGTH + 1)):
+            if rule.is_dead_end(layout) and (dead_end is None or len(layout) < len(dead_end)):
                 dead_end = layout
         games = (random_turns(rule, rng, TURNS - 1) for _ in range(_WALKS))
         mean = fmean(rule.mask(layout).bit_count() for game in games for layout in game)
-    may, must, ever = [0] * len(DECK), [ALL] * len(DECK), 0
+
+    # Gather, for each last card, what may and what must follow it.
+    may, must = [0] * len(DECK), [ALL] * len(DECK)
+    ever = 0
     for last_cards, mask in follows:
         ever |= mask
-        for last in (index for index in range(len(DECK)) if last_cards >> index & 1):
-            may[last] |= mask
-            must[last] &= mask
+        for last in cards_in(last_cards):
+            may[last.index] |= mask
+            must[last.index] &= mask
     return Survey(
         exact=search.complete,
         depth=search.depth,
@@ -109,6 +122,7 @@ def _follows(search: Exploration, masks: list[Mask]) -> set[tuple[Mask, Mask]]:
     last = np.zeros(len(search.states), np.int64)
     accepted = cards > 0
     np.bitwise_or.at(last, targets[accepted], cards[accepted])
+    # A refusal leaves the last card as it was.
     np.bitwise_or.at(last, targets[~accepted], last[origins[~accepted]])
     return set(zip(last[1:].tolist(), masks[1:], strict=False))
 
@@ -118,11 +132,14 @@ def _mean(search: Exploration, counts: list[int]) -> float:
     if not counts[0]:
         return 0.0
     origins, targets, cards = _moves(search)
+    # A Markov chain: `share` is the chance of each move, and `stay` that of making none.
     sets, which = np.unique(np.abs(cards), return_inverse=True)
     share = np.array([mask.bit_count() for mask in sets.tolist()])[which] / len(DECK)
     stay = 1 - np.bincount(origins, share, len(counts))
+    # The chance of each state, first after a starter that is any of the cards allowed.
     chance = np.bincount(targets, share * (origins == 0), len(counts)) * len(DECK) / counts[0]
-    total, playable = 0.0, np.array(counts)
+    playable = np.array(counts)
+    total = 0.0
     for _ in range(TURNS):
         total += float(chance @ playable)
         chance = chance * stay + np.bincount(targets, chance[origins] * share, len(counts))

@@ -23,15 +23,14 @@ class Part(NamedTuple):
 
 def why(rule: Rule, trial: Trial) -> list[Part]:
     """Each part that can vary, once, under the part that it belongs to."""
-    values = {
-        node: value
-        for node, value in rule.compiled.values.items()
-        if value.kind in SINGLE and not value.about_it
-    }
+    # The value of every node, by its id, for each of the 52 cards.
+    compiled = rule.compiled.values.items()
+    values = {node: v for node, v in compiled if v.kind in SINGLE and not v.about_it}
     evaluator = BatchEvaluator([value.term for value in values.values()])
     by_card = evaluator.values([Trial(trial.layout, card) for card in DECK])
     readings = dict(zip(values, map(readings_of, by_card), strict=True))
-    line, shown = trial.layout.line, set[s.Node]([s.Word("card")])
+    line = trial.layout.line
+    shown: set[s.Node] = {s.Word("card")}
 
     def parts(node: s.Node, depth: int) -> Iterator[Part]:
         if value := values.get(id(node)):
@@ -39,23 +38,21 @@ def why(rule: Rule, trial: Trial) -> list[Part]:
                 return
             shown.add(node)
             yield Part(depth, show(node), name_of(value.kind, readings[id(node)][trial.card.index]))
-        if value or not isinstance(node, s.Starter):
-            depth = depth + 1 if value else depth or 1  # only sentences stand at the margin
+            depth += 1
+        elif not isinstance(node, s.Starter):
+            depth = max(depth, 1)  # only sentences stand at the margin
         inside = s.children(node)
         match node:
             case s.If(condition, then, otherwise) if id(condition) in values:
-                taken = {1: then, 0: otherwise, None: None}[
-                    readings[id(condition)][trial.card.index]
-                ]
+                holds = readings[id(condition)][trial.card.index]
+                taken = {1: then, 0: otherwise, None: None}[holds]
                 inside = [condition, taken] if taken else [condition]
             case s.Call(window=s.Window(end, size) as window):
                 cards = line[:size] if end == "first" else line[-size:]
                 yield Part(depth, f"the {show_window(window)}", spell(cards) or "no cards")
             case s.Repeats():
                 fit = mask_of(c for c in DECK if readings[id(node)][c.index] != 0)
-                allowed = (
-                    show(quality_of(fit)) if 0 < fit < ALL else "anything" if fit else "nothing"
-                )
+                allowed = {0: "nothing", ALL: "anything"}.get(fit) or show(quality_of(fit))
                 yield Part(depth, "what the pattern allows next", allowed)
         for child in inside:
             yield from parts(child, depth)

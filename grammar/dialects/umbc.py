@@ -28,7 +28,7 @@ class _Typed(NamedTuple):
 
     kind: Kind
     node: Node
-    steps: tuple[int, ...] = ()
+    steps: tuple[int, ...] = ()  # how far it has moved after each plus1 or minus1
 
 
 def looks_like_umbc(text: str) -> bool:
@@ -61,9 +61,10 @@ class _Reader:
         return self.tokens[self.taken].start() if self.taken < len(self.tokens) else self.end
 
     def take(self, sign: str) -> bool:
-        found = self.peek() == sign
-        self.taken += found
-        return found
+        if self.peek() != sign:
+            return False
+        self.taken += 1
+        return True
 
     def expression(self, depth: int) -> _Typed:
         at, word = self.place(), _SPELLINGS.get(self.peek(), self.peek())
@@ -83,7 +84,7 @@ class _Reader:
             arguments.append(_constant("false", at) if empty_else else self.expression(depth + 1))
         if not self.take(")"):
             raise RuleError(f"expected , or the ) of {word}(", self.place())
-        if len(arguments) != _ARITY[word] and not (word in ("and", "or") and arguments[1:]):
+        if len(arguments) != _ARITY[word] and not (word in ("and", "or") and len(arguments) > 2):
             raise RuleError(f"{word} takes {_ARITY[word]}, not {len(arguments)}, arguments", at)
         return self.apply(word, arguments, at)
 
@@ -113,7 +114,7 @@ class _Reader:
                 self.expect(first, Kind.CARD, at)
             rank = _feature(first, "rank") if first.steps and first.kind is Kind.CARD else first
             test = Binary("is", _stepped(rank), Word("face" if name == "is_royal" else name))
-            return _Typed(Kind.TRUTH, _all([*_on_the_scale(rank), test]))
+            return _Typed(Kind.TRUTH, s.joined("and", [*_on_the_scale(rank), test]))
         if name == "if":
             yes, no = arguments[1:]
             if yes.steps or no.steps:
@@ -121,7 +122,8 @@ class _Reader:
             test, other = self.expect(first, Kind.TRUTH, at), self.expect(no, yes.kind, at)
             return _Typed(yes.kind, s.If(test, yes.node, other))
         tests = [self.expect(argument, Kind.TRUTH, at) for argument in arguments]
-        return _Typed(Kind.TRUTH, Unary("not", tests[0]) if name == "not" else _all(tests, name))
+        node = Unary("not", tests[0]) if name == "not" else s.joined(name, tests)
+        return _Typed(Kind.TRUTH, node)
 
 
 def _constant(word: str, at: int) -> _Typed:
@@ -161,12 +163,9 @@ def _on_the_scale(value: _Typed) -> list[Node]:
     up, down = max((0, *value.steps)), -min((0, *value.steps))
     if max(up, down) >= len(scale):
         return [s.FALSE]
+    # To go up n steps, it must start below the highest n values; and likewise down.
     tests: list[Node] = [Binary("<", value.node, scale[-up])] if up else []
     return tests + ([Binary(">", value.node, scale[down - 1])] if down else [])
-
-
-def _all(tests: list[Node], operator: str = "and") -> Node:
-    return tests[0] if len(tests) == 1 else Binary(operator, _all(tests[:-1], operator), tests[-1])
 
 
 def _compare(name: str, a: _Typed, b: _Typed, at: int) -> Node:
@@ -181,12 +180,15 @@ def _compare(name: str, a: _Typed, b: _Typed, at: int) -> Node:
     sign = {"equal": "==", "less": "<", "greater": ">"}[name]
     if a.kind is Kind.COLOR and name != "equal":
         low, high = (a, b) if name == "less" else (b, a)
-        return _all([Binary("==", low.node, Word("black")), Binary("==", high.node, Word("red"))])
+        is_black = Binary("==", low.node, Word("black"))
+        return Binary("and", is_black, Binary("==", high.node, Word("red")))
     if a.kind is not Kind.CARD or (name == "equal" and not a.steps and not b.steps):
-        return _all([*_on_the_scale(a), *_on_the_scale(b), Binary(sign, _stepped(a), _stepped(b))])
-    suits = [_feature(card, "suit").node for card in (a, b)]
+        test = Binary(sign, _stepped(a), _stepped(b))
+        return s.joined("and", [*_on_the_scale(a), *_on_the_scale(b), test])
+    # Cards compare by suit, and within a suit by rank.
+    suit_a, suit_b = (_feature(card, "suit").node for card in (a, b))
     ranks = [_feature(card, "rank") for card in (a, b)]
-    test = _all([Binary("==", suits[0], suits[1]), Binary(sign, *map(_stepped, ranks))])
+    test = Binary("and", Binary("==", suit_a, suit_b), Binary(sign, *map(_stepped, ranks)))
     if name != "equal":
-        test = Binary("or", Binary(sign, suits[0], suits[1]), test)
-    return _all([*_on_the_scale(ranks[0]), *_on_the_scale(ranks[1]), test])
+        test = Binary("or", Binary(sign, suit_a, suit_b), test)
+    return s.joined("and", [*_on_the_scale(ranks[0]), *_on_the_scale(ranks[1]), test])

@@ -184,11 +184,8 @@ def _check_order(columns: list[_Column], last: int) -> None:
         # A count, a time of day, or a date from the year down. Others may be durations.
         form = r"[0-9]{1,9}" if "time" not in name else r"(\d{4}-\d\d-\d\d.)?\d\d:\d\d(:\d\d)?"
         keys = [word.zfill(9) for word in words if re.fullmatch(form, word)]
-        if (
-            _ORDER.search(name)
-            and not names_verdicts(name)
-            and any(a > b for a, b in pairwise(keys))
-        ):
+        gives_order = _ORDER.search(name) and not names_verdicts(name)
+        if gives_order and any(a > b for a, b in pairwise(keys)):
             raise LayoutError(
                 f"the log's rows are not in the order of {quoted(name)}; "
                 "sort them, or keep one game in a file"

@@ -21,7 +21,8 @@ _QUOTES = "'\"‘’“”"
 
 def write_events(events: Iterable[Event]) -> str:
     runs = groupby(events, lambda event: isinstance(event, Accepted))
-    return " ".join(("{}" if main else "[{}]").format(" ".join(map(str, r))) for main, r in runs)
+    written = [(on_main_line, " ".join(map(str, run))) for on_main_line, run in runs]
+    return " ".join(text if on_main_line else f"[{text}]" for on_main_line, text in written)
 
 
 def is_record(text: str) -> bool:
@@ -41,9 +42,8 @@ def read_events(text: str) -> list[Event]:
         raise LayoutError("square brackets mean refused cards; write a main line without them")
     try:
         reader = _Reader(text)
-        return list(
-            islice(reader.board() if reader.is_board() else reader.line(), LONGEST_LAYOUT + 1)
-        )
+        events = reader.board() if reader.is_board() else reader.line()
+        return list(islice(events, LONGEST_LAYOUT + 1))  # one too many, for Layout to refuse
     except LayoutError:
         if not (rows := text_rows(text)):
             raise
@@ -80,7 +80,8 @@ class _Reader:
 
     def board(self) -> Iterator[Event]:
         for _ in self.between("[", "]"):
-            for _ in self.between(*("[]" if self.peek() == "[" else "()")):
+            opener, closer = ("[", "]") if self.peek() == "[" else ("(", ")")
+            for _ in self.between(opener, closer):
                 yield Accepted(self.card())
                 yield from self.side_line()
         if self.peek():

@@ -3,6 +3,7 @@
 import warnings
 from io import BytesIO
 from itertools import islice
+from typing import Any
 from zipfile import ZipFile
 
 from ..errors import LayoutError
@@ -42,13 +43,13 @@ def _sheets(data: bytes) -> dict[str, Rows]:
 
     parts = ZipFile(BytesIO(data)).infolist()
     if sum(part.file_size for part in parts if "/media/" not in part.filename) > LARGEST_UNPACKED:
-        raise LayoutError(
-            f"a workbook unpacks to at most {LARGEST_UNPACKED // 10**6} MB; save it as CSV"
-        )
+        megabytes = LARGEST_UNPACKED // 10**6
+        raise LayoutError(f"a workbook unpacks to at most {megabytes} MB; save it as CSV")
     sheets: dict[str, Rows] = {}
     with warnings.catch_warnings(action="ignore"):
-        for sheet in load_workbook(BytesIO(data), read_only=True, data_only=True).worksheets:
-            getattr(sheet, "reset_dimensions", lambda: None)()  # some programs write wrong ones
+        workbook: Any = load_workbook(BytesIO(data), read_only=True, data_only=True)
+        for sheet in workbook.worksheets:
+            sheet.reset_dimensions()  # some programs write wrong ones
             rows = islice(sheet.iter_rows(values_only=True), MOST_ROWS + 1)
             cells = [["" if c is None else str(c) for c in row[:MOST_COLUMNS]] for row in rows]
             if len(cells) > MOST_ROWS and any(cells[-1]):
