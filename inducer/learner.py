@@ -32,6 +32,12 @@ class Learner:
 
     Answers depend on the seed and the layout alone, never on earlier calls. The starter need not
     obey the rule.
+
+    >>> class LikesRed(Learner):
+    ...     def hypotheses(self, layout, count=5):
+    ...         return [Hypothesis(parse_rule("card is red"), 0.5)]
+    >>> LikesRed().predict(Layout.parse("5H"), [Card.parse("9D"), Card.parse("9S")])
+    [0.75, 0.25]
     """
 
     seed = 0
@@ -72,6 +78,7 @@ class _RulingOut(Learner):
         return self._learner.choose(layout, hand)
 
     def hypotheses(self, layout: Layout, count: int = 5) -> list[Hypothesis]:
+        # Ask for spares, drop those that are ruled out, and share their probability among the rest.
         found = self._learner.hypotheses(layout, count + 4 * len(self._wrong))
         kept = [h for h in found if not any(behave_alike(r, h.rule, at) for r, at in self._wrong)]
         left = 1 - sum(h.probability for h in found) + sum(h.probability for h in kept)
@@ -109,11 +116,13 @@ def vote(hypotheses: Sequence[Hypothesis], layout: Layout, cards: Sequence[Card]
 
 
 def acceptance_rate(evidence: Sequence[Constraint]) -> float:
+    """By Laplace's rule of succession, so one half when there is no evidence."""
     return (sum(constraint.accepted for constraint in evidence) + 1) / (len(evidence) + 2)
 
 
 def other_rule_bits(evidence: Sequence[Constraint]) -> float:
     """The length of "some other rule": it spells out the verdicts as tosses of a bent coin."""
     accepted = sum(constraint.accepted for constraint in evidence)
+    # log(a! r! / (a + r + 1)!): the chance of these verdicts, if every bias is as likely.
     tosses = lgamma(accepted + 1) + lgamma(len(evidence) - accepted + 1) - lgamma(len(evidence) + 2)
     return -log2(OTHER_RULE) - tosses / log(2)

@@ -45,11 +45,9 @@ class Classifier(Learner):
                 return _chances(fitted, _rows([Trial(layout, card) for card in cards]))
         except ValueError as error:
             verdicts = single_plays(layout)[1]
+            is_enough = min(verdicts.count(False), verdicts.count(True)) >= ENOUGH_OF_EACH
             # scikit-learn's error for a bad setting is a TypeError too.
-            if (
-                isinstance(error, TypeError)
-                or min(map(verdicts.count, (False, True))) >= ENOUGH_OF_EACH
-            ):
+            if is_enough or isinstance(error, TypeError):
                 raise
         return super().predict(layout, cards)
 
@@ -59,7 +57,7 @@ def _chances(fitted: Fitted, rows: np.ndarray) -> list[float]:
     if hasattr(model, "predict_proba"):
         chances = np.asarray(model.predict_proba(rows))[:, 1]
     elif hasattr(model, "decision_function"):
-        chances = (1 + np.tanh(model.decision_function(rows) / 2)) / 2
+        chances = (1 + np.tanh(model.decision_function(rows) / 2)) / 2  # the logistic function
     else:
         chances = model.predict(rows)
     if not np.isfinite(chances).all():

@@ -27,12 +27,13 @@ def _shortest(layout: Layout) -> Iterator[tuple[Node, float]]:
     sifted = sieve(USUAL, layout)
     masses = sifted.shape_masses(0)
     order = np.argsort(-masses, kind="stable")[: np.count_nonzero(masses)]
+    # Take the likeliest rule of ever more shapes, until no later shape can beat the best.
     count = _FIRST_SHAPES
     while True:
         draws, _ = draw(sifted, 0, order[:count], np.zeros(len(order[:count])))
         priors = draws.priors()
         for string, cards in sifted.strings:
-            priors *= draws.refusals(string) & cards != 0
+            priors[(draws.refusals(string) & cards) == 0] = 0  # it would have taken the string
         # No rule is likelier than its whole shape, give or take the rounding of the weights.
         if count >= len(order) or priors.max() > 4 * masses[order[count]]:
             break

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from ...grammar.cards import DECK
+from ...grammar.cards import DECK, spell
 from ...grammar.constraints import Trial
 from ...grammar.core.plays import BatchEvaluator
 from ...grammar.language.compiler import compile_tree
@@ -20,16 +20,15 @@ class Features:
 
     def __init__(self, *symbols: str) -> None:
         found = atoms(*symbols)
-        lines = [Layout.parse(" ".join(map(str, DECK[:length]))) for length in range(1, 6)]
-        values = BatchEvaluator([atom.term for atom in found]).values(
-            [Trial(at, DECK[0]) for at in lines]
-        )
+        # On how many of the shortest lines each test is still unknown.
+        lines = [Layout.parse(spell(DECK[:length])) for length in range(1, 6)]
+        trials = [Trial(line, DECK[0]) for line in lines]
+        values = BatchEvaluator([atom.term for atom in found]).values(trials)
         self.atoms: list[Atom] = []
         for atom, too_early in zip(found, np.isnan(values).sum(axis=1).tolist(), strict=True):
             if too_early:
-                tree = Binary(
-                    "and", Binary(">", Word("position"), Number(too_early + 1)), atom.tree
-                )
+                late_enough = Binary(">", Word("position"), Number(too_early + 1))
+                tree = Binary("and", late_enough, atom.tree)
                 atom = Atom(tree, compile_tree(tree).verdict, atom.probability)
             self.atoms.append(atom)
         self._evaluator = BatchEvaluator([atom.term for atom in self.atoms])

@@ -27,6 +27,7 @@ class ShortlistLearner(Learner, ABC):
 
     def hypotheses(self, layout: Layout, count: int = 5) -> list[Hypothesis]:
         weighed, fits = _weighed(type(self), layout, self.seed)
+        # Rules that behave alike from here on are one hypothesis, under the likeliest of them.
         groups: dict[Rule, float] = {}
         for hypothesis in weighed:
             rule = hypothesis.rule
@@ -34,7 +35,7 @@ class ShortlistLearner(Learner, ABC):
             first = next((other for other in near if behave_alike(other, rule, layout)), rule)
             groups[first] = groups.get(first, 0.0) + hypothesis.probability
         ranked = sorted(groups.items(), key=lambda pair: -pair[1])[: max(count, 0)]
-        return [Hypothesis(rule, probability * fits) for rule, probability in ranked]
+        return [Hypothesis(rule, probability if fits else 0.0) for rule, probability in ranked]
 
 
 @lru_cache(maxsize=8)
@@ -45,9 +46,10 @@ def _weighed(
     other = other_rule_bits(constraints(layout))
     rules = [(worded(tree), bits) for tree, bits in learner.candidates(layout, seed)]
     scored = [(rule, bits, len(rule.contradictions(layout))) for rule, bits in rules]
-    fitting = [entry for entry in scored if not entry[2]]
+    fitting = [(rule, bits, slips) for rule, bits, slips in scored if slips == 0]
     costs = [(rule, bits + SLIP_BITS * slips) for rule, bits, slips in fitting or scored]
     costs = sorted(costs, key=lambda pair: pair[1])[:KEPT]
+    # A cost of n bits weighs 2 ** -n. Counting from the least keeps that from underflowing.
     least = min([other, *(cost for _, cost in costs)])
     total = (2 ** (least - other) + sum(2 ** (least - cost) for _, cost in costs)) * (1 + 1e-9)
     return [Hypothesis(rule, 2 ** (least - cost) / total) for rule, cost in costs], bool(fitting)

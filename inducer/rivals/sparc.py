@@ -4,7 +4,7 @@ Each model parts the plays into cases and describes each case's accepted cards b
 """
 
 from collections.abc import Iterator, Sequence
-from functools import cache, reduce
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,7 @@ from ...grammar.constraints import single_plays
 from ...grammar.core.plays import BatchEvaluator
 from ...grammar.language.compiler import compile_tree
 from ...grammar.language.parser import parse
-from ...grammar.language.syntax import FALSE, TRUE, Binary, If, Node
+from ...grammar.language.syntax import FALSE, TRUE, If, Node, joined
 from ...grammar.layout import Layout
 from ..bayes.atoms import Atom
 from .features import features
@@ -37,6 +37,7 @@ class Sparc(ShortlistLearner):
         trials, verdicts = single_plays(layout)
         tests = features("a_plain_test")
         rows, accepted = tests.rows(trials), np.array(verdicts, bool)
+        # Decompositions and periods. A play is in the first case that holds, or else the last.
         for conditions, evaluator in _cases():
             left, branches = np.ones(len(trials), bool), []
             for holds in [*(evaluator.values(trials) == 1), left]:
@@ -47,9 +48,10 @@ class Sparc(ShortlistLearner):
                 then, more = _described(tests.atoms, branch)
                 tree, bits = If(condition, then, tree), bits + more
             yield tree, bits
+        # Disjunctive normal form.
         disjuncts = [_described(tests.atoms, found) for found in _cover(rows, accepted)]
         if disjuncts:
-            either = reduce(lambda a, b: Binary("or", a, b), (tree for tree, _ in disjuncts))
+            either = joined("or", (tree for tree, _ in disjuncts))
             yield either, sum(bits for _, bits in disjuncts)
 
 
@@ -63,7 +65,9 @@ def _conjunction(rows: Plays, accepted: Plays, refused: Plays) -> list[int] | No
     """A few tests that all accepted plays pass and the refused ones fail. None means false."""
     if refused.any() and not accepted.any():
         return None
-    shared, chosen = rows[accepted].all(axis=0), []
+    shared = rows[accepted].all(axis=0)
+    chosen = []
+    # Of the tests that all accepted plays pass, take the one that excludes most refusals.
     while (excluded := (~rows[refused]).sum(axis=0) * shared).any():
         chosen.append(int(excluded.argmax()))
         refused = refused & rows[:, chosen[-1]]
@@ -76,8 +80,11 @@ def _cover(rows: Plays, accepted: Plays) -> Iterator[list[int]]:
     for _ in range(MOST_DISJUNCTS):
         if not left.any():
             return
-        passed, chosen, covered = rows[left.argmax()], [], np.ones(len(rows), bool)
+        passed = rows[left.argmax()]  # the tests that the first play still to be covered passes
+        covered = np.ones(len(rows), bool)
+        chosen = []
         while (wrong := covered & ~accepted).any():
+            # Among those: the refusals that each excludes, times the acceptances that it keeps.
             gain = passed * (~rows[wrong]).sum(axis=0) * rows[covered & left].sum(axis=0)
             if not gain.any():
                 break
@@ -90,5 +97,5 @@ def _cover(rows: Plays, accepted: Plays) -> Iterator[list[int]]:
 def _described(tests: Sequence[Atom], chosen: list[int] | None) -> tuple[Node, float]:
     if not chosen:
         return FALSE if chosen is None else TRUE, _CASE_BITS
-    tree = reduce(lambda a, b: Binary("and", a, b), (tests[number].tree for number in chosen))
+    tree = joined("and", (tests[number].tree for number in chosen))
     return tree, _CASE_BITS + sum(tests[number].bits for number in chosen)

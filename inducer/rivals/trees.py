@@ -68,9 +68,8 @@ class Tree(Classifier):
 
 def _tests(tree: Fitted) -> list[Atom | None]:
     """The test at each node of the tree; none at a leaf."""
-    return [
-        card_features().atoms[tree.columns[f]] if f >= 0 else None for f in tree.model.tree_.feature
-    ]
+    atoms = card_features().atoms
+    return [atoms[tree.columns[f]] if f >= 0 else None for f in tree.model.tree_.feature]
 
 
 def _bits(tree: Fitted) -> float:
@@ -78,6 +77,7 @@ def _bits(tree: Fitted) -> float:
 
 
 def _case(test: Node, yes: Node, no: Node) -> Node:
+    """`if test then yes else no`, without a branch that is only true or false."""
     if yes == no:
         return yes
     if {yes, no} == {TRUE, FALSE}:
