@@ -22,13 +22,17 @@ WIDEST_WINDOW = 60
 def parse(text: str) -> Node:
     if len(text) > LONGEST_RULE:
         raise RuleError(f"a rule has at most {LONGEST_RULE:,} characters")
-    parser = _parser()
     text = _unquoted(text).replace("…", "..")
     try:
-        tree: Any = parser.parse(text)
+        tree: Any = _parser().parse(text)
     except UnexpectedInput as error:
-        raise explain(error, text, lambda: list(parser.lex(text))) from None
+        raise explain(error, text, lambda: _tokens(text)) from None
     return checked_depth(tree)
+
+
+def _tokens(text: str) -> list[Token]:
+    """As `Lark.lex` gives them, but that builds a new lexer at every call."""
+    return list(_parser().parse_interactive(text).lexer_thread.lex(None))
 
 
 def _unquoted(text: str) -> str:
