@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from eleusis import Card, Layout, RuleError, parse_rule
 from eleusis.grammar.cards import DECK
 from eleusis.grammar.events import NoPlay, Refused
@@ -120,6 +122,11 @@ SMALL_LANGUAGE = {
     "joint": (["and", "or", "xor"], []),
     "small": (["2", "3"], []),
 }
+
+
+def seeds(count, quick):
+    """For `parametrize`. Many seeds add up, so only the first few are not marked slow."""
+    return [*range(quick), *(pytest.param(n, marks=pytest.mark.slow) for n in range(quick, count))]
 
 
 def random_text(rng, language, symbol="rule", depth=4):

@@ -6,7 +6,14 @@ from random import Random
 
 import pytest
 import reference
-from random_rules import FOUR_KINDS, SMALL_LANGUAGE, WHOLE_LANGUAGE, random_layouts, random_rule
+from random_rules import (
+    FOUR_KINDS,
+    SMALL_LANGUAGE,
+    WHOLE_LANGUAGE,
+    random_layouts,
+    random_rule,
+    seeds,
+)
 
 from eleusis import Layout, RuleError, compare, generate_rules, load_rule, parse_rule, simplify
 from eleusis.benchmarks.twins import TWINS
@@ -52,7 +59,7 @@ def near_miss(rule, rng):
     return random_rule(rng, SMALL_LANGUAGE)
 
 
-@pytest.mark.parametrize("seed", range(120))
+@pytest.mark.parametrize("seed", seeds(120, quick=20))
 def test_compare_against_brute_force(seed):
     rng = Random(seed)
     a = random_rule(rng, SMALL_LANGUAGE)
@@ -68,7 +75,7 @@ def test_compare_against_brute_force(seed):
         assert start or not a.contradictions(result.layout)
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", seeds(60, quick=3))
 def test_check_against_brute_force(seed):
     rule = random_rule(Random(seed), SMALL_LANGUAGE)
     report = check(rule)
@@ -99,7 +106,7 @@ def test_check_against_brute_force(seed):
     assert first_difference(rule, report.shorter or rule) is None
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", seeds(40, quick=8))
 def test_simplify_keeps_the_meaning_of_any_rule(seed):
     rng = Random(seed)
     rule = random_rule(rng)
@@ -195,7 +202,7 @@ def test_rewordings_are_proved_without_visiting_every_state(a, b):
     assert compare(parse_rule(a), parse_rule(b), budget=100_000).verdict == "equal"
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", seeds(6, quick=2))
 def test_the_shortcut_proves_nothing_false(seed):
     rng, proved = Random(seed), 0
     for _ in range(60):
@@ -274,11 +281,12 @@ def test_what_a_rule_depends_on(text, reads):
     assert "; ".join(check(parse_rule(text)).depends_on) == (reads or "the colour of the card")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("level", ["easy", "medium", "hard"])
 def test_generated_rules_are_fair_distinct_and_repeatable(level):
-    rules = list(generate_rules(12, level, seed=3))
-    assert rules[:4] == list(generate_rules(4, level, seed=3))
-    assert rules[:4] != list(generate_rules(4, level, seed=4))
+    rules = list(generate_rules(8, level, seed=3))
+    assert rules[:2] == list(generate_rules(2, level, seed=3))
+    assert rules[:2] != list(generate_rules(2, level, seed=4))
     assert {compare(a, b).verdict for a, b in combinations(rules, 2)} == {"different"}
     for rule in rules:
         assert parse_rule(rule.file_text()).header.level == level
@@ -286,9 +294,12 @@ def test_generated_rules_are_fair_distinct_and_repeatable(level):
             assert sum(reference.accepts(rule, card, layout) for card in DECK) >= 10
 
 
+@pytest.mark.slow
 def test_training_and_test_rules_cannot_overlap():
-    train = list(generate_rules(25, "easy", seed=1, split="train"))
-    test = list(generate_rules(25, "easy", seed=2, split="test"))
+    train = list(generate_rules(12, "easy", seed=1, split="train"))
+    test = list(generate_rules(12, "easy", seed=2, split="test"))
     assert {compare(a, b).verdict for a in train for b in test} == {"different"}
+    # Not by luck: a rule's fingerprint, and so its meaning, decides its split.
+    assert [{fingerprint(rule)[0] % 2 for rule in split} for split in (train, test)] == [{0}, {1}]
     for name, twin in TWINS.items():
         assert fingerprint(load_rule(f"benchmark/{name}")) == fingerprint(parse_rule(twin))

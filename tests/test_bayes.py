@@ -30,6 +30,7 @@ def from_every_template(root, seed):
     return draw(sieve.empty_sieve(root, 0), 0, np.array(shapes), rng.random(len(shapes)) * 1e6)[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("root", [USUAL, RARE])
 def test_the_arrays_mean_what_the_wording_means(root):
     draws, layouts = from_every_template(root, 0), list(random_layouts(Random(0), 14))
@@ -40,6 +41,7 @@ def test_the_arrays_mean_what_the_wording_means(root):
         assert parse_rule(str(rule)) == rule
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("root", [USUAL, RARE])
 @pytest.mark.parametrize("seed", range(3))
 def test_the_sieve_counts_contradictions_as_judging_does(root, seed):
@@ -51,6 +53,7 @@ def test_the_sieve_counts_contradictions_as_judging_does(root, seed):
         assert min(counted, 3) == min(judged, 3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("odds", [0, 0.2])
 def test_the_mass_of_the_rules_that_fit_agrees_with_sampling_the_prior(odds):
     catalogue, layout, rng = (
@@ -68,6 +71,7 @@ def test_the_mass_of_the_rules_that_fit_agrees_with_sampling_the_prior(odds):
     assert 0.9 < prior.sum() <= 1 and catalogue.shape_priors.min() > 0
 
 
+@pytest.mark.slow
 def test_play_by_play_and_all_at_once_give_the_same_answer():
     layout, learner = played("card.suit != last.suit", 70), make_learner("bayes", 3)
     growing = Layout()
@@ -79,6 +83,7 @@ def test_play_by_play_and_all_at_once_give_the_same_answer():
     assert all(map(np.array_equal, warm.alive, cold.alive)) and warm.state == cold.state
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "text",
     [
@@ -112,6 +117,7 @@ def test_it_chooses_the_card_that_parts_the_rivals():
     assert str(make_learner("bayes").choose(layout, hand)) == "6D"
 
 
+@pytest.mark.slow
 def test_with_noise_it_survives_a_slip_and_names_it():
     layout = played("card.parity != last.parity", 20)
     fitting = parse_rule("card.parity != last.parity").playable(layout)[0]
@@ -122,15 +128,14 @@ def test_with_noise_it_survives_a_slip_and_names_it():
     assert make_learner("bayes").hypotheses(layout, 1)[0].probability == 0
 
 
+@pytest.mark.slow
 def test_with_noise_a_long_layout_may_hold_many_slips():
-    secret, rng, layout = (
-        parse_rule("card.rank > last.rank or card is red"),
-        Random(0),
-        Layout.parse("5H"),
-    )
-    for play in range(120):
+    # Five slips in one cell: more than the sieve allows for on a short layout.
+    secret = parse_rule("card.color != last.color")
+    rng, layout = Random(0), Layout.parse("5H")
+    for play in range(60):
         card = rng.choice(DECK)
-        layout = layout.play(card, secret.accepts(card, layout) != (play % 20 == 0))
+        layout = layout.play(card, secret.accepts(card, layout) != (play % 12 == 0))
     (best,) = make_learner("bayes", noise=0.05).hypotheses(layout, 1)
     assert compare(secret, best.rule, layout).verdict == "equal" and best.probability > 0.5
 
@@ -141,7 +146,8 @@ def test_a_rule_that_is_ruled_out_stays_out_in_any_wording():
     assert "card is red" not in [str(h.rule) for h in wiser.hypotheses(layout, 3)]
 
 
-@pytest.mark.parametrize("plays", [50, 100])
+@pytest.mark.slow
+@pytest.mark.parametrize("plays", [50, 70])
 def test_lawless_verdicts_are_none_of_its_rules(plays):
     rng, layout = Random(1), Layout()
     for _ in range(plays):

@@ -53,6 +53,7 @@ def test_play_leaves_the_old_layout():
     assert str(before) == "5H"
 
 
+@pytest.mark.slow
 def test_a_long_layout_does_not_recurse():
     layout = Layout()
     for number in range(100_000):
@@ -85,6 +86,7 @@ def test_a_string_is_judged_in_order_and_a_no_play_is_unseen():
     assert not calm.playable(Layout.parse("5H [(2C 3C)]"))
 
 
+@pytest.mark.slow
 def test_pictures_for_jupyter():
     picture = ElementTree.fromstring(Layout.parse("5H 6C [KD {2C 3C}]")._repr_svg_())
     words = "".join(picture.itertext()).replace("\ufe0e", "")

@@ -78,10 +78,8 @@ def test_simple_rules_are_found(name, text):
 
 @pytest.mark.parametrize("name", [*NAMERS, "forest"])
 def test_learners_predict_cards_that_they_have_not_seen(name):
-    rule, layout = (
-        parse_rule("card.parity != last.parity"),
-        evidence_for("card.parity != last.parity"),
-    )
+    rule = parse_rule("card.parity != last.parity")
+    layout = evidence_for(str(rule))
     chances = make_learner(name).predict(layout, DECK)
     assert [chance > 0.5 for chance in chances] == [rule.accepts(card, layout) for card in DECK]
 

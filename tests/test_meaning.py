@@ -6,12 +6,12 @@ from random import Random
 import numpy as np
 import pytest
 import reference
-from random_rules import random_layouts, random_rule
+from random_rules import random_layouts, random_rule, seeds
 
 from eleusis import Card, Layout, list_rules, load_rule, parse_rule
 from eleusis.grammar.cards import DECK
 from eleusis.grammar.constraints import Trial
-from eleusis.grammar.core.plays import BatchEvaluator
+from eleusis.grammar.core.plays import _BATCH, MOST_VALUES, BatchEvaluator
 from eleusis.grammar.language.english import english
 
 
@@ -23,7 +23,7 @@ def assert_agrees(rule, rng, plays):
     assert np.array_equal(BatchEvaluator([rule.compiled.verdict]).values(trials)[0] != 0, expected)
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", seeds(30, quick=5))
 def test_random_rules_mean_what_the_reference_says(seed):
     rng = Random(seed)
     for _ in range(20):
@@ -35,7 +35,7 @@ def test_library_rules_mean_what_the_reference_says(name):
     assert_agrees(load_rule(name), Random(name), plays=20)
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", seeds(10, quick=2))
 def test_random_rules_print_and_parse_back(seed):
     rng = Random(seed)
     for _ in range(40):
@@ -51,10 +51,17 @@ def test_a_register_holds_only_what_the_rule_reads():
 
 
 def test_many_plays_at_once_cross_the_block_boundary():
-    rule, layouts = parse_rule("card.rank > count(red) mod 7"), random_layouts(Random(2), 1100)
-    trials = [Trial(layout, Card.parse("4S")) for layout in layouts]
-    expected = [rule.accepts(card, layout) for layout, card in trials]
-    assert BatchEvaluator([rule.compiled.verdict]).values(trials)[0].tolist() == expected
+    # Each modulus adds a `mod`, which ignores the card, and a `<`, which does not.
+    moduli = range(2, _BATCH + 100)
+    rules = [parse_rule(f"37 * sum(rank) mod {n} < 40 * card.rank") for n in moduli]
+    trials = [Trial(layout, card) for layout in random_layouts(Random(2), 70) for card in DECK]
+    assert 2 * len(rules) * len(trials) > MOST_VALUES
+
+    totals = np.array([sum(card.rank for card in layout.line) for layout, _ in trials])
+    ranks = np.array([card.rank for _, card in trials])
+    expected = [37 * totals % n < 40 * ranks for n in moduli]
+    values = BatchEvaluator([rule.compiled.verdict for rule in rules]).values(trials)
+    assert np.array_equal(values, expected)
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 from random import Random
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from random_rules import WHOLE_LANGUAGE, random_text
 
@@ -133,7 +133,14 @@ def test_limits(text, says):
         parse_rule(text)
 
 
-@settings(max_examples=300, derandomize=True, database=None, deadline=None)
+@pytest.mark.slow
+@settings(
+    max_examples=300,
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
 @given(st.text(max_size=30))
 def test_any_text_is_a_rule_or_a_rule_error(text):
     try:
