@@ -119,7 +119,7 @@ class Machine:
         if pending:
             if len(recent) >= _MOST_LAYOUTS:
                 recent.clear()
-            for _, event in reversed(pending[1:]):
+            for _, event in pending[:0:-1]:  # oldest first, all but the latest
                 state = self.step(state, event)
             parent, event = pending[0]
             recent[id(parent)] = parent, state  # for the layout's siblings
