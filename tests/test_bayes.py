@@ -130,10 +130,10 @@ def test_with_noise_it_survives_a_slip_and_names_it():
 
 @pytest.mark.slow
 def test_with_noise_a_long_layout_may_hold_many_slips():
-    # Five slips in one cell: more than the sieve allows for on a short layout.
-    secret = parse_rule("card.color != last.color")
+    # Six slips: more than the sieve allows for on a short layout.
+    secret = parse_rule("card.rank > last.rank")
     rng, layout = Random(0), Layout.parse("5H")
-    for play in range(60):
+    for play in range(70):
         card = rng.choice(DECK)
         layout = layout.play(card, secret.accepts(card, layout) != (play % 12 == 0))
     (best,) = make_learner("bayes", noise=0.05).hypotheses(layout, 1)
