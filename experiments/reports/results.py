@@ -1,6 +1,5 @@
 """The public `Results`: a stored run, and the ways to write it out."""
 
-from .export import export
 from .stored_run import StoredRun
 
 
@@ -18,6 +17,8 @@ class Results(StoredRun):
 
     def export(self, format: str = "csv", times: bool = False) -> str:
         """`csv`, `json`, `latex`, `records` or `transcripts`."""
+        from .export import export  # so is pydantic
+
         return export(self, format, times)
 
     def __repr__(self) -> str:
