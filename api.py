@@ -17,6 +17,7 @@ from .inducer.learner import Learner
 from .inducer.players.player import Player
 from .oracle.game import Options
 from .oracle.games import game_named
+from .oracle.record_files import read_records
 from .oracle.records import Record
 from .support.errors import EleusisError, missing_extra
 from .support.files import decode, read_bytes, read_text
@@ -98,15 +99,9 @@ def named_records(sources: Sequence[File | Record]) -> list[tuple[str, Record]]:
             continue
         folder = Path(source).expanduser()
         for file in sorted(folder.glob("*.json")) if folder.is_dir() else [source]:
-            rounds = enumerate(_read_records(read_text(file), str(file)), 1)
+            rounds = enumerate(read_records(read_text(file), str(file)), 1)
             found += [(f"{file}#{number}", record) for number, record in rounds]
     return found
-
-
-def _read_records(text: str, name: str) -> list[Record]:
-    from .oracle.record_files import read_records  # pydantic is slow to load
-
-    return read_records(text, name)
 
 
 def make_solo_env(**settings: Any) -> "gymnasium.Env[dict[str, Any], Any]":
@@ -131,7 +126,7 @@ def layout_in(data: bytes, name: str, round: int | None = None) -> Layout:
         if round is not None:
             raise EleusisError(f"{name} is no game record, so it has no rounds to choose from")
         return read_layout(data, name)
-    records = _read_records(text, name)
+    records = read_records(text, name)
     if round is None and len(records) > 1:
         raise EleusisError(f"{name} holds {len(records)} rounds; choose one, as in {name}#1")
     if round is not None and not 1 <= round <= len(records):

@@ -87,12 +87,6 @@ def test_heavy_libraries_load_on_first_use(tmp_path):
     assert not {"sklearn", "sympy", "matplotlib", "scipy", "fastapi", "openpyxl"} & set(loaded)
 
 
-def test_the_public_names_and_the_quick_commands_do_not_wait_for_pydantic(tmp_path):
-    code = "import sys, eleusis.cli.judging; from eleusis import *; print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", code], text=True, cwd=tmp_path).split()
-    assert "pydantic" not in loaded
-
-
 def test_the_list_of_commands_loads_none_of_them(tmp_path):
     code = "import sys, eleusis.cli.app as a; a.make_app([]); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True, cwd=tmp_path).split()

@@ -1,5 +1,6 @@
 """The public `Results`: a stored run, and the ways to write it out."""
 
+from .export import export
 from .stored_run import StoredRun
 
 
@@ -17,8 +18,6 @@ class Results(StoredRun):
 
     def export(self, format: str = "csv", times: bool = False) -> str:
         """`csv`, `json`, `latex`, `records` or `transcripts`."""
-        from .export import export  # so is pydantic
-
         return export(self, format, times)
 
     def __repr__(self) -> str:

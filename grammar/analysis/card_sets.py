@@ -39,26 +39,30 @@ def _ways(mask: Mask) -> Iterator[Node]:
     whole = groups.get(tuple(range(1, 14)), [])
     if everywhere and rest:
         beside = mask_of(card for card in DECK if card.suit in whole)
-        extra = _suits(whole) if not rest & ~beside else next(_ways(rest))
-        yield s.joined("or", [extra, _ranks(everywhere)])
+        extra = _name_suits(whole) if not rest & ~beside else next(_ways(rest))
+        yield s.joined("or", [extra, _name_ranks(everywhere)])
 
 
 def _block(ranks: tuple[int, ...], suits: list[str]) -> Node:
     if len(suits) == len(SUITS):
-        return _ranks(ranks)
+        return _name_ranks(ranks)
     if len(ranks) == len(suits) == 1:
         return s.CardName(Card(ranks[0], suits[0]))
-    return _suits(suits) if len(ranks) == 13 else Binary("and", _suits(suits), _ranks(ranks))
+    return (
+        _name_suits(suits)
+        if len(ranks) == 13
+        else Binary("and", _name_suits(suits), _name_ranks(ranks))
+    )
 
 
-def _suits(suits: list[str]) -> Node:
+def _name_suits(suits: list[str]) -> Node:
     if len(suits) == 3:
         return Unary("not", Word(next(suit for suit in SUITS if suit not in suits)))
     colors = {"diamonds hearts": ["red"], "clubs spades": ["black"]}
     return s.joined("or", [Word(word) for word in colors.get(" ".join(suits), suits)])
 
 
-def _ranks(ranks: tuple[int, ...]) -> Node:
+def _name_ranks(ranks: tuple[int, ...]) -> Node:
     for word, named in _NAMED_RANKS.items():
         if ranks == named:
             return Word(word)
