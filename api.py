@@ -10,17 +10,15 @@ from .experiments.rounds import distinct, run_round
 from .grammar.errors import require
 from .grammar.layout import Layout
 from .grammar.readers.files import read_layout
-from .grammar.readers.notation import is_record
-from .grammar.readers.workbooks import is_workbook
 from .grammar.rule import Rule
 from .inducer.learner import Learner
 from .inducer.players.player import Player
 from .oracle.game import Options
 from .oracle.games import game_named
-from .oracle.record_files import read_records
+from .oracle.record_files import layouts_in, read_records
 from .oracle.records import Record
-from .support.errors import EleusisError, missing_extra
-from .support.files import decode, read_bytes, read_text
+from .support.errors import missing_extra
+from .support.files import read_bytes, read_text
 
 if TYPE_CHECKING:
     import gymnasium
@@ -70,8 +68,7 @@ def run_experiment(
         made = make_experiment(experiment)
     else:
         made = make_experiment(read_settings(experiment), Path(experiment).expanduser().parent)
-    run(made, out, RunOptions(workers, cluster, update))
-    return Results(out)
+    return run(made, out, RunOptions(workers, cluster, update))
 
 
 def evaluate_records(
@@ -117,21 +114,4 @@ def make_solo_env(**settings: Any) -> "gymnasium.Env[dict[str, Any], Any]":
 
 def load_layout(path: File, round: int | None = None) -> Layout:
     """From our notation, a UMBC board, a CSV, TSV or .xlsx log, or a round of a game record."""
-    return layout_in(read_bytes(path), str(path), round)
-
-
-def layout_in(data: bytes, name: str, round: int | None = None) -> Layout:
-    """A record is played again before its layout is believed, which takes the games."""
-    if is_workbook(data) or not is_record(text := decode(data, name)):
-        if round is not None:
-            raise EleusisError(f"{name} is no game record, so it has no rounds to choose from")
-        return read_layout(data, name)
-    records = read_records(text, name)
-    if round is None and len(records) > 1:
-        raise EleusisError(f"{name} holds {len(records)} rounds; choose one, as in {name}#1")
-    if round is not None and not 1 <= round <= len(records):
-        raise EleusisError(f"{name} has no round {round}: it holds {len(records)}")
-    record = records[(round or 1) - 1]
-    if not record.rule:
-        raise EleusisError(f"{name} is a game of {record.game}, which has no layout of cards")
-    return record.layout
+    return read_layout(read_bytes(path), str(path), round, layouts_in)

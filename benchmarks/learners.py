@@ -1,13 +1,9 @@
 """The time and memory of the learners."""
 
-import os
-import sys
 from functools import partial
 from random import Random
 from statistics import fmean
-from subprocess import check_output
 from tempfile import TemporaryDirectory
-from time import perf_counter
 
 from eleusis.grammar.cards import DECK
 from eleusis.grammar.layout import Layout
@@ -16,15 +12,7 @@ from eleusis.grammar.library.sets import library_names
 from eleusis.inducer.learner import Learner
 from eleusis.inducer.registry import make_learner
 
-from .timing import report, seconds
-
-# Only Linux tells a process its peak memory in this way.
-_PEAK_MEMORY = """
-import pathlib, re
-status = pathlib.Path("/proc/self/status")
-if status.exists():
-    print(",", int(re.search(r"VmHWM:\\s*(\\d+)", status.read_text())[1]) // 1024, "MB")
-"""
+from .timing import measure_python, report, seconds
 
 
 def choices() -> None:
@@ -61,10 +49,8 @@ def starts() -> None:
             ("bayes, later widening", choose.format(lawless)),
             ("baseline: from eleusis import *", "from eleusis import *"),
         ]:
-            command = [sys.executable, "-c", f"{code}\n{_PEAK_MEMORY}"]
-            began = perf_counter()
-            memory = check_output(command, env=os.environ | {"ELEUSIS_CACHE": folder}, cwd=folder)
-            report(label, f"{perf_counter() - began:.2f} s{memory.decode().rstrip()}")
+            taken, peak = measure_python("-c", code, environment={"ELEUSIS_CACHE": folder})
+            report(label, f"{taken:.2f} s, {peak:.0f} MB")
 
 
 def learners() -> None:

@@ -1,9 +1,11 @@
 """Timing, and a line of the report."""
 
+import os
+import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
-from subprocess import DEVNULL, CalledProcessError, Popen
+from functools import partial
 from tempfile import TemporaryDirectory
 from time import perf_counter, sleep
 
@@ -26,18 +28,21 @@ def report(label: str, figure: str) -> None:
     print(f"  {label:<66}{figure:>14}", flush=True)
 
 
-def measure(*arguments: object, code: int = 0, every: float = 0.02) -> tuple[float, float]:
-    """The seconds that an `eleusis` command takes, and the peak MB of all its processes."""
-    command = [sys.executable, "-m", "eleusis", *map(str, arguments)]
-    began, peak = perf_counter(), 0
-    with (
-        TemporaryDirectory() as folder,
-        Popen(command, cwd=folder, stdout=DEVNULL, stderr=DEVNULL) as process,
-    ):
+def measure_python(
+    *arguments: object, code: int = 0, every: float = 0.02, environment: Mapping[str, str] = {}
+) -> tuple[float, float]:
+    """The seconds that a run of Python takes, and the sampled peak MB of all its processes."""
+    command, began, peak = [sys.executable, *map(str, arguments)], perf_counter(), 0
+    quiet, variables = subprocess.DEVNULL, {**os.environ, **environment}
+    with TemporaryDirectory() as folder:
+        process = subprocess.Popen(command, cwd=folder, env=variables, stdout=quiet, stderr=quiet)
         while process.poll() is None:
             with suppress(psutil.Error):
                 peak = max(peak, sum(one.memory_info().rss for one in process_tree(process.pid)))
             sleep(every)
     if process.returncode != code:
-        raise CalledProcessError(process.returncode, command)
+        raise subprocess.CalledProcessError(process.returncode, command)
     return perf_counter() - began, peak / 2**20
+
+
+measure = partial(measure_python, "-m", "eleusis")

@@ -215,11 +215,10 @@ def compare(
         if result.depth is not None:
             say(f"A shorter case may exist, though not within {plural(result.depth, 'play')}.")
     elif result.verdict == "equal":
-        proof = f"every state was explored ({result.states:,})"
+        explored = f"every state was explored ({result.states:,})"
+        proof = explored if result.states else "they match whatever they read"
         say("equal", "bold")
-        say(
-            f"They agree on {scope}: {proof if result.states else 'they match whatever they read'}."
-        )
+        say(f"They agree on {scope}: {proof}.")
     else:
         say("undecided", "bold")
         plays = plural(result.depth or 0, "more play" if start else "play")

@@ -153,15 +153,14 @@ def grade(
 
     Example: eleusis arena grade submissions --rules secrets --seed 731904428861
     """
+    course = course.expanduser()
     settings, folder, flagged = _settings(context)
     if settings.get("table"):
         raise EleusisError("entries are graded alone, so that none affects another; remove table")
     with working("Reading the submissions"):
-        entrants = submissions(
-            course.expanduser(), entry, checked_settings(settings), out.expanduser()
-        )
+        entrants = submissions(course, entry, checked_settings(settings), out.expanduser())
         made = make_experiment(settings, folder, flagged, entrants)
-    loose = [p.name for p in course.expanduser().iterdir() if p.suffix in (".py", ".zip", ".gz")]
+    loose = [p.name for p in course.iterdir() if p.suffix in (".py", ".zip", ".gz")]
     if loose:
         warn(f"Not graded, since they are not in folders: {', '.join(sorted(loose))}")
     if "seed" not in settings:
@@ -207,11 +206,10 @@ def _settings(context: Context) -> tuple[dict[str, Any], Path, list[str]]:
 def _run(experiment: Experiment, out: Path, how: RunOptions) -> Results:
     try:
         with meter("Playing") as show:
-            coordinator.run(experiment, out, how._replace(tell=warn, progress=show))
+            results = coordinator.run(experiment, out, how._replace(tell=warn, progress=show))
     except KeyboardInterrupt:
         warn(f"Stopped. The finished rounds are in {out}; the same command resumes.")
         raise Exit(130) from None
-    results = Results(out)
     for name, reason in results.pending.items():
         warn(f"Rounds of {name} are pending, and not scored: {reason}")
     if left := results.planned - results.finished:

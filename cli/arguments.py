@@ -9,11 +9,12 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ..api import layout_in
 from ..grammar.layout import Layout
+from ..grammar.readers.files import read_layout
 from ..grammar.rule import parse_rule
 from ..inducer.registry import LEARNERS
 from ..oracle.games import GAMES
+from ..oracle.record_files import layouts_in
 from ..support.errors import EleusisError, quoted
 from ..support.files import decode, is_file, read_bytes, read_stream
 
@@ -61,10 +62,10 @@ def find_layout(given: str) -> Layout:
     """A layout from its notation, standard input, a file, or a record's round: match.json#2."""
     file, _, number = given.rpartition("#")
     if re.fullmatch(r"\d{1,9}", number) and not is_file(given) and (file == "-" or is_file(file)):
-        return layout_in(*_read(file), int(number))
+        return read_layout(*_read(file), int(number), layouts_in)
     names_file = re.search(r"[/\\]|\.\w+$", given) and not re.search(r"[#\n]", given)
     if given == "-" or names_file or is_file(given):
-        return layout_in(*_read(given))
+        return read_layout(*_read(given), None, layouts_in)
     return Layout.parse(given)
 
 

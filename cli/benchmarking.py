@@ -11,7 +11,7 @@ from ..experiments import published
 from ..experiments.arena.coordinator import RunOptions, run
 from ..experiments.arena.naming import one_entrant
 from ..experiments.benchmark import SUITES, deal_json, preset, suite_rules
-from ..experiments.reports.results import Results
+from ..experiments.reports.formats import span
 from ..grammar.library.sets import read_rules
 from ..inducer.registry import DEFAULT_LEARNER
 from ..oracle.games.solo import Solo
@@ -27,7 +27,9 @@ _CAVEATS = {
     "published": _KNOWN,
     "generated": "These rules come from our learners' own grammar.",
 }
-_MODELS = "The models guessed in free English; their scores are from Hugging Face's benchmark."
+_MODELS = (
+    "The models guessed in free English; their scores are from Hugging Face's Eleusis LLM benchmark"
+)
 
 
 def benchmark(
@@ -47,17 +49,14 @@ def benchmark(
 
     Example: eleusis benchmark --learner bayes
     """
-    entrant, options = (
-        one_entrant(learner),
-        Solo.checked_options(solo_options(hand, turns, penalty)),
-    )
+    entrant = one_entrant(learner)
+    options = Solo.checked_options(solo_options(hand, turns, penalty))
     with working("Dealing"):
         of_suite = suite_rules(suite, seed, rules)
         experiment = preset(learner, of_suite or read_rules(entries([rules])), deals, seed, options)
     with TemporaryDirectory() as folder, meter("Playing") as show:
         file = out or Path(folder, "benchmark.db")
-        run(experiment, file, RunOptions(workers, tell=warn, progress=show))
-        results = Results(file)
+        results = run(experiment, file, RunOptions(workers, tell=warn, progress=show))
         if results.finished < results.planned:
             advice = "The same command resumes" if out else "With --out, finished rounds are kept"
             raise EleusisError(f"no score yet: {'; '.join(results.pending.values())}. {advice}")
@@ -70,26 +69,22 @@ def benchmark(
         setting = {"suite": suite if of_suite else None, "seed": seed, "options": options}
         say_json(summary | setting | {"deals": played})
     else:
-        whole = len(of_suite) == len(published.FIRST_SEEDS) and suite == "benchmark"
-        as_published = whole and (deals, options) == (published.DEALS, Solo.checked_options({}))
+        whole = of_suite.keys() == published.FIRST_SEEDS.keys()
+        as_published = whole and deals == published.DEALS and options == Solo.checked_options({})
         name = f"{entrant.name} ({'ours' if entrant.is_ours else 'yours'})"
         own = published.Result(name, mean, solved / len(rows), ranked["seconds_a_move"] or 0)
         _say_table([own, *published.RESULTS] if as_published else [own])
-        span = (
-            ", 95% interval {:.1f} to {:.1f} over the rules".format(*interval) if interval else ""
-        )
-        say(f"\n{entrant.name}: {mean:.2f} of {options['turns']}{span}.")
+        spread = f", 95% interval {span(ranked, digits=1)} over the rules" if interval else ""
+        say(f"\n{entrant.name}: {mean:.2f} of {options['turns']}{spread}.")
         say(f"It solved {solved} of {plural(len(rows), 'deal')} in time to score.")
         if of_suite:
-            say(f"{_CAVEATS[suite]} {_MODELS}" if as_published else _CAVEATS[suite])
+            say(f"{_CAVEATS[suite]} {_MODELS}." if as_published else _CAVEATS[suite])
     for line in forfeit_lines(rows):
         warn(line)
     raise Exit(1 if ranked["forfeits"] else 0)
 
 
 def _say_table(results: list[published.Result]) -> None:
-    rows = [
-        (one.player, f"{one.mean_score:.2f}", f"{one.solved:.0%}", f"{one.seconds_per_turn:.3g}")
-        for one in sorted(results, key=lambda one: -one.mean_score)
-    ]
+    best_first = sorted(results, key=lambda result: -result.mean_score)
+    rows = [(n, f"{mean:.2f}", f"{won:.0%}", f"{pace:.3g}") for n, mean, won, pace in best_first]
     say_rows(rows, ("", "score", "solved", "seconds a turn"), [1, 2, 3])

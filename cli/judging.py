@@ -93,17 +93,13 @@ def induce(
     from ..experiments.seating import ask_for_guess, beliefs_of, seated
 
     evidence = find_layout(layout)
-    entrant = one_entrant(
-        {"learner": learner, "options": {} if noise is None else {"noise": noise}}
-    )
+    options = {} if noise is None else {"noise": noise}
+    entrant = one_entrant({"learner": learner, "options": options})
     if not constraints(evidence):
         raise EleusisError("the layout needs at least one play after the starter")
     (game,) = variants_of("solo(guesses=false)")
-    with (
-        working("Searching"),
-        seated({learner: entrant}, game, seed, shared=True) as players,
-        located(learner),
-    ):
+    alone = seated({learner: entrant}, game, seed, shared=True)
+    with working("Searching"), alone as players, located(learner):
         beliefs = beliefs_of(players[learner], evidence)
         guess = None if beliefs else ask_for_guess(players[learner], evidence)
         best = beliefs.hypotheses(evidence, top) if beliefs else []

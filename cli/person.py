@@ -29,17 +29,7 @@ from ..oracle.moves import (
     read_tile,
     tile_text,
 )
-from ..oracle.views import CardView, View
-from ..oracle.views.decisions import (
-    Decision,
-    ToCall,
-    ToGuess,
-    ToPlace,
-    ToPlay,
-    ToPlayString,
-    ToProphesy,
-    ToTest,
-)
+from ..oracle.views import CardView, View, decisions
 from ..support.errors import EleusisError
 from .arguments import words
 from .output import console, say
@@ -96,9 +86,9 @@ class Person(Player):
 
     def move(self, view: View, legal: Sequence[Move]) -> Move:
         match view.decision:
-            case ToPlace() if len(legal) == 1 and legal[0] != Tuck():
+            case decisions.ToPlace() if len(legal) == 1 and legal[0] != Tuck():
                 return legal[0]
-            case ToProphesy():
+            case decisions.ToProphesy():
                 prophesies = ask("Become Prophet? (y, or Enter for no)", lambda a: _yes(a or "no"))
                 return Prophesy() if prophesies else Pass()
             case due:
@@ -110,25 +100,25 @@ class Person(Player):
                 return _ask_for_move(due, legal)
 
 
-def _ask_for_move(due: Decision | None, legal: Sequence[Move]) -> Move:
-    if isinstance(due, ToPlay | ToTest) and due.remark:
+def _ask_for_move(due: decisions.Decision | None, legal: Sequence[Move]) -> Move:
+    if isinstance(due, decisions.ToPlay | decisions.ToTest) and due.remark:
         say(due.remark)
     match due:
-        case ToPlay(cards, may_show_hand=True):
+        case decisions.ToPlay(cards, may_show_hand=True):
             return _ask_for_play(cards, longest=1)
-        case ToPlay(cards, source):
+        case decisions.ToPlay(cards, source):
             return Play(_ask_for_card(cards, source))
-        case ToPlayString(cards):
+        case decisions.ToPlayString(cards):
             return _ask_for_play(cards, LONGEST_STRING)
-        case ToTest(cards):
+        case decisions.ToTest(cards):
             card = _ask_for_card(cards, "your hand")
             guess = ask("Your guess, as in card.rank > last.rank, or Enter for none", _guess)
             return Play(card, guess.guessed)
-        case ToCall(cards, question, no_play, remark):
+        case decisions.ToCall(cards, question, no_play, remark):
             opening = "No play, with " if no_play else "To call: "
             say(Text.assemble(opening, cards_text(cards), f"  {remark}" if remark else ""))
             return Call(ask(f"{question} (y, n or quit)", _yes))
-        case ToGuess(closing):
+        case decisions.ToGuess(closing):
             say("Can you name the rule? Write it like: card.rank > last.rank")
             try:
                 return ask("Your guess, or Enter for none", _guess)
@@ -136,7 +126,7 @@ def _ask_for_move(due: Decision | None, legal: Sequence[Move]) -> Move:
                 if not closing:
                     raise
                 return Pass()  # so that a round that is played out is still scored and saved
-        case ToPlace():
+        case decisions.ToPlace():
             return _ask_for_tile(due, legal)
         case _:
             return legal[0]
@@ -160,7 +150,7 @@ def _ask_for_play(hand: Sequence[Card], longest: int) -> Move:
     return ask(f"Play {what}, such as {example}; n for no play; or quit", read)
 
 
-def _ask_for_tile(due: ToPlace, legal: Sequence[Move]) -> Move:
+def _ask_for_tile(due: decisions.ToPlace, legal: Sequence[Move]) -> Move:
     def read(answer: str) -> Move:
         typed = re.sub(r"^\W*(\d)\W*(\d)\W*", _as_held, answer.lower())
         named = [move for number, move in enumerate(legal, 1) if _names(typed, number, move)]

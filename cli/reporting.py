@@ -112,12 +112,8 @@ def _say_plays(evaluated: Row) -> None:
     heading(f"{evaluated['game']}, as {evaluated['learner']} sees it")
     rows = []
     for play in evaluated["plays"]:
-        what = (
-            play["play"],
-            play["by"],
-            play["cards"],
-            "accepted" if play["accepted"] else "refused",
-        )
+        verdict = "accepted" if play["accepted"] else "refused"
+        what = play["play"], play["by"], play["cards"], verdict
         figures = f"{play['chance']:.0%}", number(play["log_loss"]), number(play["information"])
         rows.append((*what, *figures, "yes" if play["has_rule"] else ""))
     titles = "play", "by", "card", "verdict", "chance", "log loss", "information", "has the rule"

@@ -5,17 +5,10 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
+from ..oracle import scoring
 from ..oracle.game import Scores
 from ..oracle.games import game_named, has_secret
 from ..oracle.games.domino_round import MATCH_POINTS
-from ..oracle.scoring import (
-    Prophecy,
-    delfy_scores,
-    eleusis_scores,
-    express_scores,
-    match_totals,
-    new_eleusis_scores,
-)
 from ..support.errors import EleusisError, quoted
 from .arguments import GameArgument, Json, Ledger, numbers
 from .output import say_json, warn
@@ -40,7 +33,7 @@ def eleusis(
     Example: eleusis score eleusis --mistakes 7,4,3,8,2,10 --left 3,0,1,4,2,6
     """
     piles, rest = numbers(mistakes, "--mistakes"), numbers(left, "--left")
-    scores = eleusis_scores(piles, rest)
+    scores = scoring.eleusis_scores(piles, rest)
     if piles != rest and (0 in piles or rest.count(0) > 1):
         warn("Check these piles: a round ends as soon as one player has no mistakes left.")
     _report(scores, "dealer", "player", as_json)
@@ -57,7 +50,9 @@ def delfy(
 
     Example: eleusis score delfy --tokens 18,15,2
     """
-    _report(delfy_scores(numbers(tokens, "--tokens"), ledger), "oracle", "follower", as_json)
+    _report(
+        scoring.delfy_scores(numbers(tokens, "--tokens"), ledger), "oracle", "follower", as_json
+    )
 
 
 @app.command()
@@ -72,7 +67,7 @@ def express(
     """
     held = numbers(hands, "--hands")
     seat = None if guesser is None else _seat(guesser, held, "--guesser")
-    _report(express_scores(held, seat), "dealer", "player", as_json)
+    _report(scoring.express_scores(held, seat), "dealer", "player", as_json)
 
 
 @app.command()
@@ -92,10 +87,10 @@ def new_eleusis(
     given = [number for number in (prophet, before, right, wrong) if number is not None]
     if len(given) not in (0, 4):
         raise EleusisError("a Prophet takes all of --prophet, --before, --right and --wrong")
-    standing = Prophecy(_seat(given[0], held, "--prophet"), *given[1:]) if given else None
+    standing = scoring.Prophecy(_seat(given[0], held, "--prophet"), *given[1:]) if given else None
     if held.count(0) > 1:
         warn("Check these hands: a round ends as soon as one player has no cards.")
-    _report(new_eleusis_scores(held, standing), "dealer", "player", as_json)
+    _report(scoring.new_eleusis_scores(held, standing), "dealer", "player", as_json)
 
 
 @app.command()
@@ -112,7 +107,7 @@ def match(
     people = [sorted(name for name, _ in scores) for scores in scored]
     if any(names != sorted({*people[0]}) for names in people):
         raise EleusisError(f"each round must name these once: {', '.join(sorted({*people[0]}))}")
-    totals = match_totals(scored, game_named(game).never_dealt)
+    totals = scoring.match_totals(scored, game_named(game).never_dealt)
     if as_json:
         say_json({"totals": list(totals.values()), "people": list(totals)})
     else:

@@ -70,12 +70,13 @@ def draw_table(view: View, names: Sequence[str]) -> None:
         say(tiles_text(board) if board else "The line is empty.")
     say()
     if rows:
-        drawn = (
-            [cards_text(c, main=False) if isinstance(c, tuple) else c for c in r] for r in rows
-        )
-        say_rows(drawn, titles, numbers=[1])
+        say_rows((list(map(_cell, row)) for row in rows), titles, numbers=[1])
     for line in lines:
         say(line)
+
+
+def _cell(content: str | int | tuple[Card, ...]) -> object:
+    return cards_text(content, main=False) if isinstance(content, tuple) else content
 
 
 def tiles_text(tiles: Iterable[Tile | None]) -> Text:

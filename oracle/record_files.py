@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import BaseModel, NonNegativeInt
 
 from ..grammar.cards import Card
+from ..grammar.layout import Layout
 from ..grammar.rule import parse_rule
 from ..support.errors import EleusisError, located
 from ..support.validation import validated
@@ -82,6 +83,10 @@ def read_records(text: str, name: str = "this") -> list[Record]:
         with located(f"the record is damaged: round {number}"):
             records.append(read_round(entry))
     return records
+
+
+def layouts_in(text: str, name: str) -> list[Layout]:
+    return [record.layout for record in read_records(text, name)]
 
 
 def read_round(data: object) -> Record:

@@ -21,9 +21,8 @@ def eleusis_scores(mistakes: Sequence[int], left: Sequence[int]) -> Scores:
     smallest, others = min(mistakes), list(mistakes)
     others.remove(smallest)
     dealer = sum(others) - smallest * len(others)
-    players, workings = zip(
-        *(_eleusis_player(left, seat) for seat in range(len(left))), strict=True
-    )
+    scored = [_eleusis_player(left, seat) for seat in range(len(left))]
+    players, workings = zip(*scored, strict=True)
     working = f"other piles {_sum(others)} − smallest {smallest} × {len(others)}"
     return Scores(dealer, players, working, workings)
 

@@ -49,7 +49,6 @@ def validated(model: type[_Model], data: object, keys: str = "key") -> _Model:
     message = _MESSAGES.get(error["type"], "{key}: {msg}")
     message = message.format(key=key, given=quoted(given), msg=error["msg"], **error.get("ctx", {}))
     # The path ("moves", 3, "seat") is told as "move 4: seat ...".
-    items = [
-        f"{str(name).removesuffix('s')} {n + 1}" for name, n in pairwise(path) if isinstance(n, int)
-    ]
+    in_lists = [(str(name), place) for name, place in pairwise(path) if isinstance(place, int)]
+    items = [f"{name.removesuffix('s')} {place + 1}" for name, place in in_lists]
     raise EleusisError(": ".join([*items, message]))

@@ -9,15 +9,15 @@ import atheris
 
 with atheris.instrument_imports(include=["eleusis"]):
     from eleusis import EleusisError, Layout, list_rules, parse_rule, play_round
-    from eleusis.api import layout_in
     from eleusis.experiments.arena.naming import Variant
     from eleusis.experiments.arena.protocol import read_reply
     from eleusis.experiments.arena.remote import Remote
     from eleusis.grammar.language.english import english
     from eleusis.grammar.library import library_text
+    from eleusis.grammar.readers.files import read_layout
     from eleusis.inducer.players.language_model import read_guess, read_move
     from eleusis.oracle.games import GAMES, deal_round, has_secret
-    from eleusis.oracle.record_files import read_records, records_json
+    from eleusis.oracle.record_files import layouts_in, read_records, records_json
 
 RED, LAYOUT = parse_rule("card is red"), Layout.parse("5H [6C (2S 3S) {4C}] 9D")
 ODD = [
@@ -49,7 +49,7 @@ def rules(data):
 
 
 def layouts(data):
-    layout = layout_in(data, "it")
+    layout = read_layout(data, "it", None, layouts_in)
     assert Layout.parse(str(layout)) == layout
 
 

@@ -12,6 +12,7 @@ from typing import Any
 
 from ...support.errors import EleusisError
 from ...support.wording import plural
+from ..reports.results import Results
 from .backends import Backend, RunOptions, open_backend
 from .experiment import Experiment
 from .protocol import Pending
@@ -24,8 +25,8 @@ GIVE_UP_AFTER = 3  # rounds in a row that an entrant leaves pending
 _LIBRARIES = ("eleusis-lab", "numpy", "scipy", "scikit-learn", "lark", "sympy")
 
 
-def run(experiment: Experiment, path: str | os.PathLike[str], how: RunOptions) -> None:
-    """The file then says how many rounds are finished, and why any are pending."""
+def run(experiment: Experiment, path: str | os.PathLike[str], how: RunOptions) -> Results:
+    """The results say how many rounds are finished, and why any are pending."""
     context = new_run(experiment.limits, (*experiment.learners, *experiment.opponents))
     total, pending = count_rounds(experiment), dict[str, str]()
     with writing(path) as store, open_backend(context.run, how) as backend:
@@ -41,6 +42,7 @@ def run(experiment: Experiment, path: str | os.PathLike[str], how: RunOptions) -
         store.put(pending=pending)
     if kept:
         how.tell(f"Resumed: {plural(kept, 'round')} kept, {done - kept:,} played now.")
+    return Results(path)
 
 
 def _play(

@@ -6,12 +6,13 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
-from ...grammar.events import Accepted, Refused
+from ...grammar.events import Accepted, NoPlay, Refused
 from ...grammar.layout import Layout
 from ...support.errors import EleusisError
 
 VERSION = 1
 LONGEST_LINE = 4_000_000
+_VERDICTS = {Accepted: "accepted", Refused: "refused", NoPlay: "no play"}
 
 Cause: TypeAlias = Literal["error", "time", "memory", "exit", "protocol", "illegal"]
 CAUSES: dict[str, str] = {
@@ -71,13 +72,8 @@ def read_reply(line: bytes, number: int) -> dict[str, Any]:
 
 def evidence(layout: Layout) -> dict[str, Any]:
     """The layout in our notation, and as a list for programs that have no parser for it."""
-    events = [
-        {"verdict": "accepted", "cards": [str(event.card)]}
-        if isinstance(event, Accepted)
-        else {
-            "verdict": "refused" if isinstance(event, Refused) else "no play",
-            "cards": list(map(str, event.cards)),
-        }
-        for event in layout.events
-    ]
+    events = []
+    for event in layout.events:
+        cards = [event.card] if isinstance(event, Accepted) else event.cards
+        events.append({"verdict": _VERDICTS[type(event)], "cards": list(map(str, cards))})
     return {"layout": str(layout), "events": events}

@@ -14,11 +14,8 @@ _CLUTTER = re.compile(r"\..*|__pycache__|__MACOSX|Thumbs\.db|desktop\.ini")
 
 def own_files(folder: Path) -> list[Path]:
     """Without what editors, archivers and Python leave behind."""
-    return [
-        path
-        for path in folder.rglob("*")
-        if not any(map(_CLUTTER.fullmatch, path.relative_to(folder).parts)) and path.is_file()
-    ]
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return [f for f in files if not any(map(_CLUTTER.fullmatch, f.relative_to(folder).parts))]
 
 
 def module_files(module: str, folder: Path) -> list[Path]:

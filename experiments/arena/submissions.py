@@ -42,12 +42,8 @@ def _name(folder: Path) -> str:
 
 def _root(folder: Path, file: str) -> Path:
     """An archive often unpacks into one more folder."""
-    roots = [
-        path.parents[len(Path(file).parts) - 1]
-        for path in own_files(folder)
-        if file and path.relative_to(folder).match(file)
-    ]
-    return roots[0] if len(roots) == 1 else folder
+    found = [path for path in own_files(folder) if file and path.relative_to(folder).match(file)]
+    return found[0].parents[len(Path(file).parts) - 1] if len(found) == 1 else folder
 
 
 def _check_prefix(entrant: Entrant) -> None:

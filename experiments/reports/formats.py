@@ -14,8 +14,8 @@ def share(value: float | None) -> str:
     return NONE if value is None else f"{value:.1%}"
 
 
-def span(row: Row) -> str:
-    return NONE if row["low"] is None else f"{row['low']:.2f} to {row['high']:.2f}"
+def span(row: Row, digits: int = 2) -> str:
+    return NONE if row["low"] is None else f"{row['low']:.{digits}f} to {row['high']:.{digits}f}"
 
 
 def duration(seconds: float | None) -> str:

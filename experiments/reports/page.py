@@ -14,7 +14,7 @@ from ..arena.protocol import CAUSES
 from .formats import render
 from .plots import MOST_LINES, plots
 from .stored_run import StoredRun, round_ids, stored_rounds
-from .summary import Row, forfeits, grouped, shown_pairs
+from .summary import Row, forfeits, grouped, mean_of, shown_pairs
 
 ROUNDS_IN_A_BUNDLE = 200  # the page unpacks only the bundle that is asked for
 ALL_PAIRS_UP_TO = 8
@@ -64,20 +64,19 @@ def _heat(rows: list[Row], learners: list[str]) -> list[Row]:
     """A line for each rule, the easiest first."""
     lines = []
     for rule, some in grouped(rows, "rule").items():
-        own = grouped(some, "learner")
-        cells = [
-            {"score": fmean(row["score"] for row in own[name]), "learner": name}
-            | {"forfeited": any(row["forfeit"] for row in own[name])}
-            if name in own
-            else None
-            for name in learners
-        ]
+        found = {name: _cell(name, own) for name, own in grouped(some, "learner").items()}
+        cells = [found.get(name) for name in learners]
         lines.append({"rule": rule, "cells": cells, "mean": fmean(row["score"] for row in some)})
     filled = [cell for line in lines for cell in line["cells"] if cell]
     least, most = (end(cell["score"] for cell in filled) for end in (min, max))
     for cell in filled:
         cell["shade"] = round((cell["score"] - least) / (most - least or 1), 2)
     return sorted(lines, key=lambda line: -line["mean"])
+
+
+def _cell(learner: str, rows: list[Row]) -> Row:
+    forfeited = any(row["forfeit"] for row in rows)
+    return {"learner": learner, "score": mean_of(rows, "score"), "forfeited": forfeited}
 
 
 def _replays(results: StoredRun, rows: list[Row]) -> dict[str, Any]:

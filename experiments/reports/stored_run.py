@@ -40,23 +40,19 @@ class StoredRun:
         query = f"SELECT {', '.join(names)} FROM seats JOIN rounds USING (round) WHERE NOT opponent"
         with reading(self.path) as store:
             rows = [dict(row) for row in store.connection.execute(query)]
-        games, rules, learners = (
-            {name: place for place, name in enumerate(self.experiment[key])}
-            for key in ("games", "rules", "learners")
-        )
+        # Each game, rule and learner by its place in the experiment.
+        places = {
+            column: {name: place for place, name in enumerate(self.experiment[f"{column}s"])}
+            for column in ("game", "rule", "learner")
+        }
+
+        def order(row: Row) -> tuple[Any, ...]:
+            game, rule, learner = (places[column][row[column]] for column in places)
+            return game, rule, row["repeat"], learner, row["seat"], row["round"]
+
         # A run that goes on may have been extended since this was opened.
-        rows = [
-            row | {"found": bool(row["found"])}
-            for row in rows
-            if row["game"] in games and row["rule"] in rules and row["learner"] in learners
-        ]
-        return sorted(
-            rows,
-            key=lambda row: (
-                (games[row["game"]], rules[row["rule"]], row["repeat"]),
-                (learners[row["learner"]], row["seat"], row["round"]),
-            ),
-        )
+        known = [row for row in rows if all(row[column] in places[column] for column in places)]
+        return [row | {"found": bool(row["found"])} for row in sorted(known, key=order)]
 
     def rows(self, times: bool = False) -> list[Row]:
         """One for each learner in each round. Without `times`, a repeated run gives the same."""

@@ -69,23 +69,21 @@ def ranking(rows: list[Row]) -> list[Row]:
         scores = [fmean(_means(own)[1]) for _, own in standings]
         for (learner, own), score in zip(standings, scores, strict=True):
             over, means = _means(own)
-            moves = sum(row["moves"] for row in own)
-            ranked.append(
-                {"game": game, "rank": scores.index(score) + 1, "learner": learner, "score": score}
-                | _bounds(means)
-                | {"over": over, "rounds": len(own)}
-                | {key: mean_of(own, key) for key in ("found", "accuracy", "log_loss")}
-                | {"forfeits": sum(bool(row["forfeit"]) for row in own)}
-                | {
-                    key: sum(row[key] for row in own)
-                    for key in ("wrong_guesses", "unreadable", "prompt_tokens", "completion_tokens")
-                }
-                | {
-                    "seconds_a_move": sum(row["seconds"] for row in own) / moves if moves else None,
-                    "slowest": max(row["slowest"] for row in own) if moves else None,
-                }
-            )
+            row = {"game": game, "rank": scores.index(score) + 1, "learner": learner}
+            row |= {"score": score, **_bounds(means), "over": over, "rounds": len(own)}
+            ranked.append(row | _figures(own))
     return ranked
+
+
+def _figures(rows: list[Row]) -> Row:
+    figures: Row = {key: mean_of(rows, key) for key in ("found", "accuracy", "log_loss")}
+    figures["forfeits"] = sum(bool(row["forfeit"]) for row in rows)
+    for key in ("wrong_guesses", "unreadable", "prompt_tokens", "completion_tokens"):
+        figures[key] = sum(row[key] for row in rows)
+    moves = sum(row["moves"] for row in rows)
+    figures["seconds_a_move"] = sum(row["seconds"] for row in rows) / moves if moves else None
+    figures["slowest"] = max(row["slowest"] for row in rows) if moves else None
+    return figures
 
 
 def differences(rows: list[Row]) -> list[Row]:
@@ -105,12 +103,8 @@ def differences(rows: list[Row]) -> list[Row]:
 
 def shown_pairs(ranked: list[Row], pairs: list[Row], most: int) -> list[Row]:
     """With more than so many learners, only neighbours in the ranking."""
-    places = {row["learner"]: place for place, row in enumerate(ranked)}
-    return [
-        pair
-        for pair in pairs
-        if len(ranked) <= most or places[pair["other"]] - places[pair["learner"]] == 1
-    ]
+    neighbours = set(pairwise(row["learner"] for row in ranked))
+    return [p for p in pairs if len(ranked) <= most or (p["learner"], p["other"]) in neighbours]
 
 
 def curves(seats: Iterable[Row]) -> list[Row]:

@@ -27,9 +27,8 @@ class Sensible(Player):
         if not placings:
             stuck = all(tile and not {left, right} & {*tile} for tile in view.hand)
             ahead = sum(size <= len(view.hand) for size in view.hand_sizes) == 1
-            return (
-                Draw() if stuck and not ahead and not view.placed and Draw() in legal else legal[0]
-            )
+            draws = stuck and not ahead and not view.placed and Draw() in legal
+            return Draw() if draws else legal[0]
 
         def worth(move: Place) -> tuple[int, int]:
             used, kept = (left, right) if move.end == "left" else (right, left)

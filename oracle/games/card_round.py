@@ -23,7 +23,8 @@ class CardRound(Round):
     which cards it took.
     """
 
-    head_counts: ClassVar[range]  # of players, beside the dealer
+    head_counts: ClassVar[range]  # how many may play
+    who_plays: ClassVar[str] = "players beside the dealer"
     packs: ClassVar[int] = 1
     adds_packs: ClassVar[bool] = False  # when the stock runs out
     defaults = (("hint", False), ("guesses", False))
@@ -56,7 +57,7 @@ class CardRound(Round):
     def pack(cls, seats: int) -> list[Card]:
         if seats not in cls.head_counts:
             counts = f"{cls.head_counts[0]} to {cls.head_counts[-1]:,}"
-            raise EleusisError(f"{cls.title} takes {counts} players beside the dealer, not {seats}")
+            raise EleusisError(f"{cls.title} takes {counts} {cls.who_plays}, not {seats}")
         return list(DECK * cls.packs)
 
     @classmethod

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from ...grammar.cards import DECK, Card
-from ...support.errors import EleusisError
+from ...grammar.cards import Card
 from ..game import Options, Scores
 from ..moves import Call, Move, Pass
 from ..scoring import delfy_scores, tokens_after
@@ -18,6 +17,7 @@ class Delfy(CardRound):
 
     name, title = "delfy", "Delfy"
     view_type = DelfyView
+    head_counts, who_plays = range(1, MOST_FOLLOWERS + 1), "followers beside the oracle"
     defaults = (*CardRound.defaults, ("ledger", False), ("cards", 51), ("abstain", False))
     limits = (("cards", 1, 51),)
 
@@ -27,12 +27,6 @@ class Delfy(CardRound):
             "Call each card: will it be accepted? A right call earns a token, and a wrong "
             f"call {'costs one' if options.get('ledger') else 'loses them all'}."
         )
-
-    @classmethod
-    def pack(cls, seats: int) -> list[Card]:
-        if not 1 <= seats <= MOST_FOLLOWERS:
-            raise EleusisError(f"Delfy takes 1 to {MOST_FOLLOWERS:,} followers beside the oracle")
-        return list(DECK)
 
     def _start(self, deal: Sequence[Card]) -> None:
         self._stock = self._turn_up_starter(deal)[: self.options["cards"]]

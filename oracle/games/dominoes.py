@@ -95,9 +95,8 @@ class Blind(DominoRound):
         return self._idle_turns >= MOST_IDLE_TURNS or super()._blocked()
 
     def _known(self, seat: int) -> tuple[Tile | None, ...]:
-        return tuple(
-            t if seat in self._open or t in self._seen else None for t in self._hands[seat]
-        )
+        hand, face_up = self._hands[seat], seat in self._open
+        return tuple(tile if face_up or tile in self._seen else None for tile in hand)
 
     def _legal(self, seat: int) -> list[Move]:
         hand, closing = self._hands[seat], [Pass(), Draw()] if self._stock else [Pass()]

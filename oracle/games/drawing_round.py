@@ -38,9 +38,8 @@ class DrawingRound(CardRound):
         self.layout = self.layout.add(NoPlay(tuple(shown)))
         self._stock += shown
         self._draw(seat, max(0, len(shown) - fewer))
-        self._tell(
-            seat, f"rightly declared no play, and got a new hand of {len(self._hands[seat])}"
-        )
+        size = len(self._hands[seat])
+        self._tell(seat, f"rightly declared no play, and got a new hand of {size}")
 
     def _put_down(self, seat: int, card: Card) -> None:
         self._tell(seat, f"declared no play with {labels(sorted(self._hands[seat]))}")

@@ -9,9 +9,7 @@ from markupsafe import Markup
 @cache
 def templates(*packages: str) -> Environment:
     """With the templates, styles and scripts of these packages beside the shared ones."""
-    loader = ChoiceLoader(
-        [PackageLoader(package, ".") for package in (*packages, str(__package__))]
-    )
+    loader = ChoiceLoader([PackageLoader(name, ".") for name in (*packages, str(__package__))])
     environment = Environment(
         loader=loader,
         autoescape=True,
