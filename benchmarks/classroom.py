@@ -57,7 +57,9 @@ async def _room(
     """The seconds from each card's last call until each pupil saw its verdict; and the losses."""
     room = (await teacher.post("rooms"))["code"]
     rng = Random(seed)
-    last_call, delays, lost = [0.0] * CARDS, list[float](), 0
+    last_call = [0.0] * CARDS
+    delays: list[float] = []
+    lost = 0
 
     async def pupil(phone: _Phone) -> None:
         nonlocal lost
@@ -69,7 +71,9 @@ async def _room(
                 continue
             if placed:
                 delays.append(perf_counter() - last_call[placed - 1])
-                lost += placed - card - 1 + (table["last_call"] is not True)
+                lost += placed - card - 1
+                if table["last_call"] is not True:
+                    lost += 1
             if (card := placed) == CARDS:
                 return
             await asyncio.sleep(rng.uniform(0, thinking))

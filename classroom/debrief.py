@@ -41,7 +41,8 @@ def debrief(
     def named(some: list[Rival]) -> list[dict[str, Any]]:
         return [{"words": rival.words, "ours": rival.rule in own} for rival in some[:NAMED]]
 
-    steps, before = [], Layout()
+    steps = []
+    before = Layout()
     for event, choice in zip(layout.events, choices, strict=True):
         tests = demands(before, event, bool(before))
         killed = [rival for rival in alive if not all(map(rival.rule.meets, tests))]

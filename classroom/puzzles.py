@@ -16,8 +16,10 @@ LONGEST_OPENING = 26
 
 def make_puzzle(secret: Rule, seed: int) -> Layout:
     """Only rivals that would count as a right guess are left. The rule must have no dead end."""
-    rng, rivals = Random(seed), [rival.rule for rival in simple_rules()]
-    layout, used = Layout(), set[Card]()
+    rng = Random(seed)
+    rivals = [rival.rule for rival in simple_rules()]
+    layout = Layout()
+    used: set[Card] = set()
 
     def play(card: Card) -> None:
         nonlocal layout, rivals

@@ -45,7 +45,8 @@ def _read(text: str) -> Rule:
 
 def review_secret(text: str) -> dict[str, Any]:
     secret = _read(text)
-    warning, found = warning_for(secret), survey(secret, QUICK_BUDGET)
+    warning = warning_for(secret)
+    found = survey(secret, QUICK_BUDGET)
     if found.fewest == len(DECK):
         warning = "This rule refuses no card, so there is nothing to discover."
     return {
@@ -71,10 +72,8 @@ def objection(against: Constraint | None) -> dict[str, Any]:
     cards = labels(trial.card for trial in against.trials)
     verdict = "did not fit" if isinstance(against.event, NoPlay) else "was refused"
     verdict = "was accepted" if against.accepted else verdict
-    return {
-        "objection": f"The {cards} contradicts this: it {verdict}.",
-        "event": against.number - 1,
-    }
+    words = f"The {cards} contradicts this: it {verdict}."
+    return {"objection": words, "event": against.number - 1}
 
 
 @cache

@@ -15,36 +15,34 @@ class Phrase(NamedTuple):
     text: str  # in the rule language
 
 
-def _halves(words: str, text: str, other_words: str, other_text: str) -> tuple[Phrase, Phrase]:
-    return Phrase(words, text), Phrase(other_words, other_text)
+def _same_or_not(feature: str, word: str) -> tuple[Phrase, Phrase]:
+    same = Phrase(f"the same {word} as the last", f"card.{feature} == last.{feature}")
+    return same, Phrase(f"a different {word} from the last", f"card.{feature} != last.{feature}")
 
 
-def _kept(feature: str, word: str) -> tuple[Phrase, Phrase]:
-    same, other = (f"card.{feature} {sign} last.{feature}" for sign in ("==", "!="))
-    return _halves(f"the same {word} as the last", same, f"a different {word} from the last", other)
+def _of_the_last(test: Phrase) -> Phrase:
+    return Phrase(f"the last card is {test.words}", test.text.replace("card", "last"))
 
 
+# Each feature is a test and its opposite.
 _OWN = (
-    _halves("red", "card is red", "black", "card is black"),
-    _halves("even", "card is even", "odd", "card is odd"),
-    _halves("low (A to 7)", "card.rank <= 7", "high (8 to K)", "card.rank > 7"),
-    _halves("a face card", "card is face", "not a face card", "card is not face"),
+    (Phrase("red", "card is red"), Phrase("black", "card is black")),
+    (Phrase("even", "card is even"), Phrase("odd", "card is odd")),
+    (Phrase("low (A to 7)", "card.rank <= 7"), Phrase("high (8 to K)", "card.rank > 7")),
+    (Phrase("a face card", "card is face"), Phrase("not a face card", "card is not face")),
 )
+_HIGHER = Phrase("higher than the last", "card.rank > last.rank")
 _RELATIVE = (
-    _kept("color", "colour"),
-    _kept("parity", "parity (odd or even)"),
-    _kept("suit", "suit"),
-    _halves(
-        "higher than the last",
-        "card.rank > last.rank",
-        "no higher than the last",
-        "card.rank <= last.rank",
-    ),
+    _same_or_not("color", "colour"),
+    _same_or_not("parity", "parity (odd or even)"),
+    _same_or_not("suit", "suit"),
+    (_HIGHER, Phrase("no higher than the last", "card.rank <= last.rank")),
 )
+_GAP = "abs(card.rank - last.rank)"
 _SUITS = [Phrase(f"a {suit[:-1]}", f"card is {suit}") for suit in SUITS]
 TESTS: dict[str, list[Phrase]] = {
     "The card itself": [
-        *(phrase for halves in _OWN for phrase in halves),
+        *(phrase for feature in _OWN for phrase in feature),
         *_SUITS,
         *(Phrase(f"not a {suit[:-1]}", f"card is not {suit}") for suit in SUITS),
         Phrase("an ace", "card is ace"),
@@ -52,7 +50,7 @@ TESTS: dict[str, list[Phrase]] = {
         Phrase("anything", "anything"),
     ],
     "Compared with the last card of the line": [
-        *(phrase for halves in _RELATIVE for phrase in halves),
+        *(phrase for feature in _RELATIVE for phrase in feature),
         Phrase("lower than the last", "card.rank < last.rank"),
         Phrase("no lower than the last", "card.rank >= last.rank"),
         Phrase("the same rank as the last", "card.rank == last.rank"),
@@ -60,25 +58,16 @@ TESTS: dict[str, list[Phrase]] = {
         Phrase("the next suit: ♣ ♦ ♥ ♠ ♣", "card.suit == next(last.suit)"),
         Phrase("the suit before: ♠ ♥ ♦ ♣ ♠", "card.suit == next(last.suit, -1)"),
         Phrase("1 to 3 higher, with A after K", "(card.rank - last.rank) mod 13 in {1..3}"),
-        *(
-            Phrase(
-                f"at {side} {gap} ranks from the last", f"abs(card.rank - last.rank) {is_} {gap}"
-            )
-            for side, is_ in (("most", "<="), ("least", ">="))
-            for gap in (2, 3, 4)
-        ),
+        *(Phrase(f"at most {n} ranks from the last", f"{_GAP} <= {n}") for n in (2, 3, 4)),
+        *(Phrase(f"at least {n} ranks from the last", f"{_GAP} >= {n}") for n in (2, 3, 4)),
     ],
 }
 _SPLITS = [
-    *(Phrase(f"the last card is {h.words}", h.text.replace("card", "last")) for h, _ in _OWN),
+    *(_of_the_last(test) for test, _ in _OWN),
     Phrase("the previous play was accepted", "previous is accepted"),
     Phrase("its place in the line is even", "position is even"),
 ]
-CONDITIONS = [
-    *_SPLITS,
-    *(Phrase(f"the last card is {p.words}", p.text.replace("card", "last")) for p in _SUITS),
-    *(Phrase(f"the last card is {h.words}", h.text.replace("card", "last")) for _, h in _OWN),
-]
+CONDITIONS = [*_SPLITS, *map(_of_the_last, _SUITS), *(_of_the_last(other) for _, other in _OWN)]
 
 
 class Rival(NamedTuple):
@@ -96,18 +85,16 @@ def simple_rules() -> tuple[Rival, ...]:
             f"{a.words} if {split.words}, otherwise {b.words}",
             f"if {split.text} then {a.text} else {b.text}",
         )
-        for (m, split), (n, halves) in product(enumerate(_SPLITS), enumerate(features))
+        for (m, split), (n, feature) in product(enumerate(_SPLITS), enumerate(features))
         if m != n or m >= len(_OWN)  # "red if the last is red" is a test already
-        for a, b in (halves, halves[::-1])
+        for a, b in (feature, feature[::-1])
     ]
     phrases += [
         Phrase(f"{a.words}, {joint} {b.words}", f"({a.text}) {joint} ({b.text})")
         for pair in combinations(features, 2)
         for a, b, joint in product(*pair, ("and", "or"))
     ]
-    return tuple(
-        Rival(f"The card must be {phrase.words}.", parse_rule(phrase.text)) for phrase in phrases
-    )
+    return tuple(Rival(f"The card must be {words}.", parse_rule(text)) for words, text in phrases)
 
 
 def is_simple(rule: Rule) -> bool:

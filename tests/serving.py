@@ -12,15 +12,19 @@ from threading import Condition, Thread
 # Fair, and spelt so that a leak can be searched for.
 SECRET = "title: Sesame\nhint: Mind the colours.\ncard.color != last.color or card.rank == 77123"
 SAME = "card is red xor last is red"
+PATIENCE = 180  # seconds: only a backstop, for a test that would hang
 
 
 class Server:
-    def __init__(self, folder, *flags):
-        self.folder, self.flags, self.port = folder, flags, 0
+    def __init__(self, folder, *flags, setup="pass"):
+        """`setup` is Python that the server runs first."""
+        self.folder, self.flags, self.setup = folder, flags, setup
+        self.port = 0
         self.start()
 
     def start(self):
-        command = [sys.executable, "-m", "eleusis", "serve", "--no-browser", "--data", self.folder]
+        program = f"{self.setup}; from eleusis.cli.app import main; main()"
+        command = [sys.executable, "-c", program, "serve", "--no-browser", "--data", self.folder]
         self.process = subprocess.Popen(
             [*command, "--port", str(self.port), *self.flags],
             stdout=subprocess.PIPE,
@@ -40,7 +44,7 @@ class Server:
         assert "Traceback" not in (log := self.process.communicate()[0]), log
 
     def send(self, path, body=None, token="", method=None):
-        connection = HTTPConnection("127.0.0.1", self.port, timeout=60)
+        connection = HTTPConnection("127.0.0.1", self.port, timeout=PATIENCE)
         text = body if isinstance(body, str | None) else json.dumps(body)
         headers = {"Authorization": f"Bearer {token}"}
         connection.request(method or ("POST" if text else "GET"), f"/api/{path}", text, headers)
@@ -58,32 +62,36 @@ class Client:
 
     def __init__(self, server, code, token):
         self.server, self.code, self.token = server, code, token
-        self.screens, self._news = [], Condition()
+        self.screens = []
+        self._news = Condition()
         self.listen()
 
     def listen(self):
+        """The screen as it is now, from a new stream: an older one may lag behind."""
         connection = HTTPConnection("127.0.0.1", self.server.port)
         headers = {"Authorization": f"Bearer {self.token}"}
         connection.request("GET", f"/api/rooms/{self.code}/events", headers=headers)
-        stream, heard = connection.getresponse(), len(self.screens)
+        stream = connection.getresponse()
+        heard = self._newest = []
 
         def read():
             with suppress(Exception), stream:
                 for line in filter(lambda line: line.startswith(b"data:"), stream):
                     with self._news:
-                        self.screens.append(json.loads(line[5:])["screen"])
+                        heard.append(json.loads(line[5:])["screen"])
+                        self.screens.append(heard[-1])
                         self._news.notify_all()
             connection.close()
 
         Thread(target=read, daemon=True).start()
-        with self._news:
-            assert self._news.wait_for(lambda: self.screens[heard:], 30)
-        return self.screens[-1]
+        return self.sees(lambda screen: True)
 
     def sees(self, condition):
+        heard = self._newest
         with self._news:
-            assert self._news.wait_for(lambda: condition(self.screens[-1]), 60), self.screens[-1]
-            return self.screens[-1]
+            seen = self._news.wait_for(lambda: heard and condition(heard[-1]), PATIENCE)
+            assert seen, heard[-1:]
+            return heard[-1]
 
     def attempt(self, do, **fields):
         return self.server.send(f"rooms/{self.code}/act", {"do": do, **fields}, self.token)

@@ -5,9 +5,7 @@ import io
 import json
 import re
 import shutil
-import socket
 import sqlite3
-from argparse import Namespace
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from random import Random
@@ -17,12 +15,10 @@ from conftest import ROOT
 from serving import SAME, SECRET, Client, Server
 
 from eleusis import Layout, evaluate_records, parse_rule
-from eleusis.classroom.lesson.plans import Plan, start_event
-from eleusis.classroom.lesson.room import Pupil
-from eleusis.classroom.sentences import is_simple
-from eleusis.classroom.web.actions import PupilActions, TeacherActions
-from eleusis.classroom.web.network import Network
+from eleusis.classroom.web.actions import PUPIL_ACTIONS, TEACHER_ACTIONS
 from eleusis.oracle.record_files import read_records
+
+pytestmark = pytest.mark.slow
 
 YES, NO, PASS = (
     {"move": "call", "accepted": True},
@@ -110,7 +106,7 @@ def test_a_call_shows_on_no_other_screen(server):
 def test_the_teachers_actions_need_the_key(server):
     teacher, (ana, ben) = class_of(server, 2)
     teacher.start("delfy")
-    names = {name for name in dir(TeacherActions) if name[0] != "_"} - {*dir(PupilActions)}
+    names = TEACHER_ACTIONS.keys() - PUPIL_ACTIONS.keys()
     for viewer in (ana, teacher.projector()):
         assert {viewer.attempt(name, pupil=2)[0] for name in (*names, "_commit", "perform")} == {
             403
@@ -131,8 +127,8 @@ def test_nothing_is_doubled(server):
     assert teacher.listen()["names"] == ["Sam", "sam 2"]
     teacher.start("delfy")
     twin.move(NO)
-    with ThreadPoolExecutor() as pool:
-        taps = pool.map(lambda n: sam.attempt("move", move=YES, turn="1.0", id=n)[0], "abc")
+    with ThreadPoolExecutor() as fingers:
+        taps = fingers.map(lambda n: sam.attempt("move", move=YES, turn="1.0", id=n)[0], "abc")
     assert sorted(taps) == [200, 409, 409]
     for _ in range(2):  # the answer was lost, so the phone asks again
         sam.act("move", move=YES, turn="1.1", id="again")
@@ -172,16 +168,6 @@ def test_the_server_deals_for_a_missing_dealer(server):
     assert teacher.listen()["table"]["view"]["hand_sizes"] == [12, 12]
 
 
-@pytest.mark.parametrize("size", [3, 4, 6])
-def test_tables_seat_three_to_six(size):
-    for count in (3, 4, 5, 7, 8, 13, 31):
-        pupils = {n: Pupil(str(n), "token") for n in range(1, count + 1)}
-        plan = Plan(kind="tables", size=size, rule="card is red")
-        tables = [table["pupils"] for table in start_event(plan, pupils, [], count)["tables"]]
-        assert sorted(n for table in tables for n in table) == list(pupils)
-        assert all(3 <= len(table) <= 6 for table in tables)
-
-
 def test_names_and_notes_stay_text_in_the_csv(server):
     teacher = server.room()
     pupil = teacher.join('=1+1,"Zoë"')
@@ -195,7 +181,9 @@ def test_names_and_notes_stay_text_in_the_csv(server):
 
 
 def test_a_flood_hurts_only_its_sender(tmp_path):
-    server = Server(tmp_path)
+    """The limits' clock stands still, so that these requests are a flood however slow they are."""
+    frozen = "from eleusis.classroom.web import guard; guard.monotonic = lambda: 0.0"
+    server = Server(tmp_path, setup=frozen)
     try:
         teacher, (ana, ben) = class_of(server, 2)
         teacher.start("delfy")
@@ -203,29 +191,12 @@ def test_a_flood_hurts_only_its_sender(tmp_path):
         assert {
             server.send(f"rooms/{ana.code}/act", b, ana.token)[0] for b in ("[", "[" * 9999)
         } == {400}
-        assert any(ana.attempt("back")[0] == 429 for _ in range(2000))
-        assert any(server.send("rooms/AAAA/join", "{}")[0] == 429 for _ in range(2000))
+        assert [ana.attempt("back")[0] for _ in range(60)][-1] == 429
+        assert [server.send("rooms/AAAA/join", "{}")[0] for _ in range(61)][-2:] == [404, 429]
         ben.move(YES)
         assert all(teacher.join("Late") for _ in range(30))
     finally:
         server.kill()
-
-
-def test_a_costly_guess_does_not_stall_the_room(server):
-    teacher, (ana, ben) = class_of(server, 2)
-    teacher.start("solo", rule="card is red or count(red) > count(black)")
-    hard = "card is red or 2 * count(red) >= position"
-    play = ana.listen()["table"]["legal"][0] | {"guess": hard}
-    with ThreadPoolExecutor() as pool:
-        costly = pool.submit(ana.move, play)
-        while ana.attempt("check", text="true")[0] != 429 and not costly.done():
-            pass
-        if costly.done():  # the check got in first
-            costly = pool.submit(ana.move, play)
-        for _ in range(3):
-            step(ben, solving=False)
-        assert not costly.done()
-    assert ana.listen()["me"]["guesses"] == [True]
 
 
 def test_every_room_goes_on_after_kill_9(tmp_path):
@@ -280,6 +251,27 @@ def test_what_keeps_the_server_from_starting(server, eleusis, folder):
     assert "https://" in eleusis("serve", "--public-url", "school").err
 
 
+def test_what_each_exercise_refuses(server):
+    teacher, (ana, *_) = class_of(server, 3)
+
+    def refusal(client, do, **fields):
+        status, answer = client.attempt(do, **fields)
+        assert status == 400
+        return answer["error"]
+
+    plan = {"kind": "puzzle", "rule": "card.rank > last.rank"}
+    assert "another rule. This rule has dead ends" in refusal(teacher, "start", plan=plan)
+    teacher.start("puzzle")
+    assert refusal(ana, "deal", turn="1.0", text="?") == "you are not the dealer"
+    assert refusal(ana, "undo", turn="1.0") == "only the referee can undo"
+    assert refusal(ana, "move", turn="1.0", move=YES) == "a puzzle takes only guesses"
+    assert refusal(teacher, "skip", pupil=1, turn="1.0") == "nobody is waiting for that pupil"
+    teacher.act("end")
+    teacher.start("referee", game="solo", referee=2)
+    assert refusal(ana, "undo", turn="2.0") == "it is not your turn"
+    assert refusal(teacher, "skip", pupil=2, turn="2.0") == "nobody is waiting for that pupil"
+
+
 def test_a_guess_in_words_is_judged_before_the_bell_scores(server):
     teacher, (ana, ben, _) = class_of(server, 3)
     teacher.start("puzzle")
@@ -298,22 +290,3 @@ def test_a_removed_name_leaves_the_screens(server):
     teacher.start("tables")
     teacher.act("remove", pupil=2)
     assert "Pupil 2" not in json.dumps([ana.listen(), teacher.projector().screens])
-
-
-def test_a_class_gets_new_easy_rules_that_the_menus_can_say():
-    used = []
-    for seed in range(6):
-        used.append(parse_rule(start_event(Plan(), {1: Pupil("Ana", "token")}, used, seed)["rule"]))
-    assert len(set(used)) == 6 and all(map(is_simple, used))
-
-
-def test_with_several_networks_the_likeliest_comes_first(monkeypatch):
-    found = {"docker0": "172.17.0.1", "lo": "127.0.0.1", "wlan0": "192.168.1.9"}
-    cards = {name: [Namespace(family=socket.AF_INET, address=a)] for name, a in found.items()}
-    monkeypatch.setattr("psutil.net_if_addrs", lambda: cards)
-    monkeypatch.setattr("psutil.net_if_stats", lambda: dict.fromkeys(found, Namespace(isup=True)))
-    network = Network(8000, lan=True)
-    assert list(network.addresses().values()) == ["wlan0", "docker0"]
-    visits = ["127.0.0.1", "192.168.1.9", "192.168.1.20", "192.168.1.20"]
-    assert list(map(network.note_visit, visits)) == [False, False, True, False]
-    assert list(Network(8000).addresses()) == ["http://127.0.0.1:8000/"]

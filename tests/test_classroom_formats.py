@@ -4,18 +4,23 @@ import json
 import lzma
 import shutil
 from contextlib import closing
+from typing import get_args
 
 import pytest
 from conftest import ROOT
 
+from eleusis.classroom.exercises import EXERCISES
+from eleusis.classroom.exercises.plan import Plan
 from eleusis.classroom.lesson.exports import records_json, results_csv
-from eleusis.classroom.lesson.room import Room
+from eleusis.classroom.lesson.room import CHANGES, EVENTS, Room
 from eleusis.classroom.lesson.screens import (
+    DECISIONS,
     projector_screen,
     pupil_screen,
     teacher_screen,
 )
 from eleusis.classroom.lesson.store import Store
+from eleusis.classroom.web.actions import PRACTICE_ACTIONS, PUPIL_ACTIONS, TEACHER_ACTIONS
 
 LESSON = ROOT / "tests" / "samples" / "classroom_format_1_lesson"
 
@@ -27,6 +32,42 @@ def events(tmp_path):
     with closing(Store(tmp_path)) as store:
         (code,) = store.rooms(practice=False)
         return store.events(code)
+
+
+def test_the_stored_names_of_events_and_exercises(events):
+    kinds = {"join", "change", "lock", "start", "deal", "move", "appeal", "undo", "note"}
+    kinds |= {"pause", "timer", "hint", "stop", "show"}
+    assert set(EVENTS) == kinds == {event["do"] for event in events}
+    changed = {name for event in events for name in event.get("changes", ())}
+    assert set(CHANGES) == {"name", "token", "away", "removed"} == changed
+    started = {event["kind"] for event in events if event["do"] == "start"}
+    assert set(EXERCISES) == {"delfy", "tables", "solo", "puzzle", "referee"} == started
+    assert set(EXERCISES) == set(get_args(Plan.model_fields["kind"].annotation))
+
+
+def test_the_actions_of_each_role():
+    allowed = {"check", "note", "move", "review", "deal", "undo", "back"}
+    assert set(PUPIL_ACTIONS) == allowed
+    allowed |= {"start", "hint", "end"}
+    assert set(PRACTICE_ACTIONS) == allowed
+    allowed |= {"stop", "pause", "timer", "lock", "skip", "move_on", "judge", "show"}
+    allowed |= {"add_team", "add_rival", "rename", "remove", "away", "release"}
+    assert set(TEACHER_ACTIONS) == allowed
+
+
+def test_the_decisions_that_pages_are_sent(events):
+    room = Room("ROOM", practice=False)
+    sent = []
+    for event in events:
+        room.apply(event)
+        if (table := projector_screen(room).get("table")) and table["decision"]:
+            sent.append(table["decision"])
+            if "cards" in table["decision"]:  # then they lie face up, for all to see
+                view = table["view"]
+                assert table["decision"]["cards"] in [view.get("offered"), *view.get("piles", ())]
+    kinds = {"play", "play string", "test", "call", "guess", "prophesy"}
+    assert set(DECISIONS.values()) == kinds == {decision["kind"] for decision in sent}
+    assert {decision.get("source") for decision in sent} == {None, "mistake pile", "shown hand"}
 
 
 def without_new_keys(found, released):

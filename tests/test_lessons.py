@@ -1,4 +1,4 @@
-"""Puzzles, the debrief and the sheets."""
+"""Seating, puzzles, the debrief and the sheets."""
 
 import json
 import re
@@ -10,13 +10,43 @@ from conftest import ROOT
 
 from eleusis import Card, Layout, compare, load_rule, parse_rule
 from eleusis.classroom.debrief import Choice, debrief
+from eleusis.classroom.exercises import EXERCISES
+from eleusis.classroom.exercises.plan import Plan
+from eleusis.classroom.lesson.start import start_event
 from eleusis.classroom.paper.crib import crib
+from eleusis.classroom.pupils import Pupil
 from eleusis.classroom.puzzles import make_puzzle
-from eleusis.classroom.reviews import fair_rules, review_idea
-from eleusis.classroom.sentences import CONDITIONS, simple_rules
+from eleusis.classroom.reviews import fair_rules, library, review_idea
+from eleusis.classroom.sentences import CONDITIONS, is_simple, simple_rules
 from eleusis.grammar.cards import DECK
 
 KIT = ROOT / "docs" / "kit"
+
+
+@pytest.mark.parametrize("size", [3, 4, 6])
+def test_tables_seat_three_to_six(size):
+    for count in (3, 4, 5, 7, 8, 13, 31):
+        pupils = {n: Pupil(str(n), "token") for n in range(1, count + 1)}
+        plan = Plan(kind="tables", size=size, rule="card is red")
+        tables = [table["pupils"] for table in start_event(plan, pupils, [], count)["tables"]]
+        assert sorted(n for table in tables for n in table) == list(pupils)
+        assert all(3 <= len(table) <= 6 for table in tables)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", EXERCISES)
+def test_each_exercise_can_draw_its_rule(kind):
+    pupils = {n: Pupil(str(n), "token") for n in (1, 2, 3)}
+    start = start_event(Plan(kind=kind, players=["Ana", "Ben"]), pupils, [], 0)
+    assert EXERCISES[kind](start | {"at": 0.0}).waiting()
+
+
+@pytest.mark.slow
+def test_a_class_gets_new_easy_rules_that_the_menus_can_say():
+    used = []
+    for seed in range(6):
+        used.append(parse_rule(start_event(Plan(), {1: Pupil("Ana", "token")}, used, seed)["rule"]))
+    assert len(set(used)) == 6 and all(map(is_simple, used))
 
 
 @pytest.mark.parametrize(
@@ -82,6 +112,14 @@ def test_sheets_keep_a_rule_as_text(eleusis, folder):
             assert text == (KIT / page.name).read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
+def test_the_teachers_library_lists_the_fair_rules():
+    shelf = library()
+    assert len(shelf) == len(fair_rules()) and shelf[0]["title"].startswith("Easy 1: ")
+    assert parse_rule(shelf[0]["text"]) == fair_rules()["Easy 1"]
+
+
+@pytest.mark.slow
 def test_the_kits_state_tables_give_the_oracles_verdicts():
     page = (KIT / "referee.html").read_text(encoding="utf-8")
     tables, rng = json.loads(re.search(r'application/json">(.*?)</script>', page)[1]), Random(0)

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from ...oracle.record_files import write_records
 from ...support.errors import EleusisError
 from ...support.spreadsheets import BYTE_ORDER_MARK, as_csv
-from .exercise import Exercise
+from ..exercises.exercise import Exercise
+from ..exercises.table import IN_WORDS, Json, Table
 from .room import Room
-from .tables import IN_WORDS, Json
 
 COLUMNS: tuple[str, ...] = (
     "round", "exercise", "game", "table", "name", "role", "score", "tokens", "found_rule",
@@ -21,23 +21,26 @@ def results_csv(room: Room) -> str:
 
 
 def _rows(room: Room) -> Iterator[Json]:
-    for number, past in enumerate(room.exercises, 1):
-        for place, table in enumerate(past.tables if past.over else [], 1):
+    ended = [past for past in room.exercises if past.over]
+    for number, past in enumerate(ended, 1):
+        for place, table in enumerate(past.tables, 1):
             for row in table.standings(room.names):
-                pupil = -1 if row.pupil is None else row.pupil
-                guesses, tests = table.guesses[pupil], [test[0] for test in table.tests[pupil]]
-                guess, right = guesses[-1] if guesses else ("", False)
-                found = (
-                    "no" if not right else "yes, in words" if guess.startswith(IN_WORDS) else "yes"
-                )
-                who = number, past.kind, past.game, place, row.name, row.role, row.score, row.tally
-                work = len(tests), tests.count(True), tests.count(False)
-                notes = " | ".join(note.words for note in past.notes[pupil])
-                guessing = found, len(guesses) - right, guess
-                cells = *who, *guessing, *work, notes, str(table.secret or "")
-                line: Json = dict(zip(COLUMNS, cells, strict=True))
                 # A referee knows its players' scores, but not what they thought.
-                yield line | dict.fromkeys(COLUMNS[8:-1] if row.pupil is None else (), "")
+                work = [""] * 7 if row.pupil is None else _work(past, table, row.pupil)
+                who = number, past.kind, past.game, place, row.name, row.role
+                cells = *who, row.score, row.tokens, *work, str(table.secret or "")
+                yield dict(zip(COLUMNS, cells, strict=True))
+
+
+def _work(past: Exercise, table: Table, pupil: int) -> list[object]:
+    """The columns from `found_rule` to `notes`."""
+    guess, right = table.guesses[pupil][-1] if table.guesses[pupil] else ("", False)
+    yes = "yes, in words" if guess.startswith(IN_WORDS) else "yes"
+    wrong = [verdict for _, verdict in table.guesses[pupil]].count(False)
+    expected = [expects for expects, _ in table.tests[pupil]]
+    plays = len(expected), expected.count(True), expected.count(False)
+    notes = " | ".join(note.words for note in past.notes[pupil])
+    return [yes if right else "no", wrong, guess, *plays, notes]
 
 
 def records_json(room: Room) -> str:
@@ -50,14 +53,14 @@ def records_json(room: Room) -> str:
 
 def habits(past: Exercise) -> Json:
     """How far the class tested only what it expected to succeed."""
-    pupils = [
-        [t for t in own if t[0] is not None] for one in past.tables for own in one.tests.values()
-    ]
-    tests = [test for own in pupils for test in own]
+    by_pupil = (own for table in past.tables for own in table.tests.values())
+    stated = ([test for test in own if test[0] is not None] for own in by_pupil)
+    testers = [own for own in stated if own]
+    tests = [test for own in testers for test in own]
     return {
         "tests": len(tests),
-        "hopeful": sum(bool(expected) for expected, _ in tests),
-        "surprises": sum(expected != verdict for expected, verdict in tests),
-        "testers": sum(map(bool, pupils)),
-        "only_hopeful": sum(all(expected for expected, _ in own) for own in pupils if own),
+        "hopeful": sum(1 for expected, _ in tests if expected),
+        "surprises": sum(1 for expected, verdict in tests if expected != verdict),
+        "testers": len(testers),
+        "only_hopeful": sum(1 for own in testers if all(expected for expected, _ in own)),
     }

@@ -1,32 +1,30 @@
-"""A room is what its events have made it. Each kind of event is a method here."""
+"""A room is what its events have made it. `EVENTS`, at the end, lists every kind."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
 
 from ...grammar.rule import parse_rule
 from ...oracle.moves import Move
 from ...oracle.oracle import Judgement
 from ...support.errors import EleusisError
-from .exercise import Exercise, Note, cards_of
-from .referee import RefereeTable
-from .tables import GameTable, Json, Names
-
-TEACHER = 0  # in place of a pupil's number
-
-
-@dataclass
-class Pupil:
-    """A seat, which may be a team. With no `token` it has no device: the teacher moves for it."""
-
-    name: str
-    token: str  # hashed
-    learner: str = ""  # for a rival
-    away: bool = False
-    removed: bool = False
+from ..exercises import EXERCISES
+from ..exercises.exercise import Exercise, Note
+from ..exercises.table import Json
+from ..pupils import Names, Pupil
 
 
 class Room:
+    """The pupils of a class, and the rounds that they have played.
+
+    >>> room = Room("BCDF", practice=False)
+    >>> seen_by_all = room.apply({"do": "join", "name": "Ana", "token": "her token"})
+    >>> seen_by_all = room.apply({"do": "change", "pupil": 1, "changes": {"name": "Anna"}})
+    >>> room.names, room.playing, seen_by_all
+    ({1: 'Anna'}, False, True)
+    """
+
     def __init__(self, code: str, practice: bool) -> None:
-        self.code, self.practice, self.locked = code, practice, False
+        self.code, self.practice = code, practice
+        self.locked = False
         self.pupils: dict[int, Pupil] = {}
         self.exercises: list[Exercise] = []
         self.done: set[str] = set()  # the ids of requests, so that one sent twice counts once
@@ -59,86 +57,95 @@ class Room:
         table = self.exercise.table_of(pupil) if self.exercises else None
         return f"{len(self.exercises)}.{table.turns[pupil] if table else 0}"
 
-    def apply(self, event: Json) -> None:
-        """An event that is refused changes nothing."""
-        getattr(self, f"_{event['do']}")(**event)
-        self.done |= {event["id"]} if event.get("id") else set()
+    def apply(self, event: Json) -> bool:
+        """Returns whether other pupils may see a change. A refused event changes nothing."""
+        unseen = EVENTS[event["do"]](self, event)
+        if event.get("id"):
+            self.done.add(event["id"])
+        return not unseen
 
-    def _join(
-        self,
-        name: str,
-        token: str,
-        at: float,
-        learner: str = "",
-        deal: str | None = None,
-        **_: object,
-    ) -> None:
-        number = len(self.pupils) + 1
-        self.pupils[number] = Pupil(name, token, learner)
-        if self.playing and (token or self.exercise.kind == "delfy"):
-            self.exercise.admit(number, deal, at)
 
-    def _change(self, pupil: int, changes: Json, **_: object) -> None:
-        vars(self.pupils[pupil]).update(changes)
+def _join(room: Room, event: Json) -> None:
+    number = len(room.pupils) + 1
+    room.pupils[number] = Pupil(event["name"], event["token"], event.get("learner", ""))
+    if room.playing:
+        room.exercise.admit(number, event)
 
-    def _lock(self, on: bool, **_: object) -> None:
-        self.locked = on
 
-    def _start(self, **start: object) -> None:
-        self.exercises.append(Exercise(start))
+def _change(room: Room, event: Json) -> None:
+    for name, value in event["changes"].items():
+        setattr(room.pupils[event["pupil"]], CHANGES[name], value)
 
-    def _deal(
-        self, pupil: int, rule: str, deal: str, at: float, absent: bool = False, **_: object
-    ) -> None:
-        table = self.exercise.table_in_play(pupil)
-        if not isinstance(table, GameTable) or pupil not in table.waiting():
-            raise EleusisError("you are not the dealer")
-        table.deal(parse_rule(rule), cards_of(deal))
-        table.turns[pupil] += 1
-        table.dealer, table.moved_at = None if absent else table.dealer, at
 
-    def _move(
-        self,
-        pupil: int,
-        move: Json,
-        at: float,
-        judgement: list[int] | None = None,
-        expects: bool | None = None,
-        **_: object,
-    ) -> None:
-        table = self.exercise.table_in_play(pupil)
-        judged = Judgement(bool(judgement[0]), judgement[1]) if judgement else None
-        before = table.layout
-        table.move(pupil, Move.from_json(move), judged, expects)
-        if self.exercise.kind != "delfy" or table.layout is not before:
-            table.moved_at = at
-        self.exercise.appeals.pop(pupil, None)
+def _lock(room: Room, event: Json) -> None:
+    room.locked = event["on"]
 
-    def _appeal(self, pupil: int, move: Json, expects: bool | None, **_: object) -> None:
-        self.exercise.appeals[pupil] = {"move": move, "expects": expects}
 
-    def _undo(self, pupil: int, **_: object) -> None:
-        table = self.exercise.table_in_play(pupil)
-        if not isinstance(table, RefereeTable) or pupil not in table.waiting():
-            raise EleusisError("only the referee can undo")
-        table.undo()
-        self.exercise.appeals.clear()
+def _deal(room: Room, event: Json) -> None:
+    table = room.exercise.table_in_play(event["pupil"])
+    if event["pupil"] not in table.waiting():
+        raise EleusisError("you are not the dealer")
+    table.deal(parse_rule(event["rule"]), event["deal"])
+    table.turns[event["pupil"]] += 1
+    table.moved_at = event["at"]
+    if event.get("absent"):
+        table.dealer = None
 
-    def _note(self, pupil: int, words: str, rule: str | None, **_: object) -> None:
-        note, notes = Note(words, parse_rule(rule) if rule else None), self.exercise.notes[pupil]
-        notes[:] = [*(other for other in notes if other != note), note]
 
-    def _pause(self, on: bool, at: float, **_: object) -> None:
-        self.exercise.pause(on, at)
+def _move(room: Room, event: Json) -> bool:
+    pupil, verdict = event["pupil"], event.get("judgement")
+    table = room.exercise.table_in_play(pupil)
+    judged = Judgement(bool(verdict[0]), verdict[1]) if verdict else None
+    before = table.layout
+    table.move(pupil, Move.from_json(event["move"]), judged, event.get("expects"))
+    room.exercise.appeals.pop(pupil, None)
+    unseen = room.exercise.simultaneous and table.layout is before
+    if not unseen:
+        table.moved_at = event["at"]
+    return unseen
 
-    def _timer(self, seconds: float, at: float, **_: object) -> None:
-        self.exercise.bell = seconds + at * (not self.exercise.paused) if seconds else None
 
-    def _hint(self, **_: object) -> None:
-        self.exercise.hinted = True
+def _appeal(room: Room, event: Json) -> None:
+    room.exercise.appeals[event["pupil"]] = {"move": event["move"], "expects": event["expects"]}
 
-    def _stop(self, for_good: bool, **_: object) -> None:
-        self.exercise.stop(for_good)
 
-    def _show(self, table: int | None, step: int | None, **_: object) -> None:
-        self.exercise.shown = table, step
+def _undo(room: Room, event: Json) -> None:
+    room.exercise.table_in_play(event["pupil"]).undo()
+    room.exercise.appeals.clear()
+
+
+def _note(room: Room, event: Json) -> bool:
+    note = Note(event["words"], parse_rule(event["rule"]) if event["rule"] else None)
+    notes = room.exercise.notes[event["pupil"]]
+    notes[:] = [*(other for other in notes if other != note), note]
+    return True  # a notebook is unseen
+
+
+def _hint(room: Room, event: Json) -> None:
+    room.exercise.hinted = True
+
+
+def _show(room: Room, event: Json) -> None:
+    room.exercise.shown = event["table"], event["step"]
+
+
+# Classroom files hold the names in these two tables, so they must never change.
+# A handler returns True if its event is unseen: it changes no other pupil's screen.
+EVENTS: dict[str, Callable[[Room, Json], bool | None]] = {
+    "join": _join,
+    "change": _change,
+    "lock": _lock,
+    "start": lambda room, event: room.exercises.append(EXERCISES[event["kind"]](event)),
+    "deal": _deal,
+    "move": _move,
+    "appeal": _appeal,
+    "undo": _undo,
+    "note": _note,
+    "pause": lambda room, event: room.exercise.pause(event["on"], event["at"]),
+    "timer": lambda room, event: room.exercise.set_timer(event["seconds"], event["at"]),
+    "hint": _hint,
+    "stop": lambda room, event: room.exercise.stop(event["for_good"]),
+    "show": _show,
+}
+# What a `change` event may hold, and the field of `Pupil` that it sets.
+CHANGES = {"name": "name", "token": "token", "away": "away", "removed": "removed"}

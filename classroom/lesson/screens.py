@@ -1,19 +1,30 @@
 """All that is sent to each kind of screen. Until a round ends, only its dealer and the teacher
 get the secret."""
 
-from collections.abc import Container
+from collections import Counter
+from collections.abc import Container, Iterable
 
 from ...grammar.rule import Rule
-from ...oracle.games import CARD_GAMES
-from ...oracle.records import totals
+from ...oracle.views.decisions import ToCall, ToGuess, ToPlay, ToPlayString, ToProphesy, ToTest
+from ..exercises.exercise import Exercise
+from ..exercises.table import Json, Standing, Table
+from ..pupils import TEACHER
 from ..reviews import in_english, objection
-from .exercise import Exercise
-from .referee import RefereeTable
-from .room import TEACHER, Room
-from .tables import Json, Standing, Table
+from .room import Room
 
-PUZZLE = "Find a rule that explains every card. Each wrong guess costs 2 of your 10 points."
 REFUSALS_WHEN_STUCK, GUESSES_WHEN_STUCK = 4, 3
+
+# The pages switch on the names in these two tables, so they must never change.
+DECISIONS: dict[type, str] = {
+    ToPlay: "play",
+    ToPlayString: "play string",
+    ToTest: "test",
+    ToCall: "call",
+    ToGuess: "guess",
+    ToProphesy: "prophesy",
+}
+# The places, other than a hand, from which a card may be played. All lie face up.
+FACE_UP = {"your mistake pile": "mistake pile", "the shown hand": "shown hand"}
 
 
 def _secret(rule: Rule | None) -> Json | None:
@@ -23,25 +34,41 @@ def _secret(rule: Rule | None) -> Json | None:
 def _round(room: Room) -> Json:
     screen: Json = {"code": room.code, "number": len(room.exercises), "round": None}
     if room.exercises:
-        now, game = room.exercise, CARD_GAMES.get(room.exercise.game)
-        screen["round"] = {
-            "kind": now.kind,
-            "game": now.game,
-            "title": "Referee" if now.kind == "referee" else game.title if game else "Puzzle",
-            "how": game.how(now.options) if game else PUZZLE,
-            "over": now.over,
-            "paused": now.paused,
-            "bell": now.bell,
-            "shown": now.shown,
-            "tables": len(now.tables),
-        }
+        now = room.exercise
+        screen["round"] = (
+            {"kind": now.kind, "game": now.game, "title": now.title(), "how": now.how()}
+            | {"over": now.over, "paused": now.paused, "bell": now.bell, "shown": now.shown}
+            | {"tables": len(now.tables), "scores_title": now.scores_title}
+            | {"deals_cards": now.deals_cards, "real_cards": now.real_cards}
+            | {"own_pace": now.own_pace, "simultaneous": now.simultaneous}
+            | {"in_groups": now.in_groups, "table_each": now.table_each}
+            | {"fixed_layout": now.fixed_layout, "has_stand_ins": now.has_stand_ins()}
+            | {"closing_guesses": bool(now.options.get("guesses"))}
+        )
     return screen
 
 
+def _decision(table: Table) -> Json | None:
+    """What the table's game is waiting for. Everyone is sent it, so it holds no hand."""
+    if not (table.played and (seats := table.played.to_move())):
+        return None
+    decision = table.played.view(seats[0]).decision
+    sent: Json = {"kind": DECISIONS[type(decision)]}
+    match decision:
+        case ToGuess(closing=closing):
+            sent["closing"] = closing
+        case ToPlay(source=source, cards=cards) if source in FACE_UP:
+            sent |= {"source": FACE_UP[source], "cards": [str(card) for card in cards]}
+        case ToPlay(may_show_hand=True) | ToPlayString():
+            sent["may_show_hand"] = True
+    return sent
+
+
 def _table(room: Room, table: Table, pupil: int | None) -> Json:
-    now, names = room.exercise, room.shown_names
+    now = room.exercise
     knows = now.over or (pupil is not None and pupil == table.dealer)
-    return table.seen_by(pupil, names) | {
+    return table.seen_by(pupil, room.shown_names) | {
+        "decision": _decision(table),
         "number": now.tables.index(table),
         "finished": not table.waiting(),
         "hint": table.secret.header.hint if now.hinted and table.secret else "",
@@ -49,52 +76,27 @@ def _table(room: Room, table: Table, pupil: int | None) -> Json:
     }
 
 
-def _points(row: Standing) -> int | None:
-    return row.score if row.tally is None else row.tally
+def _ranked(rows: Iterable[Standing]) -> list[Standing]:
+    scored = (row for row in rows if row.points is not None)
+    return sorted(scored, key=lambda row: row.points or 0, reverse=True)
 
 
-def _ranked(rows: list[Standing], top: int = 0) -> list[Json]:
-    rows = sorted(
-        (row for row in rows if _points(row) is not None), key=lambda r: -(_points(r) or 0)
-    )
-    return [
-        {
-            "name": r.name,
-            "points": _points(r),
-            "working": r.working * (r.tally is None),
-            "role": r.role,
-        }
-        for r in rows[: top or None]
-    ]
+def _score(row: Standing) -> Json:
+    working = row.working if row.tokens is None else ""
+    return {"name": row.name, "points": row.points, "working": working, "role": row.role}
 
 
-def _standings(room: Room) -> list[Standing]:
-    names, gone = room.shown_names, room.pupils.keys() - room.present.keys()
-    rows = (row for table in room.exercise.tables for row in table.standings(names))
-    return [row for row in rows if row.pupil not in gone]
-
-
-def _scores(room: Room, table: Table | None) -> list[Json]:
-    """The table's own, where pupils sit at tables; otherwise the best of the class."""
-    now = room.exercise
-    if now.kind == "referee":
-        return _ranked(_standings(room)) if now.game != "solo" else []
-    if table and now.kind == "tables":
-        return _ranked(table.standings(room.shown_names))
-    return _ranked(_standings(room), now.top)
-
-
-def _match(room: Room) -> list[Json]:
-    """Totals over the latest rounds with real cards, while the game and the people are the same."""
-    records, now = [], room.exercise.tables[0]
-    for table in (past.tables[0] for past in reversed(room.exercises)):
-        if not (isinstance(table, RefereeTable) and table.same_match(now)):
-            break
-        records += filter(None, [table.record({})])
-    scores = totals(records) if records else {}
-    scores.pop("dealer", None)
-    rows = [Standing(None, name, score, "") for name, score in scores.items()]
-    return _ranked(rows) if records[1:] or (records and records[0].game == "new-eleusis") else []
+def _scores(room: Room, table: Table | None) -> Json:
+    """Those of one's own group, if there are groups, or else of the class; and of the match."""
+    now, names = room.exercise, room.shown_names
+    if table and now.in_groups:
+        shown = _ranked(table.standings(names))
+    else:
+        gone = room.pupils.keys() - room.present.keys()
+        rows = (row for one in now.tables for row in one.standings(names) if row.pupil not in gone)
+        shown = now.scores_shown(_ranked(rows))
+    match = _ranked(now.match(room.exercises))
+    return {"scores": list(map(_score, shown)), "match": list(map(_score, match))}
 
 
 def _seat(room: Room, table: Table, pupil: int) -> Json:
@@ -120,13 +122,9 @@ def pupil_screen(room: Room, pupil: int) -> Json:
     table = room.exercise.table_of(pupil) if room.exercises else None
     if not table:
         return screen | {"table": None}
-    mine = [row for row in table.standings(room.shown_names) if row.pupil == pupil]
-    return screen | {
-        "table": _table(room, table, pupil),
-        "me": _seat(room, table, pupil) | {"score": next(iter(_ranked(mine)), None)},
-        "scores": _scores(room, table),
-        "match": _match(room),
-    }
+    mine = _ranked(row for row in table.standings(room.shown_names) if row.pupil == pupil)
+    me = _seat(room, table, pupil) | {"score": _score(mine[0]) if mine else None}
+    return screen | {"table": _table(room, table, pupil), "me": me} | _scores(room, table)
 
 
 def projector_screen(room: Room) -> Json:
@@ -135,28 +133,22 @@ def projector_screen(room: Room) -> Json:
         return screen
     now = room.exercise
     table = None if now.shown[0] is None else now.tables[now.shown[0]]
-    waiting = {pupil for one in now.tables for pupil in one.waiting()}
-    teams = [n for n, p in room.present.items() if not p.token and not p.learner]
-    return screen | {
-        "table": table and _table(room, table, None),
-        "secret": _secret(now.secret) if now.over and not table else None,
-        "scores": _scores(room, None),
-        "match": _match(room),
-        "waiting": len(waiting),
-        "teams": [
-            {"pupil": n, "name": room.pupils[n].name, "turn": room.turn(n), "to_move": n in waiting}
-            for n in teams
-            if now.kind == "delfy" and not now.over
-        ],
-    }
+    waiting = set(now.waiting())
+    teams = [
+        {"pupil": number, "name": p.name, "turn": room.turn(number), "to_move": number in waiting}
+        for number, p in room.present.items()
+        if now.seats_teams and not (now.over or p.token or p.learner)
+    ]
+    screen["table"] = table and _table(room, table, None)
+    screen["secret"] = _secret(now.secret) if now.over and not table else None
+    return screen | _scores(room, None) | {"waiting": len(waiting), "teams": teams}
 
 
 def teacher_screen(room: Room, online: Container[object]) -> Json:
-    points: dict[int | None, int] = dict.fromkeys(room.present, 0)
-    for row in (
-        r for e in room.exercises if e.over for t in e.tables for r in t.standings(room.shown_names)
-    ):
-        points[row.pupil] = points.get(row.pupil, 0) + (_points(row) or 0)
+    points: Counter[int | None] = Counter()
+    for table in (table for past in room.exercises if past.over for table in past.tables):
+        for row in table.standings(room.shown_names):
+            points[row.pupil] += row.points or 0
     screen = projector_screen(room) | {"locked": room.locked}
     screen["pupils"] = [
         {"pupil": number, "name": pupil.name, "away": pupil.away, "total": points[number]}
@@ -166,7 +158,8 @@ def teacher_screen(room: Room, online: Container[object]) -> Json:
         for number, pupil in room.present.items()
     ]
     if room.exercises:
-        now, names = room.exercise, {TEACHER: "The referee", **room.shown_names}
+        now = room.exercise
+        names = {TEACHER: "The referee", **room.shown_names}
         secrets = dict.fromkeys(table.secret for table in now.tables if table.secret)
         screen["hinted"] = now.hinted
         screen["secrets"] = [
@@ -179,8 +172,7 @@ def teacher_screen(room: Room, online: Container[object]) -> Json:
             {"pupil": pupil, "name": names[pupil], "turn": room.turn(pupil), "move": appeal["move"]}
             for pupil, appeal in now.appeals.items()
         ]
-        if now.kind == "referee" and now.tables[0].seats(TEACHER):
-            table = now.tables[0]
+        if (table := now.tables[0]).seats(TEACHER):  # as the referee
             screen |= {"table": _table(room, table, TEACHER), "me": _seat(room, table, TEACHER)}
     return screen
 
@@ -189,12 +181,12 @@ def _progress(now: Exercise, pupil: int) -> Json:
     table = now.table_of(pupil)
     if not table:
         return {}
-    notes, tests, found = now.notes[pupil], table.tests[pupil], table.found(pupil)
+    notes, tests, guesses = now.notes[pupil], table.tests[pupil], len(table.guesses[pupil])
+    found = table.found(pupil)
     refusals = next((n for n, (_, fits) in enumerate(reversed(tests)) if fits), len(tests))
     signs = {
         f"{refusals} refusals in a row": refusals >= REFUSALS_WHEN_STUCK,
-        f"{len(table.guesses[pupil])} wrong guesses": len(table.guesses[pupil])
-        >= GUESSES_WHEN_STUCK,
+        f"{guesses} wrong guesses": guesses >= GUESSES_WHEN_STUCK,
         "every idea is refuted": len(notes) > 1 and all(n.against(table.layout) for n in notes),
     }
     return {

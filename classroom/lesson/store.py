@@ -12,7 +12,7 @@ from typing import Any
 from ...support.databases import Format, only_writer, open_database
 from ...support.errors import EleusisError
 from ...support.files import make_folder
-from .tables import Json
+from ..exercises.table import Json
 
 FILE = "classroom.db"
 _SCHEMA = """
@@ -57,7 +57,8 @@ class Store:
             return self._db.execute(query, values).fetchall()
 
     def setting(self, name: str) -> str:
-        return "".join(v for (v,) in self._run("SELECT value FROM settings WHERE name = ?", name))
+        rows = self._run("SELECT value FROM settings WHERE name = ?", name)
+        return rows[0][0] if rows else ""
 
     def set(self, name: str, value: str) -> str:
         self._run("INSERT OR REPLACE INTO settings VALUES (?, ?)", name, value)
@@ -65,15 +66,13 @@ class Store:
 
     def rooms(self, practice: bool) -> dict[str, float]:
         """When each was opened, the oldest first."""
-        return dict(
-            self._run("SELECT code, opened FROM rooms WHERE practice = ? ORDER BY opened", practice)
-        )
+        query = "SELECT code, opened FROM rooms WHERE practice = ? ORDER BY opened"
+        return dict(self._run(query, practice))
 
     def is_practice(self, code: str) -> bool | None:
         """None if there is no such room."""
-        return next(
-            (bool(p) for (p,) in self._run("SELECT practice FROM rooms WHERE code = ?", code)), None
-        )
+        rows = self._run("SELECT practice FROM rooms WHERE code = ?", code)
+        return bool(rows[0][0]) if rows else None
 
     def add_room(self, code: str, practice: bool) -> None:
         self._run("INSERT INTO rooms VALUES (?, ?, ?)", code, practice, time())

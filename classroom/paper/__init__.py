@@ -1,1 +1,5 @@
-"""Pages to print, and a referee that works offline."""
+"""Pages to print, and a referee that works offline.
+
+Start with `sheets.py`, which fills in the HTML templates of this folder. `crib.py` works out what
+a dealer looks up, and `state_tables.py` what the offline referee follows.
+"""

@@ -22,7 +22,8 @@ def in_words(cards: Mask) -> str:
 
 def crib(rule: Rule, seed: int) -> dict[str, Any]:
     """A row for each kind of last card. Where more than that card counts, some cells depend."""
-    found, lasts = survey(rule), defaultdict[tuple[Mask, Mask], Mask](int)
+    found = survey(rule)
+    lasts: dict[tuple[Mask, Mask], Mask] = defaultdict(int)  # by what always and sometimes follows
     for card, must, may in zip(DECK, found.must_follow, found.may_follow, strict=True):
         if may or must != ALL:  # or it is never last
             lasts[must, may & ~must] |= 1 << card.index

@@ -32,54 +32,47 @@ def make_sheets(own: Sequence[Rule], seed: int = 0) -> tuple[list[Sheet], list[s
     rules = {f"Rule {n}": rule for n, rule in enumerate(own, 1)} or fair_rules()
     notes = [f"{label}: {w}" for label, rule in rules.items() if own and (w := warning_for(rule))]
     tables = {label: state_table(rule) for label, rule in rules.items()}
-    if left_out := [label for label, table in tables.items() if not table]:
-        notes += [
-            f"The offline referee leaves out what has too many states: {', '.join(left_out)}."
-        ]
+    if left_out := ", ".join(label for label, table in tables.items() if not table):
+        notes += [f"The offline referee leaves out what has too many states: {left_out}."]
     usable = [label for label in rules if own or tables[label]]
-    carded, puzzled = (usable, usable) if own else _chosen(usable, rules, Random(seed))
-    puzzled = [label for label in puzzled if not survey(rules[label], QUICK_BUDGET).dead_end]
+    on_cards, in_puzzles = (usable, usable) if own else _chosen(usable, rules, Random(seed))
+    in_puzzles = [label for label in in_puzzles if not survey(rules[label], QUICK_BUDGET).dead_end]
 
     def about(label: str) -> dict[str, Any]:
         rule = with_hint(rules[label])
-        starters = in_words(rule.mask(Layout()))
-        return {
-            "label": label,
-            "english": in_english(rule),
-            "hint": rule.header.hint,
-            "starters": starters,
-        }
+        words = {"label": label, "english": in_english(rule), "hint": rule.header.hint}
+        return words | {"starters": in_words(rule.mask(Layout()))}
 
     def puzzle(label: str) -> dict[str, Any]:
         return about(label) | {"layout": str(make_puzzle(rules[label], derived_seed(seed, label)))}
 
-    puzzles = list(map(puzzle, puzzled))
+    puzzles = list(map(puzzle, in_puzzles))
+    cribs = [about(label) | crib(rules[label], seed) for label in on_cards]
+    offline = [about(label) | {"states": packed(table)} for label, table in tables.items() if table]
     pages: dict[str, tuple[str, Any]] = {
         "lesson": ("A lesson of 45 minutes", None),
         "games": ("The rules of each game", CARDS_USED),
-        "rule-cards": ("Secret-rule cards", list(map(about, carded))),
-        "cribs": ("Dealers' cribs", [about(label) | crib(rules[label], seed) for label in carded]),
+        "rule-cards": ("Secret-rule cards", list(map(about, on_cards))),
+        "cribs": ("Dealers' cribs", cribs),
         "puzzles": ("Puzzle worksheets", puzzles),
         "puzzle-key": ("The key to the puzzles", puzzles),
         "scores": ("Score sheets", None),
-        "referee": (
-            "The offline referee",
-            [about(label) | {"states": packed(table)} for label, table in tables.items() if table],
-        ),
+        "referee": ("The offline referee", offline),
     }
-    render = templates(str(__package__), art.__name__).get_template
-    return [
-        Sheet(f"{name}.html", title, render(f"{name}.html").render(title=title, data=data))
+    template = templates(str(__package__), art.__name__).get_template
+    sheets = [
+        Sheet(f"{name}.html", title, template(f"{name}.html").render(title=title, data=data))
         for name, (title, data) in pages.items()
-    ], notes
+    ]
+    return sheets, notes
 
 
 def _chosen(labels: list[str], rules: dict[str, Rule], rng: Random) -> tuple[list[str], list[str]]:
     """Rules for the cards, and others for the puzzles, so that neither gives the other away."""
-    carded, puzzled = [], []
+    on_cards, in_puzzles = [], []
     for level in LEVELS:
         own = [label for label in labels if rules[label].header.level == level]
-        carded += own[:CARDS_FOR_A_LEVEL]
+        on_cards += own[:CARDS_FOR_A_LEVEL]
         rest = own[CARDS_FOR_A_LEVEL:]
-        puzzled += rng.sample(rest, min(len(rest), PUZZLES_FOR_A_LEVEL))
-    return carded, puzzled
+        in_puzzles += rng.sample(rest, min(len(rest), PUZZLES_FOR_A_LEVEL))
+    return on_cards, in_puzzles

@@ -31,14 +31,14 @@ def state_table(rule: Rule) -> list[list[int]] | None:
 
 def _smallest(rows: list[list[int]]) -> list[list[int]]:
     """Moore's method: states stay together until some card tells them apart."""
-    groups, count = [0] * len(rows), 0
+    groups = [0] * len(rows)
     while True:
-        renamed = [*groups, REFUSED]
+        before = groups
+        renamed = [*before, REFUSED]
         kinds: dict[tuple[int, ...], int] = {}
         groups = [kinds.setdefault(tuple(renamed[to] for to in row), len(kinds)) for row in rows]
-        if len(kinds) == count:
+        if groups == before:
             return [list(row) for row in kinds]
-        count = len(kinds)
 
 
 def packed(rows: list[list[int]]) -> list[str]:

@@ -1,10 +1,11 @@
-"""What pupils and the teacher may ask for. Each request is checked and becomes an event."""
+"""What pupils and the teacher may ask for. Each request is checked and becomes an event.
+
+The tables at the end list what each role may do.
+"""
 
 import secrets
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
-from hashlib import sha256
-from typing import Any
 
 from pydantic import BaseModel, Field
 
@@ -13,18 +14,17 @@ from ...grammar.rule import parse_rule
 from ...inducer.registry import LEARNERS
 from ...oracle.moves import Move
 from ...support.errors import EleusisError, unknown
-from ..lesson.names import clean_name, clean_text, free_name
-from ..lesson.plans import LONGEST_SECRET, Plan, deal_text, start_event
-from ..lesson.referee import RefereeTable
-from ..lesson.room import TEACHER
-from ..lesson.tables import IN_WORDS, GameTable, Json, Table
+from ..exercises import EXERCISES
+from ..exercises.plan import LONGEST_SECRET, Plan
+from ..exercises.table import IN_WORDS, Json, Table
+from ..lesson.start import start_event
+from ..pupils import TEACHER, clean_text, free_name
 from ..reviews import review_idea, review_secret
 from .guard import Refusal
-from .live import LiveRoom
+from .live import RELEASED, LiveRoom, Viewer
 
-MOST_PUPILS, MOST_ROUNDS, MOST_NOTES, MOST_GUESSES = 100, 200, 40, 40
+MOST_ROUNDS, MOST_NOTES, MOST_GUESSES = 200, 40, 40
 LONGEST_IDEA = 500
-RELEASED = "released"  # in place of a token: the next to join under this name takes the seat
 
 
 class Action(BaseModel):
@@ -34,7 +34,7 @@ class Action(BaseModel):
     number: int | None = None  # of the round that the screen showed
     pupil: int = TEACHER
     text: str = Field(default="", max_length=LONGEST_SECRET)
-    move: dict[str, Any] = {}
+    move: Json = {}
     expects: bool | None = None
     words: bool = False
     on: bool = True
@@ -44,266 +44,242 @@ class Action(BaseModel):
     plan: Plan = Plan()
 
 
-def hashed(token: str) -> str:
-    return sha256(token.encode()).hexdigest()
+async def perform(live: LiveRoom, viewer: Viewer, action: Action) -> Json:
+    """A pupil acts only for themselves. The teacher may say which pupil an action is about."""
+    if viewer == "teacher":
+        pupil, allowed = action.pupil, TEACHER_ACTIONS
+        if pupil not in (TEACHER, *live.room.present):
+            raise EleusisError("there is no such pupil")
+    elif isinstance(viewer, int):
+        pupil, allowed = viewer, PRACTICE_ACTIONS if live.room.practice else PUPIL_ACTIONS
+    else:
+        raise Refusal(403, "the projector only watches")
+    if action.id in live.room.done:
+        return {}
+    if action.do not in allowed:
+        raise Refusal(403, "that is not something that you can do")
+    return await allowed[action.do](Request(live, pupil, action)) or {}
 
 
-def join(live: LiveRoom, name: str, token: str, learner: str = "", id: str = "") -> None:
-    room = live.room
-    for number, pupil in room.present.items():
-        if (
-            token
-            and pupil.token == RELEASED
-            and pupil.name.casefold() == clean_name(name).casefold()
-        ):
-            live.commit(
-                {"do": "change", "pupil": number, "changes": {"token": token, "away": False}}
-            )
-            return
-    if token and room.locked:
-        raise EleusisError("the teacher has locked this room")
-    if len(room.present) >= MOST_PUPILS or len(room.pupils) >= 10 * MOST_PUPILS:
-        raise EleusisError(f"this room is full: it seats {MOST_PUPILS}")
-    event = {"name": free_name(name, room.names.values()), "token": token, "learner": learner}
-    if token and room.playing and (now := room.exercise).kind == "solo":
-        event["deal"] = deal_text(now.game, now.options, now.secret, 1, secrets.randbits(64))
-    live.commit({"do": "join", "id": id, **event})
-
-
-class PupilActions:
-    """Each public method but `perform` is an action. `pupil` comes from the token alone."""
+class Request:
+    """An action, with the room and the pupil that it concerns."""
 
     def __init__(self, live: LiveRoom, pupil: int, action: Action) -> None:
-        self._live, self._pupil, self._action = live, pupil, action
+        self.live, self.pupil, self.action = live, pupil, action
 
-    async def perform(self) -> Json:
-        do = self._action.do
-        if self._action.id in self._live.room.done:
-            return {}
-        if do.startswith("_") or do == "perform" or not hasattr(self, do):
-            raise Refusal(403, "that is not something that you can do")
-        return await getattr(self, do)() or {}
+    # Steps that the actions share.
 
     def _commit(self, do: str, **fields: object) -> None:
-        if self._action.id not in self._live.room.done:
-            self._live.commit({"do": do, "id": self._action.id, "pupil": self._pupil, **fields})
+        if self.action.id not in self.live.room.done:
+            self.live.commit({"do": do, "id": self.action.id, "pupil": self.pupil, **fields})
 
-    def _table(self) -> Table:
+    def _check_turn(self) -> Table:
         """The table, if the move that the screen asked for is still to be made."""
-        room = self._live.room
-        if self._action.turn != room.turn(self._pupil):
+        if self.action.turn != self.live.room.turn(self.pupil):
             raise Refusal(409, "that move has been made already")
-        table = room.exercise.table_in_play(self._pupil)
-        if self._pupil not in table.waiting():
+        table = self.live.room.exercise.table_in_play(self.pupil)
+        if self.pupil not in table.waiting():
             raise EleusisError("it is not your turn")
         return table
 
+    def _check_round(self, in_play: bool = False) -> None:
+        if self.action.number not in (None, len(self.live.room.exercises)):
+            raise Refusal(409, "another round has begun")
+        if in_play and not self.live.room.playing:
+            raise Refusal(409, "no round is being played")
+
     @contextmanager
-    def _thinking(self) -> Iterator[None]:
-        """One at a time, so that nobody can fill the queue."""
-        if self._pupil in self._live.busy:
+    def _one_at_a_time(self) -> Iterator[None]:
+        """So that nobody can fill a queue."""
+        if self.pupil in self.live.busy:
             raise Refusal(429, "your last rule is still being checked")
-        self._live.busy.add(self._pupil)
+        self.live.busy.add(self.pupil)
         try:
             yield
         finally:
-            self._live.busy.remove(self._pupil)
+            self.live.busy.remove(self.pupil)
 
-    async def _idea(self, text: str) -> Json:
-        table = self._live.room.exercise.table_of(self._pupil)
+    # A pupil's actions.
+
+    async def check(self, text: str) -> Json:
+        """An idea in English, and the card on the table that contradicts it, if any."""
+        table = self.live.room.exercise.table_of(self.pupil)
         if not table or len(text) > LONGEST_IDEA:
             raise EleusisError(f"write at most {LONGEST_IDEA} letters, once you are at a table")
-        if self._action.words:
+        if self.action.words:
             if not clean_text(text):
                 raise EleusisError("write your idea first")
             return {"english": clean_text(text), "rule": None}
-        with self._thinking():
-            return await self._live.thinkers.run("quick", review_idea, text, table.layout)
-
-    async def check(self) -> Json:
-        return await self._idea(self._action.text)
+        with self._one_at_a_time():
+            return await self.live.queues.run("quick", review_idea, text, table.layout)
 
     async def note(self) -> None:
-        idea, now = await self._idea(self._action.text), self._live.room.exercise
-        if now.over or len(now.notes[self._pupil]) >= MOST_NOTES:
+        idea = await self.check(self.action.text)
+        now = self.live.room.exercise
+        if now.over or len(now.notes[self.pupil]) >= MOST_NOTES:
             raise EleusisError("the round is over" if now.over else "your notebook is full")
         self._commit("note", words=idea["english"], rule=idea["rule"])
 
     async def move(self) -> None:
-        table, move = self._table(), Move.from_json(self._action.move)
-        if self._pupil in self._live.room.exercise.appeals:
+        table = self._check_turn()
+        move = Move.from_json(self.action.move)
+        if self.pupil in self.live.room.exercise.appeals:
             raise EleusisError("wait for the teacher to judge your guess")
-        if move.guessed is not None:
-            if (
-                not table.allows(self._pupil, move)
-                or len(table.guesses[self._pupil]) >= MOST_GUESSES
-            ):
-                raise EleusisError("you cannot make that guess now")
-            idea = await self._idea(move.guessed)
-            move = move.without_guess().with_guess(idea["rule"] or IN_WORDS + idea["english"])
-            if not idea["rule"]:
-                if self._live.room.practice:
-                    raise EleusisError("there is no teacher here to judge plain words")
-                self._commit("appeal", move=move.to_json(), expects=self._action.expects)
-                return
-            with self._thinking():
-                event = await self._live.judged_event(table, self._pupil, move)
+        if move.guessed is None:
+            self._commit("move", move=move.to_json(), expects=self.action.expects)
+            return
+        if not table.allows(self.pupil, move) or len(table.guesses[self.pupil]) >= MOST_GUESSES:
+            raise EleusisError("you cannot make that guess now")
+        idea = await self.check(move.guessed)
+        move = move.without_guess().with_guess(idea["rule"] or IN_WORDS + idea["english"])
+        if idea["rule"]:
+            with self._one_at_a_time():
+                event = await self.live.judged_event(table, self.pupil, move)
+            self._check_turn()  # again, since the judging took time
+            self._commit(**event, expects=self.action.expects)
+        elif self.live.room.practice:
+            raise EleusisError("there is no teacher here to judge plain words")
         else:
-            event = await self._live.judged_event(table, self._pupil, move)
-        self._table()
-        self._commit(**event, expects=self._action.expects)
+            self._commit("appeal", move=move.to_json(), expects=self.action.expects)
 
     async def review(self) -> Json:
         """For a dealer, while they write."""
-        with self._thinking():
-            return await self._live.thinkers.run("quick", review_secret, self._action.text)
+        with self._one_at_a_time():
+            return await self.live.queues.run("quick", review_secret, self.action.text)
 
     async def deal(self) -> None:
-        table, now = self._table(), self._live.room.exercise
-        if not isinstance(table, GameTable):
-            raise EleusisError("you are not the dealer")
-        starter, secret = None, now.secret
-        if isinstance(table, RefereeTable):
-            starter = Card.parse(self._action.text)
-        else:
+        """The text is a dealer's rule or, with real cards, the starter."""
+        table = self._check_turn()
+        now = self.live.room.exercise
+        if now.real_cards:
+            secret, starter = now.secret, Card.parse(self.action.text)
+        elif now.deals_cards:
             review = await self.review()
             if review["warning"]:
                 raise EleusisError(review["warning"])
-            secret = parse_rule(review["rule"])
-        deal = deal_text(
-            now.game, now.options, secret, table.players, secrets.randbits(64), starter
-        )
-        self._table()
+            secret, starter = parse_rule(review["rule"]), None
+        else:
+            raise EleusisError("you are not the dealer")
+        deal = now.shuffled(secret, table.players, secrets.randbits(64), starter)
+        self._check_turn()
         self._commit("deal", rule=secret.file_text(), deal=deal)
 
     async def undo(self) -> None:
-        self._table()
+        self._check_turn()  # at a referee's table, only the referee ever has the turn
         self._commit("undo")
 
     async def back(self) -> None:
-        if self._pupil != TEACHER and self._live.room.pupils[self._pupil].away:
-            self._commit("change", changes={"away": False})
+        if self.pupil != TEACHER and self.live.room.pupils[self.pupil].away:
+            await self.change(away=False)
 
-    async def _start(self, plan: Plan) -> None:
-        room = self._live.room
+    # For whoever runs the room: the teacher, or someone who practises alone.
+
+    async def start(self, plan: Plan) -> None:
+        room = self.live.room
         if len(room.exercises) >= MOST_ROUNDS:
             raise EleusisError(f"a room holds {MOST_ROUNDS} rounds; open a new one")
         while True:
-            self._same_round()
+            self._check_round()
             if room.playing:
                 raise EleusisError("end this round first")
-            pupils, used = room.present, [past.secret for past in room.exercises]
-            with self._thinking():
-                arguments = plan, pupils, used, secrets.randbits(64)
-                event = await self._live.thinkers.run("quick", start_event, *arguments)
+            pupils = room.present
+            used = [past.secret for past in room.exercises]
+            with self._one_at_a_time():
+                seed = secrets.randbits(64)
+                event = await self.live.queues.run("quick", start_event, plan, pupils, used, seed)
             if pupils.keys() == room.present.keys():  # or someone joined meanwhile
-                self._same_round()
+                self._check_round()
                 self._commit(**event)
                 return
 
-    def _same_round(self) -> None:
-        if self._action.number not in (None, len(self._live.room.exercises)):
-            raise Refusal(409, "another round has begun")
+    async def start_practice(self) -> None:
+        plan = self.action.plan
+        kind = plan.kind if EXERCISES[plan.kind].own_pace else "solo"
+        await self.start(Plan(kind=kind, level=plan.level))
 
-
-class PracticeActions(PupilActions):
-    """Someone who plays alone starts and ends their own rounds."""
-
-    async def start(self) -> None:
-        plan = self._action.plan
-        await self._start(
-            Plan(kind="puzzle" if plan.kind == "puzzle" else "solo", level=plan.level)
-        )
-
-    def _in_play(self) -> None:
-        self._same_round()
-        if not self._live.room.playing:
-            raise Refusal(409, "no round is being played")
-
-    async def hint(self) -> None:
-        self._in_play()
-        self._commit("hint")
-
-    async def end(self) -> None:
-        self._in_play()
-        self._commit("stop", for_good=True)
-
-
-class TeacherActions(PracticeActions):
-    """Here `pupil` is whoever the action is about."""
-
-    def __init__(self, live: LiveRoom, action: Action) -> None:
-        if action.pupil not in (TEACHER, *live.room.present):
-            raise EleusisError("there is no such pupil")
-        super().__init__(live, action.pupil, action)
-
-    async def start(self) -> None:
-        await self._start(self._action.plan)
-
-    async def stop(self) -> None:
-        self._in_play()
-        self._commit("stop", for_good=False)
-
-    async def pause(self) -> None:
-        self._in_play()
-        self._commit("pause", on=self._action.on)
-
-    async def timer(self) -> None:
-        self._in_play()
-        self._commit("timer", seconds=self._action.seconds)
+    async def control(self, do: str, **fields: object) -> None:
+        """An event that asks only for the round to be in play."""
+        self._check_round(in_play=True)
+        self._commit(do, **fields)
 
     async def lock(self) -> None:
-        self._commit("lock", on=self._action.on)
+        self._commit("lock", on=self.action.on)
 
     async def skip(self) -> None:
-        self._table()
-        self._commit(**self._live.default_event(self._pupil))
+        self._check_turn()
+        self._commit(**self.live.default_event(self.pupil))
 
     async def move_on(self) -> None:
         """Turn Delfy's card without those who have not called. `step` counts the cards so far."""
-        table = self._live.room.exercise.tables[0]
-        self._in_play()
-        if self._action.step != len(table.layout):
+        table = self.live.room.exercise.tables[0]
+        self._check_round(in_play=True)
+        if self.action.step != len(table.layout):
             raise Refusal(409, "that card has been turned")
         for pupil in table.waiting():
-            self._live.commit(self._live.default_event(pupil))
+            self.live.commit(self.live.default_event(pupil))
 
     async def judge(self) -> None:
-        self._table()
-        appeal = self._live.room.exercise.appeals.get(self._pupil)
+        self._check_turn()
+        appeal = self.live.room.exercise.appeals.get(self.pupil)
         if not appeal:
             raise Refusal(409, "that guess has been judged")
-        self._commit("move", **appeal, judgement=[self._action.on, None])
+        self._commit("move", **appeal, judgement=[self.action.on, None])
 
     async def show(self) -> None:
-        table = self._action.table
-        self._same_round()
-        if table is not None and table not in range(len(self._live.room.exercise.tables)):
+        table = self.action.table
+        self._check_round()
+        if table is not None and table not in range(len(self.live.room.exercise.tables)):
             raise EleusisError("there is no such table")
-        self._commit("show", table=table, step=self._action.step)
+        self._commit("show", table=table, step=self.action.step)
 
     async def add_team(self) -> None:
-        join(self._live, self._action.text, "", id=self._action.id)
+        self.live.join(self.action.text, id=self.action.id)
 
     async def add_rival(self) -> None:
-        if self._action.text not in LEARNERS:
-            raise unknown("learner", self._action.text, LEARNERS)
-        join(self._live, f"{self._action.text} (computer)", "", self._action.text, self._action.id)
+        learner = self.action.text
+        if learner not in LEARNERS:
+            raise unknown("learner", learner, LEARNERS)
+        self.live.join(f"{learner} (computer)", learner=learner, id=self.action.id)
 
-    def _change(self, **changes: object) -> None:
-        if self._pupil == TEACHER:
+    async def change(self, **changes: object) -> None:
+        if self.pupil == TEACHER:
             raise EleusisError("say which pupil")
         self._commit("change", changes=changes)
 
     async def rename(self) -> None:
-        others = (name for n, name in self._live.room.names.items() if n != self._pupil)
-        self._change(name=free_name(self._action.text, others))
+        others = (name for n, name in self.live.room.names.items() if n != self.pupil)
+        await self.change(name=free_name(self.action.text, others))
 
-    async def remove(self) -> None:
-        self._change(removed=True)
 
-    async def away(self) -> None:
-        self._change(away=self._action.on)
-
-    async def release(self) -> None:
-        self._change(token=RELEASED)
+# Pages and scripts send these names as `do`, so they must never change.
+PUPIL_ACTIONS: dict[str, Callable[[Request], Awaitable[Json | None]]] = {
+    "check": lambda request: request.check(request.action.text),
+    "note": Request.note,
+    "move": Request.move,
+    "review": Request.review,
+    "deal": Request.deal,
+    "undo": Request.undo,
+    "back": Request.back,
+}
+PRACTICE_ACTIONS = PUPIL_ACTIONS | {
+    "start": Request.start_practice,
+    "hint": lambda request: request.control("hint"),
+    "end": lambda request: request.control("stop", for_good=True),
+}
+TEACHER_ACTIONS = PRACTICE_ACTIONS | {
+    "start": lambda request: request.start(request.action.plan),
+    "stop": lambda request: request.control("stop", for_good=False),
+    "pause": lambda request: request.control("pause", on=request.action.on),
+    "timer": lambda request: request.control("timer", seconds=request.action.seconds),
+    "lock": Request.lock,
+    "skip": Request.skip,
+    "move_on": Request.move_on,
+    "judge": Request.judge,
+    "show": Request.show,
+    "add_team": Request.add_team,
+    "add_rival": Request.add_rival,
+    "rename": Request.rename,
+    "remove": lambda request: request.change(removed=True),
+    "away": lambda request: request.change(away=request.action.on),
+    "release": lambda request: request.change(token=RELEASED),
+}

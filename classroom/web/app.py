@@ -3,9 +3,8 @@
 import asyncio
 from functools import cache
 from importlib.resources import files
-from typing import Any
 
-from fastapi import FastAPI, Request
+from fastapi import Depends, FastAPI, Request
 from fastapi.responses import JSONResponse, Response, StreamingResponse
 from starlette.requests import ClientDisconnect
 
@@ -13,13 +12,13 @@ from ...grammar import art
 from ...inducer.registry import LEARNERS
 from ...support import pages
 from ...support.errors import EleusisError
+from ..exercises.table import Json
 from ..lesson.exports import records_json, results_csv
 from ..lesson.store import StoreError
-from ..lesson.tables import Json
 from ..reviews import library
 from ..sentences import CONDITIONS, TESTS
-from .actions import Action, PracticeActions, PupilActions, TeacherActions, hashed, join
-from .guard import Allowance, Refusal, read_body
+from .actions import Action, perform
+from .guard import RateLimit, Refusal, hashed, read_body
 from .live import LiveRoom, Viewer
 from .school import School
 
@@ -58,8 +57,8 @@ def make_app(school: School) -> FastAPI:
     app = FastAPI(openapi_url=None)
     # A class shares one address, so those who have joined are each counted apart, and what is
     # counted by address never stands between a pupil and a room.
-    members, teachers = Allowance(burst=60, rate=15), Allowance(burst=600, rate=100)
-    strangers, practisers = Allowance(burst=60, rate=1), Allowance(burst=100, rate=0.2)
+    members, teachers = RateLimit(burst=60, rate=15), RateLimit(burst=600, rate=100)
+    strangers, practisers = RateLimit(burst=60, rate=1), RateLimit(burst=100, rate=0.2)
 
     @app.exception_handler(EleusisError)
     async def refuse(request: Request, error: EleusisError) -> Response:
@@ -83,9 +82,11 @@ def make_app(school: School) -> FastAPI:
         (teachers if viewer == "teacher" else members).spend((live.room.code, viewer))
         return live, viewer
 
-    def require_teacher(request: Request) -> None:
+    async def require_teacher(request: Request) -> None:
         if not school.is_teacher(_token(request)):
             raise Refusal(401, "this needs the teacher's link, which eleusis serve prints")
+
+    private = [Depends(require_teacher)]
 
     def new_token(request: Request) -> str:
         """A device makes up its own, so that joining twice gives it one seat."""
@@ -115,9 +116,8 @@ def make_app(school: School) -> FastAPI:
     async def menus() -> Json:
         return {"tests": TESTS, "conditions": CONDITIONS}
 
-    @app.get("/api/desk")
-    async def desk(request: Request) -> Json:
-        require_teacher(request)
+    @app.get("/api/desk", dependencies=private)
+    async def desk() -> Json:
         network = school.network
         return {
             "rooms": school.store.rooms(practice=False),
@@ -126,36 +126,35 @@ def make_app(school: School) -> FastAPI:
             "learners": list(LEARNERS),
         }
 
-    @app.get("/api/library")
-    async def fair_rules(request: Request) -> list[Any]:
-        require_teacher(request)
-        return await asyncio.shield(school.thinkers.run("library", library))
+    @app.get("/api/library", dependencies=private)
+    async def fair_rules() -> list[Json]:
+        return await asyncio.shield(school.queues.run("library", library))
 
-    @app.post("/api/address")
+    @app.post("/api/address", dependencies=private)
     async def choose_address(request: Request) -> Json:
-        require_teacher(request)
         school.choose_address((await read_body(request, Action)).text)
         return {}
 
-    @app.post("/api/rooms")
-    async def open_room(request: Request) -> Json:
-        require_teacher(request)
+    @app.post("/api/rooms", dependencies=private)
+    async def open_room() -> Json:
         return {"code": school.open_room(practice=False).room.code}
 
     @app.post("/api/practice")
     async def practise(request: Request) -> Json:
         token = new_token(request)
         practisers.spend(_address(request))
-        join(live := school.open_room(practice=True), "You", token)
+        live = school.open_room(practice=True)
+        live.join("You", token)
         return {"code": live.room.code}
 
     @app.post("/api/rooms/{code}/join")
     async def join_room(request: Request, code: str) -> Json:
-        action, live = await read_body(request, Action), school.room(code)
+        action = await read_body(request, Action)
+        live = school.room(code)
         if live.room.practice:
             raise Refusal(404, "there is no room with that code")
         if school.viewer(live, _token(request)) is None:
-            join(live, action.text, new_token(request))
+            live.join(action.text, new_token(request))
         return {"code": live.room.code}
 
     @app.get("/api/rooms/{code}/events")
@@ -166,31 +165,23 @@ def make_app(school: School) -> FastAPI:
 
     @app.post("/api/rooms/{code}/act")
     async def act(request: Request, code: str) -> Response:
-        (live, viewer), action = enter(request, code), await read_body(request, Action)
-        if viewer == "teacher":
-            return JSONResponse(await TeacherActions(live, action).perform())
-        if isinstance(viewer, str):
-            raise Refusal(403, "the projector only watches")
-        kind = PracticeActions if live.room.practice else PupilActions
-        return JSONResponse(await kind(live, viewer, action).perform())
+        live, viewer = enter(request, code)
+        return JSONResponse(await perform(live, viewer, await read_body(request, Action)))
 
     @app.get("/api/rooms/{code}/debrief/{table:int}")
     async def debrief(request: Request, code: str, table: int) -> Json:
         return await enter(request, code)[0].debrief(table)
 
-    @app.get("/api/rooms/{code}/results.csv")
-    async def results(request: Request, code: str) -> Response:
-        require_teacher(request)
+    @app.get("/api/rooms/{code}/results.csv", dependencies=private)
+    async def results(code: str) -> Response:
         return Response(results_csv(school.room(code).room), media_type="text/csv")
 
-    @app.get("/api/rooms/{code}/records.json")
-    async def records(request: Request, code: str) -> Response:
-        require_teacher(request)
+    @app.get("/api/rooms/{code}/records.json", dependencies=private)
+    async def records(code: str) -> Response:
         return Response(records_json(school.room(code).room), media_type="application/json")
 
-    @app.delete("/api/rooms/{code}")
-    async def delete(request: Request, code: str) -> Json:
-        require_teacher(request)
+    @app.delete("/api/rooms/{code}", dependencies=private)
+    async def delete(code: str) -> Json:
         school.delete(school.room(code).room.code)
         return {}
 

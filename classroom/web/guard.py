@@ -1,6 +1,7 @@
-"""Refuses what is too large or too frequent."""
+"""Refuses what is too large or too frequent, and keeps tokens out of the file."""
 
 from collections.abc import Hashable
+from hashlib import sha256
 from time import monotonic
 from typing import TypeVar
 
@@ -21,7 +22,11 @@ class Refusal(EleusisError):
         self.status = status
 
 
-class Allowance:
+def hashed(token: str) -> str:
+    return sha256(token.encode()).hexdigest()
+
+
+class RateLimit:
     """A burst of requests for each sender, and then so many a second."""
 
     def __init__(self, burst: int, rate: float) -> None:
@@ -32,7 +37,7 @@ class Allowance:
         now = monotonic()
         left, since = self._left.pop(sender, (self._burst, now))
         left = min(self._burst, left + (now - since) * self._rate)
-        self._left[sender] = left - (left >= 1), now
+        self._left[sender] = (left - 1 if left >= 1 else left), now
         if len(self._left) > _MOST_SENDERS:
             del self._left[next(iter(self._left))]
         if left < 1:

@@ -49,9 +49,8 @@ class Network:
             listener = socket.create_server(("" if self.lan else LOOPBACK, self.port), backlog=512)
         except OSError as error:
             reason = str(error.strerror).partition(" (")[0].lower()
-            raise EleusisError(
-                f"cannot listen on port {self.port}: {reason}; try another --port"
-            ) from None
+            advice = f"cannot listen on port {self.port}: {reason}; try another --port"
+            raise EleusisError(advice) from None
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.port = listener.getsockname()[1]
         return listener

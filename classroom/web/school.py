@@ -12,14 +12,13 @@ from time import time
 import segno
 
 from ...support.errors import EleusisError
+from ..exercises.table import Json
 from ..lesson.screens import projector_screen, pupil_screen, teacher_screen
 from ..lesson.store import Store
-from ..lesson.tables import Json
-from .actions import hashed
-from .guard import Refusal
+from .guard import Refusal, hashed
 from .live import LiveRoom, Viewer
 from .network import Network
-from .thinkers import Thinkers
+from .queues import WorkQueues
 
 _LETTERS = "BCDFGHJKMNPQRSTVWXZ"  # they spell no word, and none looks like a digit
 MOST_PRACTICE_ROOMS, PRACTICE_SECONDS = 500, 3600
@@ -34,9 +33,9 @@ def _qr_code(link: str) -> str:
 
 class School:
     def __init__(self, store: Store, network: Network) -> None:
-        self.store, self.network, self.thinkers = store, network, Thinkers()
+        self.store, self.network = store, network
+        self.queues = WorkQueues()
         self._open: dict[str, LiveRoom] = {}
-        self.address = ""
         self.choose_address(store.setting("address"))
 
     def choose_address(self, wanted: str) -> None:
@@ -56,7 +55,7 @@ class School:
             practice = self.store.is_practice(code)
             if practice is None:
                 raise Refusal(404, "there is no room with that code")
-            self._open[code] = LiveRoom(code, practice, self.store, self.thinkers)
+            self._open[code] = LiveRoom(code, practice, self.store, self.queues)
         return self._open[code]
 
     def open_room(self, practice: bool) -> LiveRoom:
@@ -93,16 +92,18 @@ class School:
         room = live.room
         if isinstance(viewer, int):
             return pupil_screen(room, viewer)
-        door = {"address": self.address, "qr": _qr_code(f"{self.address}?room={room.code}")}
+        way_in = {"address": self.address, "qr": _qr_code(f"{self.address}?room={room.code}")}
         if viewer == "projector":
-            return projector_screen(room) | door
+            return projector_screen(room) | way_in
         online = {viewer for viewer, listeners in live.listeners.items() if listeners}
         own = {"pass": self.projector_pass(room.code), "visitors": len(self.network.visitors)}
-        return teacher_screen(room, online) | door | own
+        return teacher_screen(room, online) | way_in | own
 
     async def stream(self, live: LiveRoom, viewer: Viewer, token: str) -> AsyncIterator[str]:
         """Server-sent events. Each holds the whole screen, so a missed one loses nothing."""
-        changed, listeners, sent = asyncio.Event(), live.listeners[viewer], ""
+        changed = asyncio.Event()
+        listeners = live.listeners[viewer]
+        sent = ""
         listeners.append(changed)
         while len(listeners) > MOST_SCREENS:
             listeners.pop(0).set()

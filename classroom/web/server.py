@@ -8,7 +8,8 @@ from pathlib import Path
 
 import uvicorn
 
-from ..lesson.plans import Plan, start_event
+from ..exercises.plan import Plan
+from ..lesson.start import start_event
 from ..lesson.store import Store
 from .app import make_app
 from .network import Network
@@ -24,11 +25,9 @@ class _Server(uvicorn.Server):
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
         # So that the first round does not wait for a worker to load.
-        self._warming = asyncio.create_task(
-            self._school.thinkers.run(
-                "quick", start_event, Plan(kind="referee", game="solo"), {}, [], 0
-            )
-        )
+        plan = Plan(kind="referee", game="solo")  # which needs no pupils
+        rehearsal = self._school.queues.run("quick", start_event, plan, {}, [], 0)
+        self._warming = asyncio.create_task(rehearsal)
         self._ready(self._school)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
@@ -40,5 +39,5 @@ class _Server(uvicorn.Server):
 def serve(folder: Path, network: Network, ready: Callable[[School], None]) -> None:
     with closing(Store(folder)) as store, network.listen() as listener:
         school = School(store, network)
-        with closing(school.thinkers), suppress(KeyboardInterrupt):
+        with closing(school.queues), suppress(KeyboardInterrupt):
             _Server(school, ready).run([listener])

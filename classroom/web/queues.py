@@ -26,22 +26,23 @@ def rival_move(learner: str, seed: int, view: View, legal: Sequence[Move]) -> Mo
     return make_player(learner, seed).move(view, legal)
 
 
-class Thinkers:
+class WorkQueues:
     """A queue for each kind of work: a long proof holds up only other long proofs."""
 
     def __init__(self) -> None:
         sizes = {"quick": 2, "proofs": 1, "rivals": 1, "library": 1}
-        self._pools = {name: Workers(size) for name, size in sizes.items()}
+        self._workers = {name: Workers(size) for name, size in sizes.items()}
 
     async def run(self, queue: str, work: Callable[..., _T], *arguments: object) -> _T:
-        return await asyncio.wrap_future(self._pools[queue].submit(work, *arguments))
+        return await asyncio.wrap_future(self._workers[queue].submit(work, *arguments))
 
     async def judge(self, secret: Rule, guess: str, layout: Layout) -> Judgement:
+        """Only a guess that a short search leaves open joins the queue of long proofs."""
         judgement = await self.run("quick", _judge, secret, guess, layout, _FIRST_BUDGET)
         if judgement.depth is None:
             return judgement
         return await self.run("proofs", _judge, secret, guess, layout, BUDGET)
 
     def close(self) -> None:
-        for pool in self._pools.values():
-            pool.shutdown()
+        for workers in self._workers.values():
+            workers.shutdown()

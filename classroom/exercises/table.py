@@ -1,0 +1,188 @@
+"""A table: the pupils who share one layout, and the round that they play."""
+
+from collections import Counter, defaultdict
+from typing import Any, NamedTuple, TypeAlias
+
+from ...grammar.cards import DECK, Card
+from ...grammar.layout import Layout
+from ...grammar.rule import Rule
+from ...oracle.games import CARD_GAMES
+from ...oracle.games.card_round import CardRound
+from ...oracle.moves import Move, Pass, Play
+from ...oracle.oracle import Judgement, Oracle
+from ...oracle.records import Record, played_by, record_of, replay
+from ...support.errors import EleusisError
+from ..debrief import Choice
+from ..pupils import Names
+
+Json: TypeAlias = dict[str, Any]
+
+IN_WORDS = "in words, judged by the teacher: "
+
+
+class Standing(NamedTuple):
+    """`score` is None until the table has finished."""
+
+    pupil: int | None
+    name: str
+    score: int | None
+    working: str
+    role: str = "player"
+    tokens: int | None = None  # in Delfy
+
+    @property
+    def points(self) -> int | None:
+        """What the class is ranked by."""
+        return self.score if self.tokens is None else self.tokens
+
+
+class Table:
+    """A game among some pupils. Where one of them deals, it first waits for their rule.
+
+    Pupils go by their numbers in the room, while the game knows only their seats. An exercise that
+    needs more has a subclass in its own file.
+    """
+
+    real_cards = False
+
+    def __init__(self, game: str, options: Json, secret: Rule, entry: Json) -> None:
+        self.game, self.options = game, options
+        self.pupils: list[int] = list(entry["pupils"])
+        self.dealer: int | None = entry.get("dealer")
+        self.secret = secret if self.dealer is None else None
+        self.played: CardRound | None = None  # once it is dealt
+        self.guesses: dict[int, list[tuple[str, bool]]] = defaultdict(list)
+        # For each card that a pupil played: what they expected, and the verdict.
+        self.tests: dict[int, list[tuple[bool | None, bool]]] = defaultdict(list)
+        self.turns: Counter[int] = Counter()
+        self.moved_at = 0.0
+        self._expected: dict[int, bool] = {}  # by event of the layout
+        self._laid_out = Layout.parse(entry.get("layout", ""))  # what lies there with no deal
+        self._stopped = False
+
+    @property
+    def layout(self) -> Layout:
+        return self.played.layout if self.played else self._laid_out
+
+    @property
+    def players(self) -> int:
+        return len(self.pupils)
+
+    def seats(self, pupil: int) -> bool:
+        return pupil in self.pupils or pupil == self.dealer
+
+    def seat_of(self, pupil: int | None) -> int | None:
+        return self.pupils.index(pupil) if pupil in self.pupils else None
+
+    def people(self, names: Names) -> tuple[str, list[str]]:
+        """The dealer's name, which is empty for the computer, and the name of each seat."""
+        return "" if self.dealer is None else names[self.dealer], [names[p] for p in self.pupils]
+
+    def admit(self, pupil: int) -> None:
+        """Seat a latecomer, if the game allows. By default they wait for the next round."""
+
+    def deal(self, secret: Rule, cards: str) -> None:
+        if self.played or self._stopped:
+            raise EleusisError("this table has been dealt")
+        self._cards = [Card.parse(card) for card in cards.split()]
+        self._replay(secret, [], [])
+
+    def _replay(self, secret: Rule, moves: list[tuple[int, Move]], judged: list[Judgement]) -> None:
+        """Start again from the deal, and make these moves."""
+        game = CARD_GAMES[self.game]
+        oracle = Oracle(secret, judged)
+        played = game(oracle, self.players, self._cards, self.options, self.real_cards)
+        for seat, move in moves:
+            played.apply(seat, move)
+        self.secret, self.played, self._oracle = secret, played, oracle
+
+    def waiting(self) -> list[int]:
+        """The pupils who are to move; none once the table has finished."""
+        if self.played:
+            return [self.pupils[seat] for seat in self.played.to_move()]
+        return [] if self._stopped or self.dealer is None else [self.dealer]
+
+    def allows(self, pupil: int, move: Move) -> bool:
+        seat = self.seat_of(pupil)
+        return bool(self.played and seat is not None and self.played.allows(seat, move))
+
+    def move(self, pupil: int, move: Move, judged: Judgement | None, expects: bool | None) -> None:
+        if pupil not in self.waiting():
+            raise EleusisError("it is not your turn")
+        before = self.layout
+        self._apply(pupil, move, judged)
+        self.turns[pupil] += 1
+        if isinstance(move, Play):
+            self.tests[pupil].append((expects, len(self.layout.line) > len(before.line)))
+        if expects is not None and len(self.layout) > len(before):
+            self._expected[len(before)] = expects
+        if move.guessed is not None and judged:
+            self.guesses[pupil].append((move.guessed, judged.right))
+
+    def _apply(self, pupil: int, move: Move, judgement: Judgement | None) -> None:
+        seat = self.seat_of(pupil)
+        if not self.played or seat is None:
+            raise EleusisError("the table has not been dealt yet")
+        self._oracle.expect(judgement)
+        self.played.apply(seat, move)
+
+    def undo(self) -> None:
+        raise EleusisError("only the referee can undo")
+
+    def stop(self, for_good: bool) -> None:
+        """End the cards and, `for_good`, the closing guesses too."""
+        self._stopped = True
+        if self.played:
+            self.played.stop()
+            if for_good:
+                for seat in self.played.to_move():
+                    self.played.apply(seat, Pass())
+
+    def found(self, pupil: int) -> bool:
+        return any(right for _, right in self.guesses[pupil])
+
+    def seen_by(self, pupil: int | None, names: Names) -> Json:
+        """With None, what everyone may know."""
+        dealer, players = self.people(names)
+        seen: Json = {"names": players, "dealer": dealer, "view": None}
+        if self.played:
+            seat = self.seat_of(pupil)
+            view = self.played.view(seat)
+            seen["view"] = view.to_json() | {"news": view.news.format(*players)}
+            seen["legal"] = [] if seat is None else [m.to_json() for m in self.played.legal(seat)]
+            if pupil is None:  # on the projector they would help the other tables
+                seen["view"].pop("wrong_guesses", None)
+        return seen
+
+    def standings(self, names: Names) -> list[Standing]:
+        dealer, players = self.people(names)
+        seats = zip([None] * self.players if self.real_cards else self.pupils, players, strict=True)
+        if not self.played or self.played.to_move():
+            return [Standing(pupil, name, None, "") for pupil, name in seats]
+        scores = self.played.scores()
+        rows = zip(seats, scores.players, scores.players_working, strict=True)
+        found = [Standing(*seat, score, working) for seat, score, working in rows]
+        if dealer:
+            found += [Standing(self.dealer, dealer, scores.dealer, scores.dealer_working, "dealer")]
+        return found
+
+    def record(self, names: Names) -> Record | None:
+        """None unless a game has been played to its end."""
+        if not self.played or self.played.to_move():
+            return None
+        dealer, players = self.people(names)
+        return record_of(self.played, self.secret, dealer or "dealer", players)
+
+    def choices(self, names: Names) -> list[Choice]:
+        """For the debrief: what lay behind each event of the layout."""
+        if not (record := self.record(names)):
+            return [Choice()] * len(self.layout)
+        offers: dict[int, list[Card]] = {}
+        if not self.real_cards:
+            for played in replay(record):
+                legal = [move for seat in played.to_move() for move in played.legal(seat)]
+                cards = [card for move in legal for card in move.laid]
+                if cards and isinstance(played, CardRound):
+                    offers[len(played.layout)] = cards
+        who = ["" if seat is None else record.players[seat] for seat in played_by(record)]
+        return [Choice(by, offers.get(n, DECK), self._expected.get(n)) for n, by in enumerate(who)]

@@ -1,0 +1,92 @@
+"""Parts of the server, tried without one."""
+
+import asyncio
+import socket
+from argparse import Namespace
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from threading import Event
+
+import pytest
+from serving import PATIENCE
+
+from eleusis.classroom.lesson.screens import pupil_screen
+from eleusis.classroom.lesson.store import Store
+from eleusis.classroom.web.actions import Action, perform
+from eleusis.classroom.web.guard import RateLimit, Refusal
+from eleusis.classroom.web.live import LiveRoom
+from eleusis.classroom.web.network import Network
+from eleusis.classroom.web.queues import WorkQueues
+
+
+class HeldProofs(WorkQueues):
+    """The real queues, but that of long proofs is taken up until the test lets it go."""
+
+    def __init__(self):
+        super().__init__()
+        self.asked = asyncio.Event()
+        self.let_go = Event()
+        ThreadPoolExecutor.submit(self._workers["proofs"], self.let_go.wait)
+
+    async def run(self, queue, work, *arguments):
+        if queue == "proofs":
+            self.asked.set()
+        return await super().run(queue, work, *arguments)
+
+    def close(self):
+        self.let_go.set()
+        super().close()
+
+
+@pytest.mark.slow
+def test_a_costly_guess_does_not_stall_the_room(tmp_path, monkeypatch):
+    monkeypatch.setattr("eleusis.classroom.web.queues.BUDGET", 60_000)
+
+    async def guess(live, pupil, rule):
+        screen = pupil_screen(live.room, pupil)
+        move = screen["table"]["legal"][0] | {"guess": rule}
+        await perform(live, pupil, Action(do="move", turn=screen["me"]["turn"], move=move))
+        return pupil_screen(live.room, pupil)["me"]["guesses"]
+
+    async def lesson(live):
+        for name in ("Ana", "Ben"):
+            live.join(name, token=name)
+        plan = {"kind": "solo", "rule": "card is red or count(red) > count(black)"}
+        await perform(live, "teacher", Action(do="start", plan=plan))
+        costly = asyncio.create_task(guess(live, 1, "card is red or 2 * count(red) >= position"))
+        await live.queues.asked.wait()
+        with pytest.raises(Refusal, match="still being checked"):
+            await perform(live, 1, Action(do="check", text="true"))
+        for _ in range(3):
+            verdicts = await guess(live, 2, "card is black")
+        assert verdicts == [False] * 3 and not costly.done()
+        live.queues.let_go.set()
+        assert await costly == [True]
+
+    with closing(Store(tmp_path)) as store, closing(HeldProofs()) as queues:
+        asyncio.run(asyncio.wait_for(lesson(LiveRoom("ROOM", False, store, queues)), PATIENCE))
+
+
+def test_a_rate_limit_allows_a_burst_and_then_so_many_a_second(monkeypatch):
+    clock = Namespace(now=0.0)
+    monkeypatch.setattr("eleusis.classroom.web.guard.monotonic", lambda: clock.now)
+    limit = RateLimit(burst=3, rate=2)
+    for seconds, allowed in ((0, 3), (1, 2), (100, 3)):
+        clock.now = seconds
+        for _ in range(allowed):
+            limit.spend("Ana")
+        with pytest.raises(Refusal, match="too many requests"):
+            limit.spend("Ana")
+        limit.spend("Ben")
+
+
+def test_with_several_networks_the_likeliest_comes_first(monkeypatch):
+    found = {"docker0": "172.17.0.1", "lo": "127.0.0.1", "wlan0": "192.168.1.9"}
+    cards = {name: [Namespace(family=socket.AF_INET, address=a)] for name, a in found.items()}
+    monkeypatch.setattr("psutil.net_if_addrs", lambda: cards)
+    monkeypatch.setattr("psutil.net_if_stats", lambda: dict.fromkeys(found, Namespace(isup=True)))
+    network = Network(8000, lan=True)
+    assert list(network.addresses().values()) == ["wlan0", "docker0"]
+    visits = ["127.0.0.1", "192.168.1.9", "192.168.1.20", "192.168.1.20"]
+    assert list(map(network.note_visit, visits)) == [False, False, True, False]
+    assert list(Network(8000).addresses()) == ["http://127.0.0.1:8000/"]
