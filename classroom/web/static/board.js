@@ -24,8 +24,9 @@ function latestPlay(view) {
   return events.length > 1 && { card: cards[0], fits: kind === "accepted" };
 }
 
+// After a vote, the game's own news would name those who were right, so it is not sent.
 function newsOf(table) {
-  const view = table?.view, latest = view?.game === "delfy" && latestPlay(view);
+  const view = table?.view, latest = table?.votes && latestPlay(view);
   return latest ? `${cardLabel(latest.card)} was ${latest.fits ? "accepted" : "refused"}.` : view?.news || "";
 }
 
@@ -52,13 +53,11 @@ function drawScores(title, rows, working = false) {
     h("span", row.name, row.role === "dealer" && " (dealer)", working && row.working && h("small", row.working)), h("b", `${row.points}`)))));
 }
 
-const scoresTitle = (round) => (round.kind === "delfy" ? "Tokens" : "Scores");
 const drawHint = (table) => table?.hint && h("p.warning", h("b", "Hint: "), table.hint);
 const drawSecret = (secret, title = "The rule was") => secret && h("section.secret", h("h2", title), h("p", secret.english), h("code", secret.text));
 
 // The teacher enters the calls of teams that have no device.
 function drawTeams(screen) {
-  const view = screen.table?.view;
   if (!screen.teams?.length || screen.round.paused) return null;
   return h("ul.teams", screen.teams.map(({ pupil, name, turn, to_move }) => {
     const move = (text, kind, made, label) => button(text, () => act({ do: "move", pupil, turn, move: made }), kind, { "aria-label": `${name}: ${label}` });
@@ -67,6 +66,6 @@ function drawTeams(screen) {
       await act({ do: "move", pupil, turn, words: true, move: { move: "guess", rule: "said aloud" } }) && act({ do: "judge", pupil, turn, on: right });
     }, kind, { "aria-label": `${name}: ${label}` });
     const guesses = () => [guess("✓ has the rule", "yes", true, "has the rule"), guess("✗", "no", false, "does not have the rule")];
-    return h("li", h("b", name), !to_move ? h("span", "done") : view.card ? calls() : guesses());
+    return h("li", h("b", name), !to_move ? h("span", "done") : screen.table.decision.kind === "call" ? calls() : guesses());
   }));
 }

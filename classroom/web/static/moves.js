@@ -1,8 +1,8 @@
-// A pupil's moves, for each game. `own` holds what they have picked but not yet played.
+// A pupil's moves, for each kind of decision. `own` holds what they have picked but not yet played.
 "use strict";
 
 function drawMoves(screen, own, redraw) {
-  const { round, table, me } = screen, view = table.view;
+  const { round, table, me } = screen, { view, decision } = table;
   const send = async (move, more) => {
     if (await act({ do: "move", turn: me.turn, move, ...more })) Object.assign(own, { card: null, guess: null });
     redraw();
@@ -13,12 +13,12 @@ function drawMoves(screen, own, redraw) {
   if (table.finished) return h("p.big", "Your table has finished. The rule stays secret until all have.");
   if (!view) return h("p.big", `${table.dealer} is writing the rule.`);
   if (me.deals) return drawSecret(table.secret, "You deal. Your secret");
-  if (view.game === "puzzle") return h("p", round.how);
-  if (view.game === "delfy" && view.card) return drawCalls(table, me, send);
-  if (view.may_guess && view.game !== "solo") {
+  if (round.fixed_layout) return h("p", round.how);
+  if (decision.kind === "call") return drawCalls(table, me, send);
+  if (decision.kind === "guess" && me.to_move) {
     return [h("p.big", "You may guess the rule: state it below."), button("No guess", () => send({ move: "pass" }), "wide")];
   }
-  if (view.game === "delfy" || view.stage === "over") return h("p.big", "Waiting for the others to guess.");
+  if (decision.closing) return h("p.big", "Waiting for the others to guess.");
   return drawHand(table, me, own, send, redraw);
 }
 
@@ -36,7 +36,7 @@ function drawCalls(table, me, send) {
 }
 
 function drawHand(table, me, own, send, redraw) {
-  const view = table.view, fromPile = view.stage === "piles", cards = fromPile ? view.piles[view.seat] : view.hand;
+  const { view, decision } = table, fromPile = decision.source === "mistake pile", cards = fromPile ? view.piles[view.seat] : view.hand;
   const picked = cards[own.card], showHand = table.legal.find((move) => move.move === "show hand");
   const guess = own.guess ? { guess: own.guess.text } : {};
   const play = (expects) => () => send({ move: "play", card: picked, ...guess }, { expects, words: !!own.guess?.words });
@@ -52,6 +52,6 @@ function drawHand(table, me, own, send, redraw) {
     showHand && button("No play: none of my cards fits", () => send(showHand), "wide"),
     own.guess && h("p.warning", "With this card you guess: ", h("code", own.guess.text), " ", button("Take it back", () => { own.guess = null; redraw(); })),
     expected !== null && h("p.note", expected === fitted ? "Your last card went as you expected." : "Your last card surprised you. What does that rule out?"),
-    view.game === "solo" && h("p.note", `Turn ${view.turn} of ${view.turns}. A right guess now scores ${view.worth}; a wrong one costs ${view.penalty}.`),
+    decision.kind === "test" && h("p.note", `Turn ${view.turn} of ${view.turns}. A right guess now scores ${view.worth}; a wrong one costs ${view.penalty}.`),
   ];
 }

@@ -27,17 +27,17 @@ function drawSide(screen) {
   const { round, table } = screen, view = table?.view;
   return [
     view?.card && !round.over && h(".calling", drawCard(view.card), h("div", h("p.big", "Will it fit?"), h("p", `${screen.waiting} to call`), h("p", `${count(view.cards_left, "card")} to go`))),
-    view?.game === "delfy" && !view.card && !round.over && h("p.big", "Name the rule!"),
-    drawScores(scoresTitle(round), screen.scores), drawScores("Match", screen.match),
+    round.simultaneous && view && !view.card && !round.over && h("p.big", "Name the rule!"),
+    drawScores(round.scores_title, screen.scores), drawScores("Match", screen.match),
     !screen.scores.length && table && drawSeats(table),
-    ["solo", "puzzle"].includes(round.kind) && !round.over && h("p.big", `${screen.waiting} still searching`),
+    round.own_pace && !round.over && h("p.big", `${screen.waiting} still searching`),
   ];
 }
 
 function draw(screen) {
   const { round, table } = screen, view = table?.view, step = round?.over && table ? round.shown[1] : null;
   fill(part("bar"), [round, screen.address, table?.number], () => [
-    h("h1", round ? round.title + (round.tables > 1 && table ? `, ${round.kind === "solo" ? table.names[0] : `table ${table.number + 1}`}` : "") : "Eleusis"),
+    h("h1", round ? round.title + (round.tables > 1 && table ? `, ${round.table_each ? table.names[0] : `table ${table.number + 1}`}` : "") : "Eleusis"),
     round?.paused && h("b.clock", "Paused"), drawClock(round), round && h("span.who", `${plainly(screen.address)} · `, h("b", screen.code)),
   ]);
   lobby.hidden = !!round;

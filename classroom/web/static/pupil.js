@@ -83,7 +83,7 @@ function practiceButtons({ number, round, table }) {
 function roundPage(first) {
   const own = { card: null, guess: null, step: 0 };
   const [top, felt, news, moves, seats, buttons, notes, scores, foot] = [".top", ".felt", "p.news", "section.panel", "div", ".pair", "div", "div", "div"].map((tag) => h(tag));
-  const dealing = first.me.deals, pad = first.round.kind === "referee" && refereePad();
+  const dealing = first.me.deals, pad = first.round.real_cards && refereePad();
   let screen = first, layout;
   const redraw = () => draw(screen);
   const box = dealing ? secretBox(["menus", "typed"], redraw) : ideaBox(redraw, true);
@@ -91,22 +91,24 @@ function roundPage(first) {
   const debrief = debriefPanel((step) => { own.step = step; redraw(); });
   const how = h("details.panel", h("summary", "How to play"), h("p", first.round.how), h("p", "Accepted cards run along the top. Refused cards lie crossed out below the card that they tried to follow."));
   part("main").replaceChildren(top, felt, news, moves, seats, debrief.element, writing, scores, foot, how);
-  felt.classList.toggle("wrapped", first.round.kind === "puzzle");
+  felt.classList.toggle("wrapped", first.round.fixed_layout);
   if (pad) moves.append(pad.element);
   scrollTo(0, 0);
 
   function drawButtons({ round, table, me }) {
     const idle = !box.text() || !!box.found?.error;
     if (dealing) return button("Deal this rule", () => act({ do: "deal", turn: me.turn, text: box.text() }), "main", { disabled: idle || !!box.found?.warning });
+    // A table that has finished has no decision, and its button keeps its label.
+    const withCard = table.decision ? table.decision.kind === "test" : !!table.view?.turns;
     const guess = async () => {
-      if (table.view.game !== "solo") await act({ do: "move", turn: me.turn, ...guessOf(box.stated()) });
-      else own.guess = box.stated();
+      if (withCard) own.guess = box.stated();
+      else await act({ do: "move", turn: me.turn, ...guessOf(box.stated()) });
       redraw();
       top.scrollIntoView({ block: "start" });
     };
     const may = table.view?.may_guess && me.to_move && !pad && !me.appealed && !round.paused && !(first.practice && box.way === "words");
     return [button("Add to notebook", () => act({ do: "note", ...box.stated() }), "", { disabled: idle }),
-      button(table.view?.game === "solo" ? "Guess with my next card" : "Guess", guess, "main", { disabled: idle || !may })];
+      button(withCard ? "Guess with my next card" : "Guess", guess, "main", { disabled: idle || !may })];
   }
 
   function drawNotes({ table, me }) {
@@ -120,9 +122,9 @@ function roundPage(first) {
   function draw(latest) {
     screen = latest;
     const { round, table, me } = screen, view = table.view, over = round.over;
-    const said = me.guesses.length && !me.guesses.at(-1) && !view.news ? `Your guess${me.guesses.length > 1 ? ` number ${me.guesses.length}` : ""} was wrong.` : view?.game === "delfy" ? "" : newsOf(table);
+    const said = me.guesses.length && !me.guesses.at(-1) && !view.news ? `Your guess${me.guesses.length > 1 ? ` number ${me.guesses.length}` : ""} was wrong.` : view?.news || "";
     fill(top, [over, table.hint, screen.away, me.score, me.guesses], () => [backButton(screen), !over ? drawHint(table) : [
-      drawSecret(table.secret), me.score && h("p.big", me.guesses.includes(true) && "You found it. ", `Your ${scoresTitle(round).toLowerCase().replace("scores", "score")}: ${me.score.points}`, h("small", ` ${me.score.working}`)),
+      drawSecret(table.secret), me.score && h("p.big", me.guesses.includes(true) && "You found it. ", `Your ${round.scores_title.toLowerCase().replace("scores", "score")}: ${me.score.points}`, h("small", ` ${me.score.working}`)),
     ]]);
     felt.hidden = over || !view;
     drawFelt(felt, view?.layout || "", box.found?.objection ? [box.found.event] : []);
@@ -134,7 +136,7 @@ function roundPage(first) {
     writing.hidden = over || (dealing ? !!view : !view || me.guesses.includes(true) || (pad && me.to_move));
     fill(buttons, [me.turn, me.to_move, me.appealed, round.paused, view?.may_guess, box.way, !box.text(), box.found], () => drawButtons(screen));
     fill(notes, [me.notes, view?.wrong_guesses], () => drawNotes(screen));
-    fill(scores, [screen.scores, screen.match], () => !screen.practice && [drawScores(scoresTitle(round), screen.scores, true), drawScores("Match", screen.match)]);
+    fill(scores, [screen.scores, screen.match], () => !screen.practice && [drawScores(round.scores_title, screen.scores, true), drawScores("Match", screen.match)]);
     fill(foot, [over, table.hint], () => screen.practice && practiceButtons(screen));
     debrief.element.hidden = !over;
     if (over) debrief.draw(screen.number, table.number, own.step);

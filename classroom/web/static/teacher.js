@@ -52,16 +52,17 @@ function drawControls(screen, latest) {
   const timer = dropDown("Timer", [1, 2, 3, 5, 10, 15, 20, 0].map((n) => [n ? count(n, "minute") : "No timer", order("timer", { seconds: n * 60 })]));
   const end = () => (!latest().appeals.length || confirm("A guess in words has not been judged. End without it?")) && order("end")();
   const moveOn = () => act({ do: "move_on", number, step: readLayout(latest().table.view.layout).length });
+  const calling = round.simultaneous && table.decision?.kind === "call";
   return h(".row",
-    round.kind === "delfy" && table.view.card && button("Turn the card now", moveOn, "main"),
+    calling && button("Turn the card now", moveOn, "main"),
     button(round.paused ? "Go on" : "Pause", order("pause", { on: !round.paused })), timer,
     button(screen.hinted ? "Hint given" : "Give the hint", order("hint"), "", { disabled: screen.hinted }),
-    (table?.view?.card || (round.kind === "tables" && round.game === "eleusis")) && button("Go to the last guesses", order("stop")),
+    round.closing_guesses && (calling || !round.simultaneous) && button("Go to the last guesses", order("stop")),
     button("End and score", end, "no"));
 }
 
 function statusOf(one, round) {
-  const waited = one.since && !round.over && !round.paused && !["puzzle", "referee"].includes(round.kind) ? serverTime() - one.since : null;
+  const waited = one.since && !round.over && !round.paused && round.deals_cards ? serverTime() - one.since : null;
   const worries = [one.device === "phone" && !one.online && "offline", one.stuck, waited > STUCK_AFTER && `no move for ${count(Math.round(waited / 60), "minute")}`].filter(Boolean);
   if (one.away) return "away";
   return one.found ? h("b.yes", "✓ has the rule") : worries.length ? h("b.no", `! ${worries.join(", ")}`) : waited === null ? "" : "to move";
@@ -71,12 +72,12 @@ function drawPupil(one, { round }, secrets) {
   const { pupil, name, turn } = one, order = (action, more) => act({ do: action, pupil, turn, ...more });
   const more = dropDown("", [
     ["Rename", () => { const text = prompt("The new name", name); if (text) order("rename", { text }); }],
-    one.since && ["delfy", "tables"].includes(round.kind) && ["Skip this turn", () => order("skip")],
+    one.since && round.has_stand_ins && ["Skip this turn", () => order("skip")],
     [one.away ? "Is back" : "Is away: play on without them", () => order("away", { on: !one.away })],
     one.device === "phone" && ["Move to another device", () => order("release").then(() => trouble(`${name} can now join again under that name.`))],
     ["Remove", () => confirm(`Remove ${name}?`) && order("remove")],
   ], `Actions for ${name}`);
-  return h("tr", h("th.text", { scope: "row" }, name, round?.kind === "tables" && one.table >= 0 && h("small", ` table ${one.table + 1}`), secrets && one.note && h("small.idea", one.note)),
+  return h("tr", h("th.text", { scope: "row" }, name, round?.in_groups && one.table >= 0 && h("small", ` table ${one.table + 1}`), secrets && one.note && h("small.idea", one.note)),
     h("td.text", h("span", { "data-pupil": pupil })), h("td", `${one.total}`), h("td", more));
 }
 
@@ -108,8 +109,8 @@ function roomPage(desk) {
       button("Results (CSV)", attempt(() => download("results.csv"))), button("Game records", attempt(() => download("records.json"))), button("Delete this class", attempt(deleteRoom), "no")))));
 
   function drawHeading({ round, number, pupils }) {
-    const owner = (n) => (round.kind === "solo" ? pupils.find((one) => one.table === n)?.name || "removed" : `Table ${n + 1}`);
-    const tables = [...(round.kind === "solo" ? [["", "Project the scores only"]] : []), ...Array.from({ length: round.tables }, (_, n) => [n, `Project: ${owner(n)}`])];
+    const owner = (n) => (round.table_each ? pupils.find((one) => one.table === n)?.name || "removed" : `Table ${n + 1}`);
+    const tables = [...(round.table_each ? [["", "Project the scores only"]] : []), ...Array.from({ length: round.tables }, (_, n) => [n, `Project: ${owner(n)}`])];
     const choice = menu(tables, { "aria-label": "The table on the projector", onchange: () => show(choice.value ? Number(choice.value) : null, null) });
     choice.value = round.shown[0] ?? "";
     const telling = round.shown[1] !== null;
@@ -138,7 +139,7 @@ function roomPage(desk) {
     pad.element.hidden = !screen.me?.to_move;
     if (screen.me?.to_move) pad.draw(screen);
     fill(seats, [view, round.over], () => table && !round.over && drawSeats(table));
-    fill(scores, [screen.scores, screen.match, telling], () => !telling && [drawScores(scoresTitle(round), screen.scores, true), drawScores("Match", screen.match)]);
+    fill(scores, [screen.scores, screen.match, telling], () => !telling && [drawScores(round.scores_title, screen.scores, true), drawScores("Match", screen.match)]);
     fill(secrets, [screen.secrets, screen.appeals, shown, round.over], () => !round.over && drawSecrets(screen, shown, () => { shown = !shown; draw(screen); }));
     debrief.element.hidden = !telling;
     if (telling) debrief.draw(screen.number, ...round.shown);
