@@ -6,24 +6,67 @@ import re
 from pathlib import Path
 
 import pytest
-from serving import SAME, SECRET
+from serving import PATIENCE, SAME, SECRET, Client
 
 from eleusis import Layout, parse_rule
+
+pytestmark = pytest.mark.slow
 
 NASTY = "<img src=x onerror=a()>"
 PHONE = {"width": 360, "height": 700}
 
 
+@pytest.fixture(scope="module")
+def spare_pages():
+    """A new device starts a process, which takes about a second, so the tests hand theirs on."""
+    return []
+
+
+@pytest.fixture
+def browser(chromium, server, spare_pages):
+    """Gives a page on a device of its own. An error in any page's script fails the test."""
+    used, errors = [], []
+
+    def note(error):
+        errors.append(error)
+
+    def new_page():
+        page = chromium.new_context().new_page()
+        page.set_default_timeout(1000 * PATIENCE)
+        page.on("dialog", lambda dialog: dialog.accept("Dara"))
+        # Finding the library's fair rules would keep a core busy for seconds.
+        page.route("**/api/library", lambda route: route.fulfill(json=[]))
+        return page
+
+    def open_page(width=1280, height=720):
+        page = spare_pages.pop(0) if spare_pages else new_page()
+        page.set_viewport_size({"width": width, "height": height})
+        page.on("pageerror", note)
+        used.append(page)
+        return page
+
+    yield open_page
+    for page in used:
+        page.remove_listener("pageerror", note)
+        page.goto(f"{server.url}static/class.css")  # the same origin, with no script running
+        page.evaluate("localStorage.clear()")
+    spare_pages[:0] = used
+    assert not errors
+
+
 def shot(page, name):
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     if folder := os.environ.get("SHOTS"):
-        page.wait_for_timeout(200)
-        page.screenshot(path=Path(folder) / f"{name}.png", full_page=True)
+        page.screenshot(path=Path(folder) / f"{name}.png", full_page=True, animations="disabled")
+
+
+def forget_last_tap(page):
+    """Or the page would take a tap that comes so soon for a slip of the finger."""
+    page.evaluate("act.at = 0")
 
 
 def press(page, name):
-    # The pages take a second tap within this time for a slip of the finger.
-    page.wait_for_function("() => !(Date.now() - act.at < DOUBLE_TAP)")
+    forget_last_tap(page)
     page.get_by_role("button", name=name).locator("visible=true").first.click()
 
 
@@ -39,6 +82,12 @@ def sees(page, text):
 def state(page, rule):
     press(page, "Type it")
     page.get_by_label("The rule", exact=True).locator("visible=true").fill(rule)
+    checked(page)
+
+
+def checked(page):
+    """The answer to a check moves the buttons below it, and a click under way would miss."""
+    page.locator(".verdict[aria-busy=true]").first.wait_for(state="detached")
 
 
 def cards(page):
@@ -48,14 +97,15 @@ def cards(page):
 class Class:
     def __init__(self, server, browser, *names):
         self.code = server.send("rooms", "{}", server.key)[1]["code"]
+        self.client = Client(server, self.code, server.key)
         self.teacher = browser()
-        self.teacher.on("dialog", lambda dialog: dialog.accept("Dara"))
         self.teacher.goto(f"{server.url}teacher?room={self.code}#key={server.key}")
         link = self.teacher.get_by_text("Open the projector").get_attribute("href")
         # Two windows of one browser would slow each other down.
         self.wall, self.pupils = browser(), []
-        if not names:
-            self.wall.add_init_script(f"localStorage.setItem('key', '\"{server.key}\"')")
+        if not names:  # the projector is then on the teacher's computer
+            self.wall.goto(server.url)
+            self.wall.evaluate("key => memory.set('key', key)", server.key)
         self.wall.goto(server.url + link)
         for name in names:
             self.pupils.append(page := browser(**PHONE))
@@ -63,6 +113,7 @@ class Class:
             page.get_by_label("Your name").fill(name)
             page.keyboard.press("Enter")
             sees(page, "You are in")
+            sees(self.teacher, f"{len(self.pupils)} in the room")
 
     def start(self, kind, **choices):
         teacher = self.teacher
@@ -77,6 +128,17 @@ class Class:
         press(teacher, "Start the round")
         sees(teacher, "End and score")
         assert "77123" not in teacher.locator("body").inner_text() and "key" not in teacher.url
+
+    def mover(self):
+        """The page of the next pupil to have a turn, once it shows that."""
+
+        def to_move(screen):
+            return [p["pupil"] for p in screen["pupils"] if p["since"] and p["device"] == "phone"]
+
+        self.client.listen()
+        (number,) = to_move(self.client.sees(to_move))
+        sees(self.pupils[number - 1], "Your turn")
+        return self.pupils[number - 1]
 
     def ended(self):
         for page in (self.teacher, self.wall, *self.pupils):
@@ -93,6 +155,7 @@ def test_delfy(server, browser):
     sees(nasty, "Dara")
     room.start("Delfy", Cards="10")
     pick(teacher, "Timer", "20 minutes")
+    teacher.get_by_role("timer").wait_for()
     press(teacher, "Give the hint")
     for number in range(10):
         sees(sam, f"{10 - number} card")
@@ -104,6 +167,7 @@ def test_delfy(server, browser):
             sam.reload()
             sees(sam, "You said it")
             other.get_by_label("The card must be").select_option("card is red")
+            checked(other)
             press(other, "Add to notebook")
             sees(other, "Your notebook")
             for page, name in ((other, "phone"), (wall, "wall"), (teacher, "teacher")):
@@ -115,7 +179,7 @@ def test_delfy(server, browser):
             press(teacher, "Turn the card now")
         else:
             sees(nasty, f"{10 - number} card")
-            nasty.wait_for_function("() => !(Date.now() - act.at < DOUBLE_TAP)")
+            forget_last_tap(nasty)
             twice = nasty.get_by_role("button", name="It does not", disabled=False)
             twice.evaluate("button => { button.click(); button.click(); }")
     sees(sam, "You may guess")
@@ -124,6 +188,7 @@ def test_delfy(server, browser):
     press(sam, re.compile("^Guess"))
     press(other, "In words")
     other.get_by_label("own words").fill("red, black, red, black")
+    checked(other)
     press(other, re.compile("^Guess"))
     press(nasty, "No guess")
     sees(teacher, "A guess in words waits")
@@ -149,30 +214,28 @@ def test_delfy(server, browser):
     sees(teacher, "This class's data")
 
 
+def enter_first(wall, label):
+    """The other teams' buttons move once this team's have gone."""
+    wall.get_by_label(label).click()
+    wall.get_by_label(label).wait_for(state="detached")
+
+
 def test_delfy_from_the_projector_alone(server, browser):
     room = Class(server, browser)
     for name in ("Owls", "Foxes"):
         room.teacher.get_by_label("Team name").fill(name)
         press(room.teacher, "Add a team")
+        sees(room.teacher, name)
         sees(room.wall, name)
     room.start("Delfy", Cards="10")
     for number in range(10):
         sees(room.wall, f"{10 - number} card")
-        room.wall.get_by_label("Owls: fits").click()
+        enter_first(room.wall, "Owls: fits")
         room.wall.get_by_label("Foxes: does not fit").click()
     shot(room.wall, "wall-teams")
-    room.wall.get_by_label("Owls: has the rule").click()
+    enter_first(room.wall, "Owls: has the rule")
     room.wall.get_by_label("Foxes: does not have").click()
     room.ended()
-
-
-def mover(pupils):
-    for _ in range(600):
-        for page in pupils:
-            if page.locator("main").get_by_text("Your turn").count():
-                return page
-        page.wait_for_timeout(50)
-    pytest.fail("it is nobody's turn")
 
 
 def play_one(page, fitting=True):
@@ -199,11 +262,12 @@ def test_express_with_a_pupil_dealing(server, browser):
     sees(dealer, "✓ Fair:")
     shot(dealer, "phone-dealer")
     press(dealer, "Deal this rule")
+    sees(dealer, "Your secret")
     for _ in range(4):
-        if not play_one(page := mover(room.pupils), fitting=False):
+        if not play_one(page := room.mover(), fitting=False):
             press(page, "No guess")
         page.get_by_text("is playing").wait_for()
-    while not play_one(page := mover(room.pupils)):
+    while not play_one(page := room.mover()):
         page.get_by_text("is playing").wait_for()
     shot(room.wall, "wall-express")
     state(page, "card is ace and card is even")
@@ -227,8 +291,8 @@ def test_eleusis_with_a_rival_until_the_bell(server, browser):
     sees(room.wall, "sparc")
     room.start("Tables", Game="eleusis")
     for turn in range(4):
-        play_one(page := mover(room.pupils), fitting=turn % 2 == 0)
-    shot(mover(room.pupils), "phone-eleusis")
+        play_one(page := room.mover(), fitting=turn % 2 == 0)
+    shot(room.mover(), "phone-eleusis")
     press(room.teacher, "Pause")
     sees(page, "paused")
     press(room.teacher, "End and score")
@@ -320,10 +384,16 @@ def test_the_referee_at_new_eleusis(server, browser):
 
 def test_the_offline_referee_agrees_with_the_oracle(eleusis, folder, browser):
     rule = "if previous is refused then card is red else card.rank > line[-2].rank"
-    assert eleusis("sheets", rule, "position is prime or card is red").code == 0
+    too_many_states = "card.suit != line[-6].suit"
+    assert eleusis("sheets", rule, too_many_states).code == 0
     page = browser()
     page.goto((folder / "sheets" / "referee.html").as_uri())
-    page.evaluate("for (let n = 0; n < 60; n++) part('turn').click()")
+    # Hidden meanwhile, or each click would fit the layout to the page.
+    page.evaluate("""() => {
+        document.body.style.display = "none";
+        for (let n = 0; n < 60; n++) part("turn").click();
+        document.body.style.display = "";
+    }""")
     page.click("#turn")
     page.click("#undo")
     shot(page, "offline")
