@@ -38,8 +38,7 @@ function drawCalls(table, me, send) {
 function drawHand(table, me, own, send, redraw) {
   const { view, decision } = table, fromPile = decision.source === "mistake pile", cards = fromPile ? view.piles[view.seat] : view.hand;
   const picked = cards[own.card], showHand = table.legal.find((move) => move.move === "show hand");
-  const guess = own.guess ? { guess: own.guess.text } : {};
-  const play = (expects) => () => send({ move: "play", card: picked, ...guess }, { expects, words: !!own.guess?.words });
+  const play = (expects) => () => send({ move: "play", card: picked, guess: own.guess?.text }, { expects, words: !!own.guess?.words });
   const [expected, fitted] = me.last_test || [null];
   return [
     h("p.big", !me.to_move ? `${table.names[view.to_move[0]]} is playing.` : picked ? `To play the ${cardLabel(picked)}, say what you expect.`

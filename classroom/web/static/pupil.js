@@ -86,7 +86,7 @@ function roundPage(first) {
   const dealing = first.me.deals, pad = first.round.real_cards && refereePad();
   let screen = first, layout;
   const redraw = () => draw(screen);
-  const box = dealing ? secretBox(["menus", "typed"], redraw) : ideaBox(redraw, true);
+  const box = dealing ? secretBox(["menus", "typed"], redraw) : ideaBox(redraw);
   const writing = h("section.panel", h("h2", dealing ? "You deal: write a secret rule" : "What is the rule?"), box.element, buttons, notes);
   const debrief = debriefPanel((step) => { own.step = step; redraw(); });
   const how = h("details.panel", h("summary", "How to play"), h("p", first.round.how), h("p", "Accepted cards run along the top. Refused cards lie crossed out below the card that they tried to follow."));

@@ -72,8 +72,8 @@ function ruleBox({ ways, probe, show, onchange = () => {}, longest = 500 }) {
   return box;
 }
 
-const ideaBox = (onchange, words = true) => ruleBox({
-  ways: words ? Object.keys(WAYS) : ["menus", "typed"], probe: "check", onchange,
+const ideaBox = (onchange) => ruleBox({
+  ways: Object.keys(WAYS), probe: "check", onchange,
   show: (found) => [h("p", found.english), found.objection ? h("p.no", `✗ ${found.objection}`) : h("p.yes", "✓ No card on the table contradicts this.")],
 });
 
