@@ -77,6 +77,7 @@ def stored(least=0):
 
 @posix
 @pytest.mark.parametrize("stop", ["SIGKILL", "SIGINT"])
+@pytest.mark.slow
 def test_a_stopped_run_resumes(folder, undisturbed, stop):
     set_up(folder, hold=True)
     with subprocess.Popen(COMMAND, stderr=subprocess.PIPE, text=True) as process:
@@ -100,6 +101,7 @@ def running(process):
         return process.status() != psutil.STATUS_ZOMBIE
 
 
+@pytest.mark.slow
 def test_a_local_worker_is_killed(folder, undisturbed):
     set_up(folder, hold=True)
     with subprocess.Popen(COMMAND, stdout=subprocess.DEVNULL) as process:
@@ -110,6 +112,7 @@ def test_a_local_worker_is_killed(folder, undisturbed):
 
 
 @posix
+@pytest.mark.slow
 def test_a_full_disk_stops_the_run_resumably(folder, undisturbed):
     import resource
 
@@ -125,6 +128,7 @@ def test_a_full_disk_stops_the_run_resumably(folder, undisturbed):
     assert same(run_experiment("run.toml", "run.db"), undisturbed)
 
 
+@pytest.mark.slow
 def test_a_dask_worker_is_killed(folder, undisturbed):
     from distributed import Client
 
@@ -154,6 +158,7 @@ def test_a_dask_worker_is_killed(folder, undisturbed):
             process.wait()
 
 
+@pytest.mark.slow
 def test_a_script_needs_no_main_guard_under_spawn(folder):
     (folder / "script.py").write_text(
         "import multiprocessing, eleusis\n"
@@ -164,6 +169,7 @@ def test_a_script_needs_no_main_guard_under_spawn(folder):
     assert subprocess.check_output([sys.executable, "script.py"], text=True) == "8\n"
 
 
+@pytest.mark.slow
 def test_a_change_is_noticed(eleusis, folder):
     set_up(folder)
     command = "arena", "run", "run.toml", "--rules", "classic/alternate_*", "--repeats", 1
@@ -243,6 +249,7 @@ def test_a_bad_experiment(eleusis, folder, text, message):
         run_experiment("run.toml", "run.db")
 
 
+@pytest.mark.slow
 def test_flags(eleusis):
     flags = ["--learners", "random,bayes(noise=0|0.1)", "--rules", "card.rank in {1, 2}"]
     assert eleusis("arena", "run", *flags, "--game", "solo(turns=1, hand=3)").code == 0
@@ -274,6 +281,7 @@ def test_a_file_that_is_not_ours_is_left_alone(eleusis, folder):
         assert (folder / name).read_bytes() == before
 
 
+@pytest.mark.slow
 def test_grading(eleusis, folder):
     learner = "from eleusis import *\nfrom model import IDEA\nclass L(Learner):\n"
     learner += "    def hypotheses(self, layout, count=5):\n        print(layout)\n"

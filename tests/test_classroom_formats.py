@@ -86,10 +86,6 @@ def test_a_released_lesson_gives_the_same_screens_and_exports(events):
         room.apply(event)
         screens = {"teacher": teacher_screen(room, {1}), "projector": projector_screen(room)}
         screens |= {pupil: pupil_screen(room, pupil) for pupil in room.present}
-        for screen in expected.values():
-            table = screen.get("table")
-            if table and table["finished"] and table["view"]:
-                table["view"].pop("hand", None)  # no page shows it, and a stopped Solo now has none
         assert without_new_keys(json.loads(json.dumps(screens)), expected) == expected, event
     assert results_csv(room) == released["results"]
     records = json.loads(records_json(room))

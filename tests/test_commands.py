@@ -99,6 +99,7 @@ def test_induce(eleusis):
     assert "names no rule" in eleusis("induce", layout, "--learner", "forest").out
 
 
+@pytest.mark.slow
 def test_check_reports_and_plots(eleusis):
     report = json.loads(eleusis("check", "card.rank > last.rank", "--json", "--plot", "a.svg").out)
     assert (report["fewest"], report["most"], report["fair"]) == (0, 48, False)
@@ -116,6 +117,7 @@ def test_rules_marks_what_is_unfair_and_shows_a_file(eleusis):
     assert parse_rule(shown) == load_rule("published/zigzag") and "dead ends" in shown
 
 
+@pytest.mark.slow
 def test_generate_overwrites_nothing(eleusis):
     command = "rules generate --count 2 --out new"
     assert eleusis(*command.split()).code == eleusis(*command.split()).code == 0
@@ -189,6 +191,7 @@ def test_a_person_plays_solo(eleusis):
     assert json.loads(eleusis("replay", "r.json", "--json").out)["totals"] == [0, 26]
 
 
+@pytest.mark.slow
 def test_benchmark_is_the_same_on_any_number_of_workers(eleusis):
     command = ["benchmark", "--rules", "alternating_c*", "--json", "--workers"]
     report = json.loads(eleusis(*command, 1).out)
@@ -200,12 +203,14 @@ def test_benchmark_is_the_same_on_any_number_of_workers(eleusis):
         assert last["correct"] and deal["score"] == 30 - len(earlier) - 2 * wrong
 
 
+@pytest.mark.slow
 def test_benchmark_shows_the_published_results_only_beside_the_same_game(eleusis):
     command = ["benchmark", "--learner", "random", "--workers", "1"]
     assert "16.97" in eleusis(*command).out
     assert "16.97" not in eleusis(*command, "--turns", 5).out
 
 
+@pytest.mark.slow
 def test_difficulty(eleusis, monkeypatch):
     monkeypatch.setattr("eleusis.experiments.difficulty.GAMES", 1)
 
@@ -250,12 +255,14 @@ def test_saving_overwrites_nothing(eleusis):
     assert str(load_rule("mine.rule")) == "card is red"
 
 
+@pytest.mark.slow
 def test_the_demo_shows_both_games(eleusis):
     out = eleusis("demo").out
     assert out.count("The secret was") == out.count("best hypothesis of bayes") == 2
     assert out.count("Guess by bayes (right)") == out.count("arithmetic") == 2
 
 
+@pytest.mark.slow
 def test_output_survives_a_windows_pipe(tmp_path):
     command = [sys.executable, "-m", "eleusis", "judge", "card is red", "5H [6C]"]
     environment = os.environ | {"PYTHONIOENCODING": "cp1252", "NO_COLOR": "1"}

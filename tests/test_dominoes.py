@@ -153,6 +153,7 @@ def test_at_the_terminal(eleusis, game):
     assert ran.code == 0 and "Your tiles: [" in ran.out and "arithmetic" in ran.out
 
 
+@pytest.mark.slow
 def test_the_arena_takes_games_without_a_rule(folder, browser):
     settings = {"learners": ["sensible", "random"], "games": [*DOMINOES, "express", "new-eleusis"]}
     results = run_experiment(settings | {"rules": "card is red", "repeats": 2}, "run.db", workers=1)

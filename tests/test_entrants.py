@@ -29,6 +29,7 @@ def run(learners, **settings):
 
 
 @pytest.mark.parametrize("name", ["learner.py", "player.py", "classifier.py", "program.js"])
+@pytest.mark.slow
 def test_example(eleusis, folder, name):
     if name.endswith(".js") and not shutil.which("node"):
         pytest.skip("there is no node")
@@ -56,6 +57,7 @@ PYTHON_FAULTS = [
 ]
 
 
+@pytest.mark.slow
 def test_a_python_entrant_forfeits_alone(folder):
     shutil.copy(ROOT / "tests" / "misbehaving.py", folder)
     learners = [f"misbehaving.py:{learner}" for learner, *_ in PYTHON_FAULTS]
@@ -70,6 +72,7 @@ def test_a_python_entrant_forfeits_alone(folder):
             assert ("thinking 2" if forfeit else '{"id": 1}') in log, learner
 
 
+@pytest.mark.slow
 def test_an_entrant_that_hangs_forfeits_each_round_alone(folder, monkeypatch):
     """The clock stands still until the learner hangs, so no other answer can be too slow."""
     shutil.copy(ROOT / "tests" / "misbehaving.py", folder)
@@ -120,6 +123,7 @@ PROGRAM_FAULTS = [
 
 
 @pytest.mark.parametrize("slow", [False, True])
+@pytest.mark.slow
 def test_a_program_forfeits(folder, slow):
     (folder / "p.py").write_text(PROGRAM)
     # Only the one that hangs gets a short limit, which a busy machine could make others pass.
@@ -130,6 +134,7 @@ def test_a_program_forfeits(folder, slow):
         assert row["forfeit"] == forfeit and cause in row["cause"], row
 
 
+@pytest.mark.slow
 def test_classifiers():
     learners = ["sklearn.neighbors:KNeighborsClassifier", "sklearn.svm:SVC(C=-1)"]
     near, broken = run(learners, games="delfy(cards=30)", rules="card is red").rows()
@@ -137,6 +142,7 @@ def test_classifiers():
     assert broken["forfeit"] == "error" and "'C' parameter" in broken["cause"]
 
 
+@pytest.mark.slow
 def test_a_forfeit_never_pays_and_the_table_plays_on(folder):
     (folder / "bad.py").write_text("1 / 0")
     rows = run(["bad.py", "sparc"], games="delfy(cards=20)", rules="card is red", table=True).rows()
@@ -146,6 +152,7 @@ def test_a_forfeit_never_pays_and_the_table_plays_on(folder):
     assert all(row["score"] < 0 for row in rows[:2]) and all(row["found"] for row in rows[2:])
 
 
+@pytest.mark.slow
 def test_neither_the_secret_nor_the_deal_nor_a_key_reaches_a_learner(folder, monkeypatch):
     monkeypatch.setenv("ELEUSIS_API_KEY", KEY)
     shutil.copy(ROOT / "tests" / "misbehaving.py", folder)
@@ -158,6 +165,7 @@ def test_neither_the_secret_nor_the_deal_nor_a_key_reaches_a_learner(folder, mon
     assert not re.findall(rf"\b(?:77123|9081726354|{fixture.seed}|{KEY})\b", seen)
 
 
+@pytest.mark.slow
 def test_verify(eleusis, folder):
     shutil.copy(ROOT / "tests" / "misbehaving.py", folder)
     ran = eleusis("arena", "verify", "misbehaving.py:Careless", "--game", "solo(turns=2)", "--json")
@@ -171,6 +179,7 @@ def model(provider, **options):
     return {"learner": "llm", "options": {"address": provider.address, "model": "m"} | options}
 
 
+@pytest.mark.slow
 def test_a_language_model(provider, folder):
     provider.script = [
         429,
@@ -197,6 +206,7 @@ def test_a_language_model(provider, folder):
     ("fault", "tries", "reason"),
     [(401, 1, "refused the key"), (500, 2, "500"), ("stall", 2, "timed out"), (200, 1, "no chat")],
 )
+@pytest.mark.slow
 def test_a_providers_fault_leaves_the_round_pending(provider, folder, fault, tries, reason):
     provider.script = [fault]
     learners = [model(provider, retries=1, timeout=1 if fault == "stall" else 60), "random"]
@@ -211,6 +221,7 @@ def test_a_providers_fault_leaves_the_round_pending(provider, folder, fault, tri
         assert again.rows()[0]["score"] == 3 and not again.pending
 
 
+@pytest.mark.slow
 def test_the_example_of_a_model(provider, folder):
     provider.script = ["MOVE: CARD\nGUESS: card is red"]
     text = (EXAMPLES / "llm.toml").read_text()

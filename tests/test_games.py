@@ -249,6 +249,7 @@ def test_guesses_are_judged_by_meaning(secret, layout, guess, right):
     assert Oracle(parse_rule(secret)).judge(guess, Layout.parse(layout)) == (right, None)
 
 
+@pytest.mark.slow
 def test_an_undecided_guess_is_recorded_with_its_depth():
     secret = parse_rule("card is red or count(red) > count(black)")
     played = Delfy(Oracle(secret), 2, DECK, {"guesses": True})

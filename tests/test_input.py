@@ -201,6 +201,7 @@ def test_the_limits_of_files(eleusis, folder):
 @pytest.mark.parametrize(
     "command", ["rules show classic/suit_cycle", "check true", "match dominoes --seed 1"]
 )
+@pytest.mark.slow
 def test_a_narrow_windows_pipe(tmp_path, command):
     surroundings = os.environ | {"PYTHONIOENCODING": "cp1252", "COLUMNS": "30"}
     ran = subprocess.run(
@@ -211,6 +212,7 @@ def test_a_narrow_windows_pipe(tmp_path, command):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it needs Unix signals")
+@pytest.mark.slow
 def test_ctrl_c_and_a_closed_pipe():
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     with subprocess.Popen([*ELEUSIS, "play", "solo"], **pipes) as process:

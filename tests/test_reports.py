@@ -80,6 +80,7 @@ def test_exports_keep_names_as_text(eleusis, results):
     assert eleusis("arena", "export", "run.db", "--out", "run.db").code == 2
 
 
+@pytest.mark.slow
 def test_the_page_is_self_contained(eleusis, folder, results):
     ran = eleusis("arena", "report", "run.db", "--plots", "plots")
     assert ran.code == 0 and "raised an error in 4 rounds" in ran.out
@@ -91,6 +92,7 @@ def test_the_page_is_self_contained(eleusis, folder, results):
     assert (folder / "plots" / "calibration.pdf").exists()
 
 
+@pytest.mark.slow
 def test_any_round_replays_in_a_browser(folder, results, browser):
     (folder / "run.html").write_text(results.html(), encoding="utf-8")
     page = browser()
@@ -104,6 +106,7 @@ def test_any_round_replays_in_a_browser(folder, results, browser):
     assert page.locator("#table .card").count() == len(layout) - 1
 
 
+@pytest.mark.slow
 def test_evaluate(eleusis, folder):
     record = play_round("solo", load_rule("classic/alternate_colors"), ["random"], seed=2)
     (folder / "game.json").write_text(write_records([record]))

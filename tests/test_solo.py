@@ -19,6 +19,7 @@ from eleusis.inducer.players.learner_player import worth_guessing
 from eleusis.oracle.games import deal_round
 from eleusis.oracle.record_files import read_records, write_records
 from eleusis.oracle.scoring import solo_score
+from eleusis.oracle.views.decisions import ToGuess, ToTest
 
 SUITS = ("hearts", "diamonds", "clubs", "spades")
 
@@ -101,3 +102,10 @@ def test_a_player_sets_aside_what_it_has_guessed_wrong():
     guesses = [text for _, text, _ in record.guesses]
     assert guesses == ["card is red", "card is odd"]
     assert read_records(write_records([record])) == [record]
+
+
+def test_after_an_early_stop_only_the_closing_guess_is_due():
+    played = deal_round("solo", parse_rule("true"), 1, 0, {"guesses": False})
+    assert isinstance(played.view(0).decision, ToTest)
+    played.stop()
+    assert isinstance(played.view(0).decision, ToGuess)

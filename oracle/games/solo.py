@@ -104,7 +104,8 @@ class Solo(CardRound):
     def view(self, seat: int | None) -> SoloView:
         turn = self._turns_taken() + 1
         turns, penalty = self.options["turns"], self.options["penalty"]
-        no_hand = seat is None or self.stopped_after is not None
+        # If the round is stopped early, the empty hand says that only the closing guess is due.
+        no_hand = seat is None or (self.stopped_after is not None and self._may_guess(seat))
         return SoloView(
             **self._shared_view(seat),
             hand=() if no_hand else tuple(sorted(self._hand or DECK)),
