@@ -42,8 +42,8 @@ def validated(model: type[_Model], data: object, keys: str = "key") -> _Model:
         error = errors.errors()[0]
     path, given = error["loc"], str(error["input"])
     key = next((step for step in reversed(path) if isinstance(step, str)), "")
-    if error["type"] == "extra_forbidden":
-        raise unknown(keys, key, model.model_fields)
+    if error["type"] in ("extra_forbidden", "invalid_key"):
+        raise unknown(keys, str(path[-1]), model.model_fields)
     if error["type"] == "literal_error":
         raise unknown(f"value of {key}", given, get_args(model.model_fields[key].annotation))
     message = _MESSAGES.get(error["type"], "{key}: {msg}")

@@ -62,6 +62,7 @@ def test_score(eleusis, command, expected):
         (["match", "eleusis", "--players", "random,random"], "2 to 8 players"),
         (["match", "delfy", "--save", "no/such.json"], "no folder"),
         (["replay", "-"], "not a record"),
+        (["rules", "--rules", ""], "name at least one rule"),
         (["rules", "--level", "tough"], "no level called"),
         (["score", "delfy", "--tokens", "1,x"], "whole numbers"),
         (["score", "eleusis", "--mistakes", "1,2", "--left", "3,0"], "cannot have 3 cards left"),

@@ -1,7 +1,7 @@
 """The one way to name a set of rules: library patterns, files, folders, text, or generated ones."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
 from glob import glob
 from pathlib import Path
@@ -27,7 +27,7 @@ class _Generated(BaseModel, extra="forbid"):
 
 
 def read_rules(
-    entries: Iterable[object],
+    entries: Sequence[object],
     folder: Path = Path(),
     level: str | None = None,
     library_first: bool = False,
@@ -45,12 +45,15 @@ def read_rules(
     for entry in entries:
         rules |= _rules_of(entry, folder, library_first)
     rules = {name: rule for name, rule in rules.items() if level in (None, rule.header.level)}
-    if level and not rules:
-        raise EleusisError(f"no {level} rule matches {quoted(', '.join(map(str, entries)))}")
+    if not rules:
+        named = quoted(", ".join(map(str, entries)))
+        raise EleusisError(
+            f"no {level} rule matches {named}" if level else "name at least one rule"
+        )
     return rules
 
 
-def rules_to_deal(entries: Iterable[object], folder: Path, skip: str) -> dict[str, Rule]:
+def rules_to_deal(entries: Sequence[object], folder: Path, skip: str) -> dict[str, Rule]:
     """`skip` leaves out "nothing", the rules with "dead ends", or all that are "unfair"."""
     rules = read_rules(entries, folder)
     for name, rule in list(rules.items()):
