@@ -16,7 +16,7 @@ from eleusis.cli import reference as commands
 from eleusis.cli.app import make_app
 from eleusis.grammar.language import syntax, words
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 TEXT = "\n".join(page.read_text(encoding="utf-8") for page in PAGES)
 CELL = r"(?: `([^`]*)`)? \|"
 ROWS = re.findall(rf"^\|{CELL * 4}$", TEXT, re.MULTILINE)
@@ -78,7 +78,7 @@ def run_example(eleusis, example):
 
 
 def test_the_tutorial(eleusis, folder):
-    text = (ROOT / "docs" / "tutorial.md").read_text(encoding="utf-8")
+    text = (ROOT / "docs" / "tutorials" / "first-experiment.md").read_text(encoding="utf-8")
     for file, block in re.findall(r"```\w+ ?(\S*)\n(.*?)```", text, re.DOTALL):
         if file:
             (folder / file).write_text(block)
@@ -110,6 +110,6 @@ def test_a_command_in_passing_exists_with_its_options(line):
 
 
 def test_the_references_are_whole():
-    assert (ROOT / "docs" / "commands.md").read_text(encoding="utf-8") == commands.reference()
-    page = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
+    assert (ROOT / "docs" / "reference" / "commands.md").read_text(encoding="utf-8") == commands.reference()
+    page = (ROOT / "docs" / "reference" / "api.md").read_text(encoding="utf-8")
     assert set(public) <= set(re.findall(r"`(\w+)", page))
