@@ -10,10 +10,14 @@ from .app import make_app
 
 _OPENING = """# Commands
 
-`make docs` writes this page from the commands' `--help`. A `RULE` is a library name, a file or the
-rule's text. A `LAYOUT` is the notation, `-` for standard input, or
-[any file that holds one](input.md#layouts). Bad input gets one message and the exit code 2, and
-Ctrl-C gives 130. Colour follows `NO_COLOR`.
+`make docs` writes this page from the commands' `--help`.
+
+- A `RULE` is a library name, a file or the rule's text.
+- A `LAYOUT` is our notation, `-` for standard input, or
+  [any file that holds one](input.md#layouts).
+- [Players and sets of rules](naming.md) are named in the same way in every command.
+- Bad input gets one message and the exit code 2, and Ctrl-C gives 130.
+- Setting `NO_COLOR` turns colour off.
 """
 
 
