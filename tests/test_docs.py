@@ -1,9 +1,10 @@
 """Runs the manual's examples."""
 
 import re
+import runpy
 import shlex
-import subprocess
-import sys
+from contextlib import redirect_stdout
+from io import StringIO
 
 import pytest
 import reference
@@ -16,14 +17,43 @@ from eleusis.cli import reference as commands
 from eleusis.cli.app import make_app
 from eleusis.grammar.language import syntax, words
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+DOCS = ROOT / "docs"
+PAGES = [ROOT / "README.md", *sorted(DOCS.rglob("*.md"))]
 TEXT = "\n".join(page.read_text(encoding="utf-8") for page in PAGES)
 CELL = r"(?: `([^`]*)`)? \|"
 ROWS = re.findall(rf"^\|{CELL * 4}$", TEXT, re.MULTILINE)
+# An example with one of these compiles the grammar, loads a heavy library or searches at length.
+SLOW = re.compile(r"induce|make_learner|run_experiment|simplify|generate|sheets")
 
 
 def blocks(language):
     return re.findall(rf"```{language}\n(.*?)```", TEXT, re.DOTALL)
+
+
+def cases(examples):
+    """Each is named by its first line."""
+    return [
+        pytest.param(
+            text, id=text.split("\n")[0], marks=[pytest.mark.slow] if SLOW.search(text) else []
+        )
+        for text in examples
+    ]
+
+
+def prose(page):
+    return re.sub(r"```.*?```", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
+
+
+def links(page):
+    """The file and the anchor of each."""
+    for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", prose(page)):
+        yield (page.parent / path).resolve() if path else page, anchor
+
+
+def anchors(page):
+    """As GitHub makes them from the headings."""
+    headings = re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
 def test_no_example_is_overlooked():
@@ -51,16 +81,14 @@ def test_rule_file_example(text):
     assert all(vars(parse_rule(text).header).values())
 
 
-@pytest.mark.parametrize("code", blocks("python"), ids=lambda code: code.split("\n")[0])
+@pytest.mark.parametrize("code", cases(blocks("python")))
 def test_python_example(code, folder):
     assert "assert " in code
     exec(code, {})
 
 
 @pytest.mark.parametrize(
-    "example",
-    [example for block in blocks("console") for example in block.split("$ ")[1:]],
-    ids=lambda example: example.split("\n")[0],
+    "example", cases(example for block in blocks("console") for example in block.split("$ ")[1:])
 )
 def test_command_example(eleusis, example):
     run_example(eleusis, example)
@@ -70,28 +98,52 @@ def run_example(eleusis, example):
     command, shown = example.split("\n", 1)
     program, *arguments = shlex.split(command)
     if program == "python":
-        printed = subprocess.check_output([sys.executable, *arguments], text=True)
+        with redirect_stdout(StringIO()) as output:
+            runpy.run_path(*arguments, run_name="__main__")
+        printed = output.getvalue()
     else:
         printed = "".join(eleusis(*arguments)[1:])
     pattern = "(?s:.*)".join(map(re.escape, shown.split("...\n")))
     assert re.fullmatch(pattern, printed), printed
 
 
-def test_the_tutorial(eleusis, folder):
-    text = (ROOT / "docs" / "tutorials" / "first-experiment.md").read_text(encoding="utf-8")
+def follow_tutorial(name, eleusis, folder):
+    """Saves each block that names a file, and types each command, in order."""
+    text = (DOCS / "tutorials" / name).read_text(encoding="utf-8")
     for file, block in re.findall(r"```\w+ ?(\S*)\n(.*?)```", text, re.DOTALL):
         if file:
             (folder / file).write_text(block)
         for example in [] if file else block.split("$ ")[1:]:
             run_example(eleusis, example)
+
+
+@pytest.mark.slow
+def test_the_first_rule(eleusis, folder):
+    follow_tutorial("first-rule.md", eleusis, folder)
+
+
+@pytest.mark.slow
+def test_the_first_experiment(eleusis, folder):
+    follow_tutorial("first-experiment.md", eleusis, folder)
     pairs = Results("first.db").differences()
     assert not any(p["significant"] for p in pairs if "random" not in (p["learner"], p["other"]))
 
 
+def test_no_tutorial_is_overlooked():
+    typed = {page.name for page in PAGES if "```shell" in page.read_text(encoding="utf-8")}
+    assert typed == {"first-rule.md", "first-experiment.md"}
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links(page):
-    for target in re.findall(r"\]\(([^)#]+)", page.read_text(encoding="utf-8")):
-        assert (page.parent / target).exists()
+    for target, anchor in links(page):
+        assert target.exists()
+        assert not anchor or anchor in anchors(target), f"{target.name}#{anchor}"
+
+
+def test_the_readme_lists_every_page():
+    readme, *pages = PAGES
+    assert set(pages) <= {target for target, _ in links(readme)}
 
 
 COMMANDS = {
@@ -110,6 +162,6 @@ def test_a_command_in_passing_exists_with_its_options(line):
 
 
 def test_the_references_are_whole():
-    assert (ROOT / "docs" / "reference" / "commands.md").read_text(encoding="utf-8") == commands.reference()
-    page = (ROOT / "docs" / "reference" / "api.md").read_text(encoding="utf-8")
+    assert (DOCS / "reference" / "commands.md").read_text(encoding="utf-8") == commands.reference()
+    page = (DOCS / "reference" / "api.md").read_text(encoding="utf-8")
     assert set(public) <= set(re.findall(r"`(\w+)", page))
