@@ -42,6 +42,7 @@ def run_round(
                 played.apply(seat, players[seat].move(played.view(seat), played.legal(seat)))
             except EleusisError as fault:
                 if not on_fault:
+                    fault.add_note(f"The player was {list(table)[seat]}.")
                     raise
                 on_fault(seat, fault)
                 absent.add(seat)

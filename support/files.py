@@ -47,7 +47,7 @@ def decode(data: bytes, name: str) -> str:
     """Text as editors save it, with its line endings as \\n and without DOS's closing Ctrl-Z."""
     # At the usual threshold, a few words of UTF-8 can be taken for UTF-16.
     text = from_bytes(data, cp_isolation=_ENCODINGS, threshold=0.01).best()
-    if text is None:
+    if text is None or "\0" in str(text):
         raise EleusisError(f"{name} is not a text file; save it as plain text in UTF-8")
     return re.sub(r"\r\n?", "\n", str(text)).removesuffix("\x1a")
 

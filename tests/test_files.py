@@ -128,6 +128,8 @@ def test_text_in_the_encodings_that_editors_save(text, encodings):
         assert decode(f"{text}\r\n\x1a".encode(encoding), "it") == f"{text}\n"
 
 
-def test_a_picture_is_no_text():
-    with pytest.raises(EleusisError, match="not a text file"):
-        load_rule(next((ROOT / "docs").rglob("*.png")))
+def test_what_cannot_be_read_as_text_is_refused():
+    picture = (ROOT / "docs" / "calibration.png").read_bytes()
+    for data in (picture, "card is red".encode("utf-16-be"), "5♥ 6♣ [K♠]".encode("utf-16-le")):
+        with pytest.raises(EleusisError, match="save it as plain text in UTF-8"):
+            decode(data, "it")
