@@ -170,7 +170,7 @@ class Exercise(ABC):
         self.paused = False
         self.bell = None
 
-    # Showing.
+    # What the screens show.
 
     def title(self) -> str:
         return CARD_GAMES[self.game].title

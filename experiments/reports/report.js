@@ -32,7 +32,8 @@ async function choose(wanted = {}) {
   offer(part("round"), rows.map((row) => [String(row[PLACE]), label(row)]), wanted.round ?? part("round").value);
   const place = Number(part("round").value);
   round = (await unpack(packed.bundles[Math.floor(place / packed.size)]))[place % packed.size];
-  part("step").max = part("step").value = round.steps.length;
+  part("step").max = round.steps.length; // first, as the slider cuts its value down to this
+  part("step").value = round.steps.length;
   part("about").replaceChildren(
     h("p", round.secret && ["The secret: ", h("code", round.secret)], ` (round ${round.round})`), ...round.seats.map(drawSeat));
   draw();
