@@ -12,6 +12,7 @@ from ..experiments.arena.coordinator import RunOptions, run
 from ..experiments.arena.naming import one_entrant
 from ..experiments.benchmark import SUITES, deal_json, preset, suite_rules
 from ..experiments.reports.formats import span
+from ..experiments.reports.summary import forfeits
 from ..grammar.library.sets import read_rules
 from ..inducer.registry import DEFAULT_LEARNER
 from ..oracle.games.solo import Solo
@@ -79,7 +80,7 @@ def benchmark(
         say(f"It solved {solved} of {plural(len(rows), 'deal')} in time to score.")
         if of_suite:
             say(f"{_CAVEATS[suite]} {_MODELS}." if as_published else _CAVEATS[suite])
-    for line in forfeit_lines(rows):
+    for line in forfeit_lines(forfeits(rows)):
         warn(line)
     raise Exit(1 if ranked["forfeits"] else 0)
 

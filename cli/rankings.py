@@ -23,7 +23,7 @@ def say_results(results: Results, as_json: bool) -> None:
         _say_game(ranked, [pair for pair in pairs if pair["game"] == game])
     if faults:
         heading("Forfeits")
-        say("\n".join(forfeit_lines(results.rows())))
+        say("\n".join(forfeit_lines(faults)))
     if results.finished < results.planned:
         warn(
             f"Only {results.finished:,} of {results.planned:,} rounds are finished. "
@@ -31,8 +31,8 @@ def say_results(results: Results, as_json: bool) -> None:
         )
 
 
-def forfeit_lines(rows: list[Row]) -> Iterator[str]:
-    for fault in forfeits(rows):
+def forfeit_lines(faults: list[Row]) -> Iterator[str]:
+    for fault in faults:
         rounds = plural(fault["count"], "round")
         yield f"{fault['learner']} {CAUSES[fault['forfeit']]} in {rounds}: {fault['cause']}"
 

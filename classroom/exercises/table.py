@@ -10,7 +10,7 @@ from ...oracle.games import CARD_GAMES
 from ...oracle.games.card_round import CardRound
 from ...oracle.moves import Move, Pass, Play
 from ...oracle.oracle import Judgement, Oracle
-from ...oracle.records import Record, played_by, record_of, replay
+from ...oracle.records import Record, record_of, replay
 from ...support.errors import EleusisError
 from ..debrief import Choice
 from ..pupils import Names
@@ -175,7 +175,7 @@ class Table:
 
     def choices(self, names: Names) -> list[Choice]:
         """For the debrief: what lay behind each event of the layout."""
-        if not (record := self.record(names)):
+        if not (self.played and (record := self.record(names))):
             return [Choice()] * len(self.layout)
         offers: dict[int, list[Card]] = {}
         if not self.real_cards:
@@ -184,5 +184,5 @@ class Table:
                 cards = [card for move in legal for card in move.laid]
                 if cards and isinstance(played, CardRound):
                     offers[len(played.layout)] = cards
-        who = ["" if seat is None else record.players[seat] for seat in played_by(record)]
+        who = ["" if seat is None else record.players[seat] for seat in self.played.played_by]
         return [Choice(by, offers.get(n, DECK), self._expected.get(n)) for n, by in enumerate(who)]
