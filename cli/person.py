@@ -111,7 +111,7 @@ def _ask_for_move(due: decisions.Decision | None, legal: Sequence[Move]) -> Move
         case decisions.ToPlayString(cards):
             return _ask_for_play(cards, LONGEST_STRING)
         case decisions.ToTest(cards):
-            card = _ask_for_card(cards, "your hand")
+            card = _ask_for_card(cards, decisions.HAND)
             guess = ask("Your guess, as in card.rank > last.rank, or Enter for none", _guess)
             return Play(card, guess.guessed)
         case decisions.ToCall(cards, question, no_play, remark):

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Container, Iterable
 
 from ...grammar.rule import Rule
-from ...oracle.views.decisions import ToCall, ToGuess, ToPlay, ToPlayString, ToProphesy, ToTest
+from ...oracle.views import decisions
 from ..exercises.exercise import Exercise
 from ..exercises.table import Json, Standing, Table
 from ..pupils import TEACHER
@@ -16,15 +16,15 @@ REFUSALS_WHEN_STUCK, GUESSES_WHEN_STUCK = 4, 3
 
 # The pages switch on the names in these two tables, so they must never change.
 DECISIONS: dict[type, str] = {
-    ToPlay: "play",
-    ToPlayString: "play string",
-    ToTest: "test",
-    ToCall: "call",
-    ToGuess: "guess",
-    ToProphesy: "prophesy",
+    decisions.ToPlay: "play",
+    decisions.ToPlayString: "play string",
+    decisions.ToTest: "test",
+    decisions.ToCall: "call",
+    decisions.ToGuess: "guess",
+    decisions.ToProphesy: "prophesy",
 }
 # The places, other than a hand, from which a card may be played. All lie face up.
-FACE_UP = {"your mistake pile": "mistake pile", "the shown hand": "shown hand"}
+FACE_UP = {decisions.MISTAKE_PILE: "mistake pile", decisions.SHOWN_HAND: "shown hand"}
 
 
 def _secret(rule: Rule | None) -> Json | None:
@@ -55,11 +55,11 @@ def _decision(table: Table) -> Json | None:
     decision = table.played.view(seats[0]).decision
     sent: Json = {"kind": DECISIONS[type(decision)]}
     match decision:
-        case ToGuess(closing=closing):
+        case decisions.ToGuess(closing=closing):
             sent["closing"] = closing
-        case ToPlay(source=source, cards=cards) if source in FACE_UP:
+        case decisions.ToPlay(source=source, cards=cards) if source in FACE_UP:
             sent |= {"source": FACE_UP[source], "cards": [str(card) for card in cards]}
-        case ToPlay(may_show_hand=True) | ToPlayString():
+        case decisions.ToPlay(may_show_hand=True) | decisions.ToPlayString():
             sent["may_show_hand"] = True
     return sent
 

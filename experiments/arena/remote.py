@@ -8,6 +8,7 @@ from ...grammar.cards import DECK, Card
 from ...grammar.layout import Layout
 from ...grammar.rule import parse_rule
 from ...inducer.learner import Hypothesis, Learner, vote
+from ...inducer.players.language_model import COUNTS
 from ...inducer.players.learner_player import LearnerPlayer
 from ...inducer.players.player import Player
 from ...oracle.games import game_named
@@ -18,7 +19,6 @@ from .contestant import Contestant
 from .naming import Variant
 from .protocol import Forfeit, evidence
 
-COUNTS = ("prompt_tokens", "completion_tokens", "unreadable")
 _CARDS = [str(card) for card in DECK]
 
 

@@ -24,6 +24,7 @@ from .player import Player
 KEY_VARIABLE = "ELEUSIS_API_KEY"
 PROMPT = Path(__file__).with_name("prompt.txt")
 PLACEHOLDERS = ("how", "layout", "view", "moves", "format")
+COUNTS = ("prompt_tokens", "completion_tokens", "unreadable")  # noted with each move
 _NO_GUESS = ("", "none", "no", "no guess", "pass", "n/a", "-")
 
 
@@ -74,8 +75,7 @@ class LanguageModel(Player):
             self.notes = {}
             return legal[0]
         messages = [{"role": "user", "content": self._prompt(view, legal)}]
-        counts = dict.fromkeys(("prompt_tokens", "completion_tokens", "unreadable"), 0)
-        self.notes = {"transcript": messages, **counts}
+        self.notes = {"transcript": messages, **dict.fromkeys(COUNTS, 0)}
         move = legal[0]
         for second_try in (False, True):
             reply = self._complete(messages)

@@ -5,12 +5,15 @@ from typing import NamedTuple, TypeAlias
 from ...grammar.cards import Card
 from ..moves import Tile
 
+# Where the cards of `ToPlay` may lie, in the words that a person is told.
+HAND, MISTAKE_PILE, SHOWN_HAND = "your hand", "your mistake pile", "the shown hand"
+
 
 class ToPlay(NamedTuple):
     """`Play` one of the cards, hoping that it fits; or, where allowed, `ShowHand`."""
 
     cards: tuple[Card, ...]
-    source: str = "your hand"
+    source: str = HAND
     may_show_hand: bool = False
     remark: str = ""  # for a person
 

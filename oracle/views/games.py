@@ -9,7 +9,7 @@ from typing import Literal, TypeAlias
 from ...grammar.cards import Card
 from ...support.wording import plural
 from ..moves import Tile
-from . import CardView, Status, View
+from . import CardView, Status, View, decisions
 from .decisions import Decision, ToCall, ToGuess, ToPlace, ToPlay, ToPlayString, ToProphesy, ToTest
 
 Stage: TypeAlias = Literal["play", "call", "pick", "prophesy", "over"]
@@ -24,7 +24,7 @@ class EleusisView(CardView):
 
     def _card_decision(self) -> Decision:
         if self.stage == "piles" and self.seat is not None:
-            return ToPlay(self.piles[self.seat], "your mistake pile")
+            return ToPlay(self.piles[self.seat], decisions.MISTAKE_PILE)
         return ToPlay(self.hand)
 
     def status(self, names: Sequence[str]) -> Status:
@@ -111,7 +111,7 @@ class NewEleusisView(CardView):
             return ToCall(self.offered, "As Prophet: is that right?", self.no_play)
         if self.stage == "pick":
             remark = "You called the no-play wrong, so pick a card that fits."
-            return ToPlay(self.offered, "the shown hand", remark=remark)
+            return ToPlay(self.offered, decisions.SHOWN_HAND, remark=remark)
         if self.stage == "prophesy":
             out = (self.seat, *self.expelled)
             others = (size for seat, size in enumerate(self.hand_sizes) if seat not in out)
