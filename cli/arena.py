@@ -185,7 +185,10 @@ def grade(
 
 
 def _settings(context: Context) -> tuple[dict[str, Any], Path, list[str]]:
-    """The experiment's file under the flags that are named as settings; its folder; those flags."""
+    """The settings, the folder of the experiment's file, and the settings that flags gave.
+
+    A command's parameter that has a setting's name is read here, and overrides the file.
+    """
     given = context.params
     flags = {
         name: given[name] for name in Settings.model_fields if given.get(name) not in (None, ())

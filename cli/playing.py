@@ -101,7 +101,7 @@ def play(
     table: People = {} if deals else {YOU: None}
     usual = _rivals(game, game_named(game).usual_seats - len(table))
     table |= _people(usual if against is None else against, may_be_you=False)
-    game_named(game).pack(len(table))
+    game_named(game).pack(len(table))  # which refuses too few players, or too many
     _check_save(save)
     seed = secrets.randbits(48) if seed is None else seed
     try:

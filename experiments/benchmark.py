@@ -41,6 +41,7 @@ def preset(
     game = {"game": GAME, "name": GAME, "options": solo}
     settings = {"learners": learner, "games": game, "repeats": deals, "seed": seed}
     experiment = make_experiment(settings | {"deals": "benchmark", "rules": [*rules.values()]})
+    # A rule that is given as an object is named by its text, but a deal's seed goes by its name.
     return replace(experiment, rules={name: rule.file_text() for name, rule in rules.items()})
 
 

@@ -49,9 +49,11 @@ class Experiment:
         return self.table > 1 and game_named(game.game).usual_seats > 1
 
     def opponents_at(self, game: Variant) -> tuple[Entrant, ...]:
-        """Those that the settings name, or else the one default up to the game's usual number."""
+        """Those that the settings name, or else a `random` in each of the game's other seats."""
         others = game_named(game.game).usual_seats - 1
-        return self.opponents if others and self.settings.opponents else self.opponents * others
+        if others and self.settings.opponents:
+            return self.opponents
+        return self.opponents * others
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -114,4 +116,5 @@ def _check_tables(experiment: Experiment) -> None:
         raise EleusisError(f"a table of {experiment.table} needs that many learners")
     for game in experiment.games:
         alone = len(experiment.opponents_at(game)) + 1
+        # Making the pack refuses too few players, or too many.
         game_named(game.game).pack(experiment.table if experiment.shares_a_table(game) else alone)

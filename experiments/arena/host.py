@@ -43,7 +43,8 @@ class Host:
 
     def hello(self, learner: str, options: Mapping[str, Any], **_: object) -> dict[str, Any]:
         parse_rule("card is red")  # the parser loads on first use, outside the limit for a move
-        self.entrant = kind_of(learner)(learner, learner, ".", json.dumps(options))
+        kind = kind_of(learner)
+        self.entrant = kind(learner, learner, folder=".", options_json=json.dumps(options))
         self.make = self.entrant.load()
         self.entrant.warm_up(self.make)
         return {"protocol": VERSION}
