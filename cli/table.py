@@ -115,8 +115,9 @@ def say_ending(record: Record) -> None:
         if header.description:
             say(f"{header.title}: {header.description}" if header.title else header.description)
     for seat, guess, (right, depth) in record.guesses:
-        unproved = f" for the next {plural(depth, 'play')}, unproved beyond" if depth else ""
-        verdict = f"right{unproved}" if right else "wrong"
+        verdict = "right" if right else "wrong"
+        if depth is not None:
+            verdict += f" for the next {plural(depth, 'play')}, unproved beyond"
         shown = guess if right else shorten(guess, 160, placeholder=" ...")
         say(f"Guess by {record.players[seat]} ({verdict}): {shown}")
     say()

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from pydantic import BaseModel, NonNegativeInt
+from pydantic import BaseModel, NonNegativeInt, PositiveInt
 
 from ..grammar.cards import Card
 from ..grammar.layout import Layout
@@ -17,7 +17,7 @@ from .moves import Move, read_tile
 from .oracle import Judgement
 from .records import Record, record_of, replay
 
-FORMAT = 1
+FORMATS = (1, 2)  # in format 2, a round may name its edition
 KIND = "Eleusis Lab record"
 
 
@@ -39,6 +39,7 @@ class _StoredRound(BaseModel):
     """What `Record.to_json` writes."""
 
     game: str
+    edition: PositiveInt = 1
     options: dict[str, Any]
     dealer: str
     players: list[str]
@@ -53,7 +54,13 @@ class _StoredRound(BaseModel):
 
 
 def records_json(records: Sequence[Record]) -> dict[str, Any]:
-    return {"kind": KIND, "format": FORMAT, "rounds": [record.to_json() for record in records]}
+    return file_of([record.to_json() for record in records])
+
+
+def file_of(rounds: Sequence[dict[str, Any]]) -> dict[str, Any]:
+    """It claims the oldest format that holds these rounds, so that more versions can read it."""
+    version = 2 if any("edition" in one for one in rounds) else 1
+    return {"kind": KIND, "format": version, "rounds": rounds}
 
 
 def write_records(records: Sequence[Record]) -> str:
@@ -71,9 +78,9 @@ def read_records(text: str, name: str = "this") -> list[Record]:
         raise EleusisError(f"cannot read {name}: it is not a record")
     with located("the record is damaged"):
         file = validated(_StoredFile, data)
-    if file.format != FORMAT:
+    if file.format not in FORMATS:
         raise EleusisError(
-            f"this version reads records of format {FORMAT}, not {file.format}; "
+            f"this version reads records up to format {FORMATS[-1]}, not {file.format}; "
             "a newer format needs a newer Eleusis Lab"
         )
     if not file.rounds:
@@ -126,4 +133,5 @@ def _as_claimed(stored: _StoredRound) -> Record:
         tuple(Judgement(one.right, one.depth) for one in stored.judgements),
         stopped_after=stored.stopped_after,
         real_cards=bool(stored.real_cards),
+        edition=stored.edition,
     )

@@ -39,6 +39,7 @@ class Record:
     layout: Layout = field(default_factory=Layout)
     stopped_after: int | None = None  # so many moves, if it was cut short
     real_cards: bool = False
+    edition: int = 1  # of the game's rulings
 
     @property
     def guesses(self) -> list[tuple[int, str, Judgement]]:
@@ -49,8 +50,10 @@ class Record:
     def to_json(self) -> dict[str, Any]:
         unusual = {"real_cards": True} if self.real_cards else {}
         stopped = {} if self.stopped_after is None else {"stopped_after": self.stopped_after}
+        edition = {"edition": self.edition} if self.edition > 1 else {}
         return {
             "game": self.game,
+            **edition,
             "options": self.options,
             "dealer": self.dealer,
             "players": list(self.players),
@@ -71,7 +74,7 @@ def replay(record: Record) -> Iterator[Round]:
     if issubclass(game, CardRound):
         assert record.rule
         oracle = Oracle(record.rule, record.judgements)
-        played = game(oracle, seats, deal, record.options, record.real_cards)
+        played = game(oracle, seats, deal, record.options, record.real_cards, record.edition)
     else:
         played = game(seats, deal, record.options)
     for number in range(len(record.moves) + 1):
@@ -101,6 +104,7 @@ def record_of(played: Round, secret: Rule | None, dealer: str, players: Sequence
         layout=played.layout,
         stopped_after=played.stopped_after,
         real_cards=played.real_cards,
+        edition=played.edition,
     )
 
 

@@ -11,8 +11,13 @@ GOING_OUT = 6
 EXPRESS_HAND = 12
 
 
-def eleusis_scores(mistakes: Sequence[int], left: Sequence[int]) -> Scores:
-    """`mistakes`: the piles when the hands ran out. `left`: the piles when the round ended."""
+def eleusis_scores(
+    mistakes: Sequence[int], left: Sequence[int], hands_remain: bool = False
+) -> Scores:
+    """`mistakes`: the piles when the hands ran out. `left`: the piles when the round ended.
+
+    If it was stopped while `hands_remain`, nobody has gone out, even with an empty pile.
+    """
     if len(mistakes) < 2 or len(left) != len(mistakes):
         raise EleusisError("give the mistakes and the cards left of each player, two or more")
     for number, (pile, rest) in enumerate(zip(mistakes, left, strict=True), 1):
@@ -21,17 +26,17 @@ def eleusis_scores(mistakes: Sequence[int], left: Sequence[int]) -> Scores:
     smallest, others = min(mistakes), list(mistakes)
     others.remove(smallest)
     dealer = sum(others) - smallest * len(others)
-    scored = [_eleusis_player(left, seat) for seat in range(len(left))]
+    scored = [_eleusis_player(left, seat, hands_remain) for seat in range(len(left))]
     players, workings = zip(*scored, strict=True)
     working = f"other piles {_sum(others)} − smallest {smallest} × {len(others)}"
     return Scores(dealer, players, working, workings)
 
 
-def _eleusis_player(left: Sequence[int], seat: int) -> tuple[int, str]:
+def _eleusis_player(left: Sequence[int], seat: int, hands_remain: bool) -> tuple[int, str]:
     own, others = left[seat], [*left[:seat], *left[seat + 1 :]]
     if own > min(left):
         return 0, f"{own} left, not the fewest"
-    if own == 0:
+    if own == 0 and not hands_remain:
         return GOING_OUT + sum(others), f"went out: {GOING_OUT} + others' cards {_sum(others)}"
     return sum(others) - own, f"blocked with the fewest: others' cards {_sum(others)} − own {own}"
 

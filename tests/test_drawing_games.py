@@ -28,6 +28,7 @@ from eleusis.oracle.record_files import read_records, write_records
 from eleusis.oracle.records import played_by, record_of, totals
 
 RED = parse_rule("card is red")
+ANSWERS = (Prophesy(), Pass())
 
 
 def table(game, seats=3, rule=RED, starter="AD", **options):
@@ -39,16 +40,13 @@ def table(game, seats=3, rule=RED, starter="AD", **options):
 def go(played, *moves):
     """`black` is a no-play with only black cards; `mixed` one with the 9H among them."""
     for move in moves:
+        if getattr(played.view(None), "stage", "") == "prophesy" and move not in ANSWERS:
+            played.apply(played.to_move()[0], Pass())
         (seat,) = played.to_move()
         if move in ("black", "mixed"):
             cards = ["9H" if move == "mixed" else "9C"] + ["2C"] * (sizes(played)[seat] - 1)
             move = ShowHand(tuple(map(Card.parse, cards)))
-        if getattr(played.view(None), "stage", "") == "prophesy" and move != Prophesy():
-            played.apply(seat, Pass())
-            if move != Pass():
-                go(played, "black" if isinstance(move, ShowHand) else move)
-        else:
-            played.apply(seat, play_of(Layout.parse(move).line) if type(move) is str else move)
+        played.apply(seat, play_of(Layout.parse(move).line) if type(move) is str else move)
     return played
 
 
@@ -134,7 +132,7 @@ def test_a_string_must_be_in_hand():
 
 
 def test_no_plays():
-    played = go(table(NewEleusis), "black", "mixed")
+    played = go(table(NewEleusis), "black", "mixed", Pass())
     assert sizes(played) == (10, 18, 14) and spell(played.layout.line) == "AD 9H"
     assert played.view(None).until_sudden_death == 38 and played.to_move() == (2,)
     go(played, *["black"] * 7)

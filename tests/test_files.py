@@ -81,7 +81,7 @@ def test_record_format_1_replays_without_a_search(monkeypatch):
 @pytest.mark.parametrize(
     ("damage", "says"),
     [
-        (lambda data: data.update(format=2), "newer format"),
+        (lambda data: data.update(format=3), "newer format"),
         (lambda data: data.pop("kind"), "not a record"),
         (lambda data: data["rounds"][0].pop("deal"), "deal is missing"),
         (lambda data: data["rounds"][0].pop("rule"), "rule is missing"),

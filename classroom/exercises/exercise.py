@@ -95,9 +95,10 @@ class Exercise(ABC):
 
     def cards_for(self, entry: Json, seed: int) -> Json:
         """The rest of an entry. Where a person deals, the cards come in an event of their own."""
+        edition = {"edition": CARD_GAMES[self.game].latest_edition}
         if self.real_cards or "dealer" in entry:
-            return {}
-        return {"deal": self.shuffled(self.secret, len(entry["pupils"]), seed)}
+            return edition
+        return edition | {"deal": self.shuffled(self.secret, len(entry["pupils"]), seed)}
 
     def shuffled(self, secret: Rule, seats: int, seed: int, starter: Card | None = None) -> str:
         deal = CARD_GAMES[self.game].shuffled(Oracle(secret), seats, seed, self.options)

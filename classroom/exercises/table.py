@@ -49,6 +49,7 @@ class Table:
         self.game, self.options = game, options
         self.pupils: list[int] = list(entry["pupils"])
         self.dealer: int | None = entry.get("dealer")
+        self.edition: int = entry.get("edition", 1)  # of the game's rulings
         self.secret = secret if self.dealer is None else None
         self.played: CardRound | None = None  # once it is dealt
         self.guesses: dict[int, list[tuple[str, bool]]] = defaultdict(list)
@@ -91,7 +92,9 @@ class Table:
         """Start again from the deal, and make these moves."""
         game = CARD_GAMES[self.game]
         oracle = Oracle(secret, judged)
-        played = game(oracle, self.players, self._cards, self.options, self.real_cards)
+        played = game(
+            oracle, self.players, self._cards, self.options, self.real_cards, self.edition
+        )
         for seat, move in moves:
             played.apply(seat, move)
         self.secret, self.played, self._oracle = secret, played, oracle

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable
 
-from ...oracle.record_files import FORMAT, KIND
+from ...oracle.record_files import file_of
 from ...support.errors import unknown
 from ...support.spreadsheets import as_csv
 from .formats import NONE, number, share, span
@@ -26,7 +26,7 @@ def export(results: StoredRun, format: str, times: bool = False) -> str:
     rounds = stored_rounds(results, round_ids(results))
     if format == "records":
         records = [{k: v for k, v in one["record"].items() if k != "lengths"} for one in rounds]
-        return json.dumps({"kind": KIND, "format": FORMAT, "rounds": records}) + "\n"
+        return json.dumps(file_of(records)) + "\n"
     if format == "transcripts":
         keys = ("round", "learner", "seat", "transcript")
         seats = (seat for one in rounds for seat in one["seats"] if seat["transcript"])

@@ -21,12 +21,16 @@ class CardRound(Round):
 
     With `real_cards`, the hands are on a real table: the deal only counts them, and each move says
     which cards it took.
+
+    When a ruling of a game is corrected, its `latest_edition` goes up. A stored round names its
+    `edition`, and is replayed under that.
     """
 
     head_counts: ClassVar[range]  # how many may play
     who_plays: ClassVar[str] = "players beside the dealer"
     packs: ClassVar[int] = 1
     adds_packs: ClassVar[bool] = False  # when the stock runs out
+    latest_edition: ClassVar[int] = 1
     defaults = (("hint", False), ("guesses", False))
 
     def __init__(
@@ -36,8 +40,13 @@ class CardRound(Round):
         deal: Sequence[Card],
         options: Options,
         real_cards: bool = False,
+        edition: int | None = None,
     ) -> None:
         super().__init__(seats, deal, options)
+        self.edition = edition or self.latest_edition
+        if self.edition > self.latest_edition:
+            reason = f"edition {edition} of {self.title} needs a newer Eleusis Lab"
+            raise EleusisError(reason)
         pack = self.pack(seats)
         more = Counter(deal) - Counter(pack)
         whole_packs = self.adds_packs and len(more) == 52 and len({*more.values()}) == 1

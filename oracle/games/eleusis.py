@@ -15,9 +15,12 @@ CARDS_USED = {3: 51, 4: 52, 5: 49, 6: 51, 7: 97, 8: 99, 9: 97}
 
 
 class Eleusis(CardRound):
+    """In edition 1, a round that was stopped early let a player with no mistakes go out."""
+
     name, title = "eleusis", "Eleusis"
     view_type = EleusisView
     head_counts = range(2, 9)
+    latest_edition = 2
 
     @staticmethod
     def how(options: Options) -> str:
@@ -85,4 +88,5 @@ class Eleusis(CardRound):
 
     def _scores(self) -> Scores:
         left = [len(pile) for pile in self._piles]
-        return eleusis_scores(self._mistakes or left, left)
+        hands_remain = any(self._hands) and self.edition > 1
+        return eleusis_scores(self._mistakes or left, left, hands_remain)

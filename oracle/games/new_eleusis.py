@@ -23,12 +23,16 @@ _SPARE_PACKS = 40
 
 
 class NewEleusis(DrawingRound):
-    """With `short`, sudden death comes after 30 and 20 cards, not 40 and 30."""
+    """With `short`, sudden death comes after 30 and 20 cards, not 40 and 30.
+
+    In edition 1, nobody could become Prophet after a no-play.
+    """
 
     name, title = "new-eleusis", "New Eleusis"
     view_type = NewEleusisView
     usual_seats, hand_size, never_dealt = 4, 14, 10
     head_counts, packs, adds_packs = range(3, 8), 2, True
+    latest_edition = 2
     defaults = (*CardRound.defaults, ("short", False))
 
     @staticmethod
@@ -168,8 +172,8 @@ class NewEleusis(DrawingRound):
             self._tell(seat, f"drew {penalty} and was expelled" if fatal else f"drew {penalty}")
             if fatal:
                 self._expelled.add(seat)
-        barred = no_play or self._prophecy or seat in self._have_prophesied | self._expelled
-        if not barred and len(self._still_in()) > 2:
+        barred = self._prophecy or seat in self._have_prophesied | self._expelled
+        if not barred and len(self._still_in()) > 2 and (self.edition > 1 or not no_play):
             self._stage = "prophesy"
         else:
             self._pass_the_turn()

@@ -34,7 +34,7 @@ class EleusisView(CardView):
             lines = []
         elif self.stage == "piles":
             lines = ["The hands are empty, so everyone now plays from their own mistake pile."]
-        elif out:
+        elif out and not any(self.hand_sizes):
             lines = [f"The round is over: no mistakes are left for {out}."]
         else:
             lines = ["The round is over, and nobody went out: the table counts as blocked."]
