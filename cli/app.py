@@ -8,7 +8,7 @@ from importlib import import_module
 from typer import Typer
 
 from ..support.errors import EleusisError
-from .streams import spell_out_symbols
+from .streams import keep_every_letter
 
 # Each command's module, and its line in the list. A module with an `app` holds a group.
 COMMANDS = {
@@ -49,7 +49,7 @@ def make_app(loaded: Collection[str] = COMMANDS) -> Typer:
 
 
 def main() -> None:
-    spell_out_symbols()
+    keep_every_letter()
     try:
         try:
             app = make_app(loaded=[word for word in sys.argv[1:] if word in COMMANDS][:1])

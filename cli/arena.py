@@ -1,5 +1,6 @@
 """`arena run`, `arena verify` and `arena grade`."""
 
+import os
 import re
 from pathlib import Path
 from typing import Annotated, Any
@@ -7,7 +8,7 @@ from typing import Annotated, Any
 from typer import Argument, Context, Exit, Option, Typer
 
 from ..experiments.arena import coordinator, verifying
-from ..experiments.arena.coordinator import RunOptions
+from ..experiments.arena.backends import WAIT, RunOptions
 from ..experiments.arena.experiment import Experiment, checked_settings, make_experiment
 from ..experiments.arena.settings import Settings, read_settings
 from ..experiments.arena.submissions import submissions
@@ -47,6 +48,14 @@ Prefix = Annotated[
 ]
 Python = Annotated[str | None, Option(help="The Python to run under --prefix.")]
 Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="A Dask scheduler to run on.")]
+Wait = Annotated[float, Option(min=0, help="Seconds to wait while the cluster has no worker.")]
+Watch = Annotated[
+    Many, Option(help="Files, folders or patterns that your learners read, such as weights.")
+]
+Practice = Annotated[
+    bool | None,
+    Option("--practice/--no-practice", help="Your learners first play a practice round (yes)."),
+]
 Update = Annotated[
     bool, Option("--update", help="After a change, drop the rounds that no longer belong.")
 ]
@@ -68,9 +77,12 @@ def run(
     memory: Memory = None,
     prefix: Prefix = None,
     python: Python = None,
+    watch: Watch = None,
+    practice: Practice = None,
     out: Annotated[Path | None, Option(help="The results: run.db, or EXPERIMENT.db.")] = None,
     workers: Workers = None,
     cluster: Cluster = None,
+    wait: Wait = WAIT,
     update: Update = False,
     retry: Retry = False,
     as_json: Json = False,
@@ -85,7 +97,7 @@ def run(
     out = out or Path(f"{experiment.stem if experiment else 'run'}.db")
     with working("Reading the experiment"):
         made = make_experiment(*_settings(context))
-    results = _run(made, out, RunOptions(workers, cluster, update, retry_forfeits=retry))
+    results = _run(made, out, RunOptions(workers, cluster, update, retry_forfeits=retry, wait=wait))
     say_results(results, as_json)
     if not as_json:
         say()
@@ -142,9 +154,11 @@ def grade(
     memory: Memory = None,
     prefix: Prefix = None,
     python: Python = None,
+    watch: Watch = None,
     out: Annotated[Path, Option(help="The folder for the grades and the pages.")] = Path("grades"),
     workers: Workers = None,
     cluster: Cluster = None,
+    wait: Wait = WAIT,
     update: Update = False,
     retry: Retry = False,
     as_json: Json = False,
@@ -167,8 +181,10 @@ def grade(
         warn("With no --seed of your own, an entry could work out the deals.")
     make_folder(out / "feedback")
     how = RunOptions(workers, cluster, update, update_learners=True, retry_forfeits=retry)
-    results = _run(made, out / "results.db", how)
+    results = _run(made, out / "results.db", how._replace(wait=wait))
     graded = grades(results, entrants)
+    if all(row["forfeits"] == row["rounds"] > 0 for row in graded):
+        warn("Every entry forfeited every round. Are --entry and the limits right?")
     faulty = [entrant for entrant, row in zip(entrants, graded, strict=True) if row["forfeits"]]
     checked = verifying.verify_each(faulty, made.limits, made.games, workers)
     checks = dict(progress(checked, "Trying faulty entries on a practice rule", len(faulty)))
@@ -197,6 +213,8 @@ def _settings(context: Context) -> tuple[dict[str, Any], Path, list[str]]:
         flags[name] = players_in(flags[name])
     for name in flags.keys() & {"rules", "games"}:
         flags[name] = entries(flags[name])
+    if "watch" in flags:
+        flags["watch"] = [name for given in flags["watch"] for name in _file_names(given)]
     if "table" in flags:
         if not re.fullmatch(r"all|\d{1,3}", flags["table"]):
             raise EleusisError("--table takes a number of learners, or all")
@@ -204,6 +222,11 @@ def _settings(context: Context) -> tuple[dict[str, Any], Path, list[str]]:
     if not (file := given.get("experiment")):
         return flags, Path(), [*flags]
     return read_settings(file) | flags, Path(file).expanduser().parent, [*flags]
+
+
+def _file_names(given: str) -> list[str]:
+    """Split at commas, unless a file's own name has them."""
+    return [given] if os.path.lexists(given) else [name.strip() for name in given.split(",")]
 
 
 def _run(experiment: Experiment, out: Path, how: RunOptions) -> Results:

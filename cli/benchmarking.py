@@ -20,7 +20,7 @@ from ..support.errors import EleusisError
 from ..support.wording import plural
 from .arguments import Hand, Json, LearnerName, Penalty, Seed, Turns, Workers, entries, solo_options
 from .output import meter, say, say_json, say_rows, warn, working
-from .rankings import forfeit_lines
+from .rankings import forfeit_lines, say_unproved
 
 _KNOWN = "These rules were known when our prior was written."
 _CAVEATS = {
@@ -68,7 +68,7 @@ def benchmark(
     if as_json:
         summary = {"mean_score": mean, "interval": interval, "solved": solved, "learner": learner}
         setting = {"suite": suite if of_suite else None, "seed": seed, "options": options}
-        say_json(summary | setting | {"deals": played})
+        say_json(summary | {"unproved": ranked["unproved"]} | setting | {"deals": played})
     else:
         whole = of_suite.keys() == published.FIRST_SEEDS.keys()
         as_published = whole and deals == published.DEALS and options == Solo.checked_options({})
@@ -78,6 +78,7 @@ def benchmark(
         spread = f", 95% interval {span(ranked, digits=1)} over the rules" if interval else ""
         say(f"\n{entrant.name}: {mean:.2f} of {options['turns']}{spread}.")
         say(f"It solved {solved} of {plural(len(rows), 'deal')} in time to score.")
+        say_unproved(entrant.name, ranked["unproved"])
         if of_suite:
             say(f"{_CAVEATS[suite]} {_MODELS}." if as_published else _CAVEATS[suite])
     for line in forfeit_lines(forfeits(rows)):

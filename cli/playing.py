@@ -10,6 +10,7 @@ from typer import Option
 
 from ..experiments.arena.entrants import Entrant
 from ..experiments.arena.naming import Variant, entrants_of
+from ..experiments.arena.trial import try_seating
 from ..experiments.rounds import distinct, match_seatings, run_round
 from ..experiments.seating import seated
 from ..grammar.language.english import listed
@@ -145,6 +146,8 @@ def match(
     if seats == 1:
         raise EleusisError(f"{game} has no matches; try eleusis play {game} or eleusis benchmark")
     people = _people(players or _rivals(game, seats), may_be_you=not as_json)
+    # The first dealer would otherwise be found broken only after a whole round.
+    try_seating([*filter(None, people.values())], variant, len(people) - has_secret(game))
     _check_save(save)
     seed = secrets.randbits(48) if seed is None else seed
     drawn = draw_secrets(seed, shared.entries([rules]), level, unfair, game)

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from ..experiments.arena.protocol import CAUSES
 from ..experiments.reports.formats import duration, number, p_text, share, span
 from ..experiments.reports.results import Results
-from ..experiments.reports.summary import Row, forfeits, grouped, shown_pairs
+from ..experiments.reports.stored_run import all_forfeits
+from ..experiments.reports.summary import Row, grouped, shown_pairs
 from ..support.wording import plural
 from .output import heading, say, say_json, say_rows, warn
 
@@ -13,7 +14,7 @@ _ALL_PAIRS_UP_TO = 4
 
 
 def say_results(results: Results, as_json: bool) -> None:
-    ranking, pairs, faults = results.ranking(), results.differences(), forfeits(results.rows())
+    ranking, pairs, faults = results.ranking(), results.differences(), all_forfeits(results)
     if as_json:
         rounds = {"finished": results.finished, "planned": results.planned}
         tables = {"ranking": ranking, "differences": pairs, "forfeits": faults}
@@ -37,12 +38,21 @@ def forfeit_lines(faults: list[Row]) -> Iterator[str]:
         yield f"{fault['learner']} {CAUSES[fault['forfeit']]} in {rounds}: {fault['cause']}"
 
 
+def say_unproved(name: str, count: int) -> None:
+    if count:
+        guesses = "1 guess was" if count == 1 else f"{count:,} guesses were"
+        say(f"{name}: {guesses} accepted unproved, as the search ran out of budget.")
+
+
 def _say_game(ranked: list[Row], pairs: list[Row]) -> None:
     first = ranked[0]
     heading(f"{first['game']}: {plural(first['rounds'], 'round')} each")
     titles = "", "learner", "score", f"95% over {first['over']}", "found", "accuracy", "a move"
     say_rows(map(_ranked_cells, ranked), (*titles, "forfeits"), [0, 2, 3, 4, 5, 6, 7])
     for row in ranked:
+        if row["forfeits"] == row["rounds"]:
+            say(f"{row['learner']} forfeited every round: its score says nothing of how it plays.")
+        say_unproved(row["learner"], row["unproved"])
         if row["prompt_tokens"] or row["unreadable"]:
             say(
                 f"{row['learner']}: {row['prompt_tokens']:,} tokens in, "
@@ -72,3 +82,5 @@ def say_grades(grades: list[Row]) -> None:
         figures = [number(row[key]) for key in scores]
         rows.append((row["entrant"], *figures, row["forfeits"], row["first_fault"] or ""))
     say_rows(rows, ("entrant", *scores, "forfeits", "first fault"), range(1, len(scores) + 2))
+    for row in grades:
+        say_unproved(row["entrant"], row["unproved"])

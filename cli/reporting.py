@@ -1,6 +1,5 @@
 """`arena report`, `arena export` and `arena evaluate`."""
 
-import sys
 from itertools import chain
 from pathlib import Path
 from typing import Annotated
@@ -19,6 +18,7 @@ from ..support.spreadsheets import BYTE_ORDER_MARK, as_csv
 from .arguments import Json, Seed, Workers, check_folder_of, players_in
 from .output import heading, progress, say, say_json, say_rows, working
 from .rankings import say_results
+from .streams import write_data
 
 ResultsFile = Annotated[Path, Argument(metavar="RESULTS", help="The file of a run.")]
 
@@ -68,7 +68,7 @@ def export(
         _check_target(out, results)
         write_file(out, BYTE_ORDER_MARK + text if format.lower() == "csv" else text)
     else:
-        sys.stdout.write(text)
+        write_data(text)
 
 
 def evaluate(

@@ -34,6 +34,7 @@ def seated(
             for seat, (name, who) in enumerate(table.items()):
                 own_seed = seed if shared else derived_seed(seed, "seat", seat)
                 if isinstance(who, Entrant) and who.is_ours:
+                    who.check_games([game.game])
                     who = who.load()(own_seed, "")
                 elif isinstance(who, Entrant):
                     with located(name):

@@ -26,8 +26,8 @@ LEARNERS: dict[str, type[Learner]] = {
     "forest": Forest,
     "random": RandomLearner,
 }
-_WITHOUT_BELIEFS: dict[str, type[Player]] = {"sensible": Sensible}
-PLAYERS = (*LEARNERS, *_WITHOUT_BELIEFS)
+DOMINO_PLAYERS: dict[str, type[Player]] = {"sensible": Sensible}
+PLAYERS = (*LEARNERS, *DOMINO_PLAYERS)
 
 
 def make_learner(name: str = DEFAULT_LEARNER, seed: int = 0, **options: float) -> Learner:
@@ -39,7 +39,7 @@ def make_learner(name: str = DEFAULT_LEARNER, seed: int = 0, **options: float) -
 
 def make_player(name: str, seed: int = 0, /, **options: float) -> Player:
     """Beside a learner's own options, `plain` forbids it strings and prophecy."""
-    if player := _WITHOUT_BELIEFS.get(name.lower()):
+    if player := DOMINO_PLAYERS.get(name.lower()):
         _check_options(name, player, options)
         return player()
     learner = _learner_named(name)

@@ -23,9 +23,11 @@ def open_database(
     path: Path, format: Format, create: bool = False, **settings: Any
 ) -> Iterator[sqlite3.Connection]:
     """Refuses a file of another kind or version. `settings` are those of `sqlite3.connect`."""
-    # Never read-only: after a crash, the first reader rolls the unfinished write back.
-    address = f"{path.resolve().as_uri()}?mode={'rwc' if create else 'rw'}"
-    with closing(sqlite3.connect(address, uri=True, **settings)) as database:
+    if not create and not path.is_file():
+        raise EleusisError(f"there is no file {path}")
+    # A plain path, as SQLite refuses the URI of a network drive. It is absolute, so that no name
+    # can pass for a URI. Never read-only: after a crash, a reader rolls the unfinished write back.
+    with closing(sqlite3.connect(str(path.absolute()), **settings)) as database:
         if create and not database.execute("SELECT 1 FROM sqlite_master").fetchone():
             database.executescript(
                 f"BEGIN; PRAGMA application_id = {format.application_id}; "

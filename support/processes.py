@@ -10,7 +10,7 @@ import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from queue import SimpleQueue
-from threading import Thread
+from threading import Lock, Thread
 from typing import IO, TypeVar
 
 import psutil
@@ -18,6 +18,7 @@ import psutil
 # One thread each, as the workers fill the cores; and the same order of sets in every process.
 _SETTINGS = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
 _SETTINGS |= {"PYTHONHASHSEED": "0"}
+_WATCHDOG = "import sys; sys.stdin.read(); from {module} import kill; kill({pid})"
 
 _T = TypeVar("_T")
 
@@ -27,7 +28,52 @@ def serving(module: str, python: str = "") -> list[str]:
     return [python or sys.executable, "-P", "-c", f"from {module} import serve; serve()"]
 
 
-def start(
+class Child:
+    """A process that does not outlive this one, however this one ends.
+
+    A child that is deep in a C call cannot notice that its parent has gone. So it has a watchdog:
+    another process, which only waits for its pipe from the parent to close, and then kills it.
+    """
+
+    def __init__(
+        self,
+        command: Sequence[str],
+        environment: Mapping[str, str],
+        folder: str | None = None,
+        stderr: int | None = None,
+    ) -> None:
+        self._process = _start(command, environment, folder, stderr)
+        assert self._process.stdin and self._process.stdout
+        self.stdin, self.stdout = self._process.stdin, self._process.stdout
+        self.pid, self._kill_once = self._process.pid, Lock()
+        self._with_watchdog = [self._process]
+        code = _WATCHDOG.format(module=__name__, pid=self.pid)
+        try:
+            self._with_watchdog.append(_start([sys.executable, "-P", "-c", code], os.environ))
+        except OSError:
+            self.close()
+            raise
+
+    def exit_code(self, patience: float = 0) -> int | None:
+        """None if it is still running after so many seconds."""
+        with suppress(subprocess.TimeoutExpired):
+            return self._process.wait(patience)
+        return None
+
+    def kill(self) -> None:
+        """With all that it has started. Only once: later, its number may be another process's."""
+        if self._kill_once.acquire(blocking=False):
+            for process in self._with_watchdog:
+                kill(process.pid)
+
+    def close(self) -> None:
+        self.kill()
+        for process in self._with_watchdog:
+            with suppress(OSError), process:  # which closes the pipes
+                process.wait()
+
+
+def _start(
     command: Sequence[str],
     environment: Mapping[str, str],
     folder: str | None = None,
@@ -60,8 +106,9 @@ def kill(pid: int) -> None:
         with suppress(psutil.Error):
             member.kill()
     if hasattr(os, "killpg"):  # this also reaches those whose parent has gone
-        with suppress(OSError):
-            os.killpg(pid, signal.SIGKILL)
+        for group in {pid, *(member.pid for member in members)}:
+            with suppress(OSError):
+                os.killpg(group, signal.SIGKILL)
 
 
 def claim_streams() -> tuple[IO[bytes], IO[bytes]]:
@@ -74,7 +121,7 @@ def claim_streams() -> tuple[IO[bytes], IO[bytes]]:
 
 
 def messages_from_parent(read: Callable[[], _T]) -> Iterator[_T]:
-    """The messages. When the parent goes, this process goes too, even in the midst of its work."""
+    """The messages. When they end, so does this process, even in a container that hides it."""
     waiting: SimpleQueue[_T] = SimpleQueue()
 
     def listen() -> None:

@@ -7,12 +7,11 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
-from subprocess import Popen
 from threading import Lock, get_ident
 from typing import Any, TypeVar
 
 from .errors import EleusisError
-from .processes import claim_streams, kill, messages_from_parent, serving, start
+from .processes import Child, claim_streams, messages_from_parent, serving
 
 TRIES = 3
 
@@ -34,7 +33,7 @@ class Workers(ThreadPoolExecutor):
 
     def __init__(self, count: int | None = None) -> None:
         super().__init__(count or cores())
-        self._processes: dict[int, Popen[bytes]] = {}
+        self._processes: dict[int, Child] = {}
         self._starting, self._open = Lock(), True
 
     def submit(self, fn: Callable[..., _R], /, *args: Any, **kwargs: Any) -> Future[_R]:
@@ -46,16 +45,15 @@ class Workers(ThreadPoolExecutor):
                 if not self._open:
                     break
                 if get_ident() not in self._processes:
-                    self._processes[get_ident()] = start(serving(__name__), os.environ)
+                    self._processes[get_ident()] = Child(serving(__name__), os.environ)
                 process = self._processes[get_ident()]
-            assert process.stdin and process.stdout
             try:
                 pickle.dump(task, process.stdin)
                 process.stdin.flush()
                 result, error = pickle.load(process.stdout)
             except (OSError, EOFError, pickle.UnpicklingError):
                 with self._starting:
-                    _end(self._processes.pop(get_ident()))
+                    self._processes.pop(get_ident()).close()
                 continue
             if error:
                 raise error
@@ -66,16 +64,10 @@ class Workers(ThreadPoolExecutor):
         with self._starting:
             self._open = False
             for process in self._processes.values():
-                kill(process.pid)
+                process.kill()
         super().shutdown(cancel_futures=True)
         while self._processes:
-            _end(self._processes.popitem()[1])
-
-
-def _end(process: "Popen[bytes]") -> None:
-    kill(process.pid)
-    with suppress(OSError), process:  # which closes the pipes, and waits
-        pass
+            self._processes.popitem()[1].close()
 
 
 def serve() -> None:

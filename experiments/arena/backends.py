@@ -1,24 +1,26 @@
 """Where and how the work is done: in local processes, or on a Dask cluster."""
 
-import logging
-from collections.abc import Callable, Iterator
-from concurrent.futures import Executor
-from contextlib import contextmanager, suppress
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future, wait
+from contextlib import contextmanager
+from typing import NamedTuple, TypeVar
 
-from ...support.errors import EleusisError, missing_extra
+from ...support.errors import EleusisError
 from ...support.workers import WorkerDied, Workers, cores
-from .warm import dismiss
+from .cluster import Cluster
 
 _QUEUED_FOR_EACH = 16
-_CONNECTING_SECONDS = 10
+WAIT = 30  # seconds
+
+_T = TypeVar("_T")
 
 
 class RunOptions(NamedTuple):
     """How to run, none of which changes a result.
 
     `update` drops the rounds that a changed experiment no longer has, and `update_learners` does so
-    if only learners have changed. `retry_forfeits` plays forfeited rounds again.
+    if only learners have changed. `retry_forfeits` plays forfeited rounds again. `wait` is how long
+    a cluster may be without a worker.
     """
 
     workers: int | None = None
@@ -26,51 +28,50 @@ class RunOptions(NamedTuple):
     update: bool = False
     update_learners: bool = False
     retry_forfeits: bool = False
+    wait: float = WAIT
     tell: Callable[[str], None] = lambda _: None
     progress: Callable[[int, int], None] = lambda done, total: None
 
 
 class Backend(NamedTuple):
-    """`window` is how many tasks to hand over at a time. `lost` are the errors of dead workers."""
+    """`window` is how many tasks to hand over at a time. `lost` is the error of dead workers.
+
+    `check` raises if the work can no longer be done.
+    """
 
     executor: Executor
     window: int
-    lost: tuple[type[Exception], ...]
+    lost: type[Exception]
+    check: Callable[[], None] = lambda: None
+
+    def ended(self, futures: Iterable[Future[_T]]) -> set[Future[_T]]:
+        """Those that have ended, or that do within a second."""
+        self.check()
+        # With no timeout, Windows would not pass Ctrl-C on.
+        return wait(futures, 1, FIRST_COMPLETED).done
 
 
 @contextmanager
 def open_backend(run: str, how: RunOptions) -> Iterator[Backend]:
     if how.cluster:
-        yield from _cluster(run, how.cluster, how.tell)
+        with Cluster(how.cluster, run, how.wait, how.tell) as cluster, _cluster_faults():
+            window = _QUEUED_FOR_EACH * max(cluster.threads(), 4)
+            yield Backend(cluster, window, cluster.lost, cluster.check_workers)
         return
     if how.workers is not None and how.workers < 1:
         raise EleusisError("a run needs at least one worker")
     with Workers(count := how.workers or cores()) as executor:
-        yield Backend(executor, _QUEUED_FOR_EACH * count, (WorkerDied,))
+        yield Backend(executor, _QUEUED_FOR_EACH * count, WorkerDied)
 
 
-def _cluster(run: str, address: str, tell: Callable[[str], None]) -> Iterator[Backend]:
+@contextmanager
+def _cluster_faults() -> Iterator[None]:
     try:
-        from distributed import Client, KilledWorker
-    except ImportError:
-        raise missing_extra("a cluster", "cluster") from None
-    try:
-        client = Client(address, timeout=_CONNECTING_SECONDS, set_as_default=False)
-    except (OSError, ValueError):
-        raise EleusisError(f"no Dask scheduler answers at {address}") from None
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # we say what is lost ourselves
-    try:
-        threads = client.nthreads()
-        assert isinstance(threads, dict)
-        if not threads:
-            tell(f"The cluster at {address} has no workers yet; the run waits for one.")
-        window = _QUEUED_FOR_EACH * max(sum(threads.values()), 4)
-        yield Backend(client.get_executor(pure=False), window, (KilledWorker,))
-    except OSError:
-        message = f"the scheduler at {address} has gone; the same command resumes"
-        raise EleusisError(message) from None
-    finally:
-        with suppress(Exception):  # the cluster may be what failed
-            if client.status == "running":
-                client.run(dismiss, run, on_error="ignore")
-        client.close(timeout=_CONNECTING_SECONDS)
+        yield
+    except CancelledError:
+        raise EleusisError("the cluster has gone; the same command resumes") from None
+    except ImportError as error:
+        raise EleusisError(
+            f"a worker of the cluster lacks this version of Eleusis Lab, or a library of it "
+            f"({error}); install it on every worker, and the same command resumes"
+        ) from None

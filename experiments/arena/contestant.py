@@ -1,16 +1,18 @@
 """An entrant's running process, and its limits. This contains faults; it is no sandbox."""
 
+import errno
 import os
-import subprocess
 from collections.abc import Sequence
 from contextlib import suppress
-from threading import Event, Lock, Thread
+from platform import node
+from threading import Event, Thread
 from time import monotonic
 from typing import Any, NamedTuple, cast
 
 import psutil
 
-from ...support.processes import kill, process_tree, start
+from ...support.processes import Child, process_tree
+from ...support.programs import with_full_path
 from .entrants import Entrant
 from .log import Log
 from .protocol import CAUSES, LONGEST_LINE, VERSION, Cause, Forfeit, Pending, encode, read_reply
@@ -18,6 +20,8 @@ from .protocol import CAUSES, LONGEST_LINE, VERSION, Cause, Forfeit, Pending, en
 LOADING_SECONDS = 60
 _TICK = 0.05  # seconds between looks at its time and memory
 _TICKS_FOR_A_RECOUNT = 10  # of the processes that it has started
+_NO_PROGRAM = (errno.ENOENT, errno.EACCES, errno.ENOEXEC)
+_KILLED = (-9, -15)  # the exit codes after SIGKILL and SIGTERM
 
 
 class Limits(NamedTuple):
@@ -30,10 +34,9 @@ class Contestant:
 
     def __init__(self, entrant: Entrant, limits: Limits, keys: Sequence[str] = ()) -> None:
         """`keys` are the environment variables that hold keys. It sees only its own."""
-        if entrant.digest and entrant.with_digest() != entrant:
-            raise Pending(entrant.name, "its code is missing here, or changed after the run began")
+        _check_files(entrant)
         self.entrant, self.limits = entrant, limits
-        self._closed, self._kill_once = Event(), Lock()
+        self._closed = Event()
         self._asked, self._deadline = 0, None
         self._over_limit: Forfeit | None = None
         self._log = Log()
@@ -41,20 +44,27 @@ class Contestant:
         environment = {name: value for name, value in os.environ.items() if name not in hidden}
         environment |= {"PYTHONIOENCODING": "utf-8", "PYTHONUNBUFFERED": "1"}
         try:
-            self._process = start(entrant.command, environment, entrant.folder, self._log.inlet)
+            command = with_full_path(entrant.command, entrant.path)
+            self._process = Child(command, environment, entrant.working_folder, self._log.inlet)
         except OSError as error:
             self._log.close()
-            if isinstance(error, FileNotFoundError | PermissionError):
-                detail = f"cannot start {entrant.command[0]}: {error.strerror}"
+            detail = f"cannot start {entrant.command[0]}: {error.strerror}"
+            if error.errno in _NO_PROGRAM and entrant.submission:
                 raise Forfeit("exit", detail) from None
-            raise Pending(entrant.name, f"cannot start its process: {error.strerror}") from None
+            raise Pending(entrant.name, detail) from None
         self._processes = process_tree(self._process.pid)
         Thread(target=self._guard, daemon=True).start()
         self._greet()
 
     @property
     def alive(self) -> bool:
-        return not self._closed.is_set() and not self._over_limit and self._process.poll() is None
+        return not (self._closed.is_set() or self._over_limit) and self._process.exit_code() is None
+
+    def _of_the_set_up(self, fault: Forfeit) -> Forfeit | Pending:
+        """Such a fault is not scored, but for a submission's: its set-up is part of the work."""
+        if self.entrant.submission:
+            return fault
+        return Pending(self.entrant.name, str(fault), fault.log + self.take_log())
 
     def _greet(self) -> None:
         learner, options = self.entrant.learner, self.entrant.options
@@ -64,10 +74,12 @@ class Contestant:
                 raise Forfeit("protocol", f'the reply to hello needs "protocol": {VERSION}')
         except Forfeit as fault:
             self.close()
-            raise Forfeit(fault.cause, fault.detail, self.take_log()) from None
+            raise self._of_the_set_up(Forfeit(fault.cause, fault.detail, self.take_log())) from None
+        except Pending:
+            self.close()
+            raise
 
     def ask(self, kind: str, **fields: object) -> dict[str, Any]:
-        assert self._process.stdin and self._process.stdout
         self._asked += 1
         self._deadline = monotonic() + self._seconds if self.entrant.has_time_limit else None
         try:
@@ -82,7 +94,7 @@ class Contestant:
             if self._over_limit or not line:
                 raise self._over_limit or self._exit()
             reply = read_reply(line, self._asked)
-        except Forfeit:
+        except (Forfeit, Pending):
             self.close()
             raise
         if "error" in reply:
@@ -94,12 +106,16 @@ class Contestant:
         self._log.add(str(reply.get("trace", "")))
         if cause == "provider" and self.entrant.has_provider:
             raise Pending(self.entrant.name, detail)
-        raise Forfeit(cast(Cause, cause) if cause in list(CAUSES) else "error", detail)
+        fault = Forfeit(cast(Cause, cause) if cause in list(CAUSES) else "error", detail)
+        raise self._of_the_set_up(fault) if cause == "set-up" else fault
 
-    def _exit(self) -> Forfeit:
-        with suppress(subprocess.TimeoutExpired):
-            return Forfeit("exit", f"its exit code was {self._process.wait(1)}")
-        return Forfeit("exit", "it closed its standard output")
+    def _exit(self) -> Forfeit | Pending:
+        code = self._process.exit_code(patience=1)
+        if code is None:
+            return Forfeit("exit", "it closed its standard output")
+        if code in _KILLED and not self._closed.is_set():
+            return self._of_the_set_up(Forfeit("exit", "it was killed; is memory short?"))
+        return Forfeit("exit", f"its exit code was {code}")
 
     @property
     def _seconds(self) -> float:
@@ -139,26 +155,25 @@ class Contestant:
                 self._check_time()
                 self._check_memory()
             # A child of its own may hold the pipe open after it has gone.
-            if self._over_limit or (recount and self._process.poll() is not None):
-                self._kill()
+            if self._over_limit or (recount and self._process.exit_code() is not None):
+                self._process.kill()
 
     def take_log(self) -> str:
         """What it has printed since this was last called."""
         return self._log.take()
 
-    def _kill(self) -> None:
-        """Only once: later, its number may be another process's."""
-        if self._kill_once.acquire(blocking=False):
-            kill(self._process.pid)
-
     def close(self) -> None:
         if self._closed.is_set():
             return
         self._closed.set()
-        self._kill()
-        self._process.wait()
+        self._process.close()
         self._log.close()
-        for stream in (self._process.stdin, self._process.stdout):
-            with suppress(OSError):
-                assert stream
-                stream.close()
+
+
+def _check_files(entrant: Entrant) -> None:
+    """A cluster's worker may lack them, and anyone may edit them during a run."""
+    if entrant.working_folder and not entrant.path.is_dir():
+        raise Pending(entrant.name, f"there is no folder {entrant.folder} on {node()}")
+    if entrant.digest and entrant.with_digest() != entrant:
+        reason = f"its files are missing on {node()}, or have changed since the run began"
+        raise Pending(entrant.name, reason)

@@ -2,12 +2,10 @@
 
 import json
 import os
-import shlex
-import shutil
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from hashlib import sha256
+from hashlib import file_digest, sha256
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, ClassVar, Self, TypeAlias
@@ -17,13 +15,15 @@ from ...inducer.learner import Learner
 from ...inducer.players.language_model import KEY_VARIABLE, PROMPT, LanguageModel, Provider
 from ...inducer.players.learner_player import learner_of
 from ...inducer.players.player import Player
-from ...inducer.registry import PLAYERS, make_player
+from ...inducer.registry import DOMINO_PLAYERS, PLAYERS, make_player
+from ...oracle.games import has_secret
 from ...support.errors import EleusisError, did_you_mean, located, missing_extra, quoted
 from ...support.files import code_in, read_text
 from ...support.processes import serving
+from ...support.programs import check_program, find_program, split_command
 from ...support.validation import validated
 from .loading import load
-from .sources import module_files, own_files, split_reference, with_imports
+from .sources import module_files, own_files, split_reference, watched_files, with_imports
 
 PROGRAM = "program:"
 _PACKAGE = Path(__file__).parents[2]
@@ -36,7 +36,8 @@ Maker: TypeAlias = Callable[[int, str], Learner | Player]
 class Entrant:
     """`learner` says where its code is, and it runs in `folder`, under any `prefix`.
 
-    In a `submission`, all of that folder is its own. `digest` stands for its code in a run.
+    In a `submission`, all of that folder is its own. `digest` stands for its code in a run, and for
+    the files that match the patterns in `watch`.
 
     >>> entrant = make_entrant("careful", "bayes", {"noise": 0.02}, Path())
     >>> type(entrant).__name__, entrant.options, entrant.has_time_limit
@@ -51,6 +52,7 @@ class Entrant:
     python: str = ""
     submission: bool = False
     digest: str = ""
+    watch: tuple[str, ...] = ()
 
     is_ours: ClassVar[bool] = False  # outside the arena, it needs no process of its own
     is_hosted: ClassVar[bool] = True  # host.py speaks the protocol for it
@@ -58,6 +60,7 @@ class Entrant:
     has_provider: ClassVar[bool] = False  # whose failure leaves a round pending
     may_hold_beliefs: ClassVar[bool] = True
     costs_money: ClassVar[bool] = False  # so a check of it is kept short
+    is_users_code: ClassVar[bool] = True  # which may be broken, and may read the user's files
 
     @staticmethod
     def label(learner: str, options: Mapping[str, Any]) -> tuple[str, Mapping[str, Any]]:
@@ -71,6 +74,11 @@ class Entrant:
     @property
     def path(self) -> Path:
         return Path(self.folder)
+
+    @property
+    def working_folder(self) -> str | None:
+        """None if any will do, as on a cluster's worker that does not have the user's."""
+        return self.folder if self.is_users_code or self.prefix else None
 
     @property
     def file(self) -> str:
@@ -94,6 +102,13 @@ class Entrant:
         """Checks what can be checked without running a user's code, and gives it ready to run."""
         raise NotImplementedError
 
+    def check_games(self, games: Sequence[str]) -> None:
+        """Refuses if it is known to play none of them."""
+
+    def caution_at(self, game: str) -> str:
+        """A warning, if it is known to have no strategy for that game."""
+        return ""
+
     def code(self) -> Iterable[Path]:
         """The files that decide how it plays."""
         raise NotImplementedError
@@ -110,11 +125,12 @@ class Entrant:
         return {}
 
     def with_digest(self) -> Self:
-        """The digest changes when the entrant's code does."""
+        """The digest changes when the entrant's code does, or a file that is watched."""
         total = sha256(repr((self.prefix, self.python)).encode())
-        for path in sorted(set(own_files(self.path) if self.submission else self.code())):
-            with suppress(OSError):
-                total.update(os.fsencode(path.name) + sha256(path.read_bytes()).digest())
+        code = sorted(set(own_files(self.path) if self.submission else self.code()))
+        for name, path in [*((path.name, path) for path in code), *watched_files(self.watch)]:
+            with suppress(OSError), path.open("rb") as file:
+                total.update(os.fsencode(name) + file_digest(file, "sha256").digest())
         return replace(self, digest=total.hexdigest()[:16])
 
     def to_json(self) -> dict[str, Any]:
@@ -124,12 +140,23 @@ class Entrant:
 class BuiltIn(Entrant):
     """One of ours, such as `bayes`."""
 
-    is_ours = True
+    is_ours, is_users_code = True, False
 
     def checked(self) -> Self:
         if self.options:
             make_player(self.learner, 0, **self.options)
         return replace(self, learner=self.learner.lower(), prefix=(), python="")
+
+    def check_games(self, games: Sequence[str]) -> None:
+        if self.learner in DOMINO_PLAYERS and all(map(has_secret, games)):
+            raise EleusisError(f"{self.name} cannot play {games[0]}: it plays only dominoes")
+
+    def caution_at(self, game: str) -> str:
+        if self.learner in DOMINO_PLAYERS and has_secret(game):
+            return f"At {game}, {self.name} only makes the first legal move."
+        if self.learner not in (*DOMINO_PLAYERS, "random") and not has_secret(game):
+            return f"At {game}, {self.name} only moves at random."
+        return ""
 
     def code(self) -> Iterable[Path]:
         return code_in(*(_PACKAGE / part for part in ("support", "grammar", "oracle", "inducer")))
@@ -148,7 +175,7 @@ class PythonCode(Entrant):
     def checked(self) -> Self:
         where, _ = split_reference(self.learner)
         if self.prefix:
-            check_program(self.command, self.path)
+            check_program(self.command[0], self.path)
         if self.file and not (self.path / Path(self.file).expanduser()).is_file():
             raise EleusisError(f"there is no file {self.file} in {self.path}")
         if not (self.file or self.prefix or module_files(where, self.path)):
@@ -176,17 +203,22 @@ class Program(Entrant):
         return split_command(self.learner.removeprefix(PROGRAM))
 
     def checked(self) -> Self:
-        check_program(self.command, self.path)
+        if not self._command():
+            raise EleusisError("give a command after program:, as in 'program:node mine.js'")
+        check_program(self.command[0], self.path)
         return self
 
     def code(self) -> Iterable[Path]:
-        return [self.path / word for word in self._command()]
+        words = self._command()
+        program = find_program(words[0], self.path)  # on Windows, ./mine may be mine.exe
+        own = [program] if program and program.parent == (self.path / words[0]).parent else []
+        return [*own, *(self.path / word for word in words)]
 
 
 class Model(Entrant):
     """`llm(address=..., model=...)`. Its provider has a time-out of its own."""
 
-    has_time_limit = may_hold_beliefs = False
+    has_time_limit = may_hold_beliefs = is_users_code = False
     has_provider = costs_money = True
 
     @staticmethod
@@ -237,17 +269,3 @@ def make_entrant(
     except TypeError:
         raise EleusisError(f"the options of {name} must be numbers, text or lists") from None
     return kind_of(learner)(name, learner, str(folder.resolve()), stored, prefix, python).checked()
-
-
-def check_program(command: list[str], folder: Path) -> None:
-    if not command:
-        raise EleusisError("give a command after program:, as in 'program:node mine.js'")
-    if not shutil.which(command[0]) and not (folder / command[0]).is_file():
-        raise EleusisError(f"there is no program called {quoted(command[0])}")
-
-
-def split_command(command: str) -> list[str]:
-    try:  # on Windows a backslash belongs to a path
-        return shlex.split(command.replace("\\", "\\\\") if os.name == "nt" else command)
-    except ValueError as error:
-        raise EleusisError(f"cannot read the command {quoted(command)}: {error}") from None

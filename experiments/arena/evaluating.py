@@ -18,8 +18,9 @@ from .contestant import Limits
 from .entrants import Entrant
 from .measures import bits, entropy
 from .naming import variants_of
-from .protocol import Forfeit
+from .protocol import Forfeit, Pending
 from .remote import Remote
+from .trial import try_seating
 from .warm import RunContext, contestant_for, new_run
 
 
@@ -33,6 +34,7 @@ def evaluate(
     for entrant in entrants:
         if not entrant.may_hold_beliefs:
             raise EleusisError(f"{entrant.name} is a player: it has no beliefs to evaluate")
+    try_seating(entrants, next(variants_of("delfy")), seats=1)
     work = partial(_evaluate, derived_seed(seed, "evaluate"), new_run(Limits()))
     with Workers(workers) as processes:
         tasks = [processes.submit(work, entrant, *game) for entrant in entrants for game in games]
@@ -48,6 +50,8 @@ def _evaluate(
         plays = list(_plays(remote, record))
     except Forfeit as error:
         fault = str(error)
+    except Pending as left:
+        raise EleusisError(f"{entrant.name} cannot go on: {left.reason}") from None
     return {
         "learner": entrant.name,
         "game": name,

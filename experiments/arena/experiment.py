@@ -1,21 +1,22 @@
 """An experiment: learners × rules × games × repeats."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from ...grammar.library.sets import rules_to_deal
 from ...oracle.games import game_named, has_secret
 from ...support.errors import EleusisError, quoted
+from ...support.programs import split_command
 from ...support.validation import validated
 from .contestant import Limits
-from .entrants import Entrant, split_command
+from .entrants import Entrant
+from .measures import NO_RULE
 from .naming import Variant, entrants_of, variants_of
 from .settings import Settings
-
-NO_RULE = "no rule"  # stands for the rule in a game that has none
+from .sources import patterns_to_watch
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,10 @@ class Experiment:
     opponents: tuple[Entrant, ...]
     games: tuple[Variant, ...]
     rules: Mapping[str, str]
+
+    @property
+    def entrants(self) -> tuple[Entrant, ...]:
+        return *self.learners, *self.opponents
 
     @property
     def table(self) -> int:
@@ -71,7 +76,7 @@ class Experiment:
 
 
 def checked_settings(given: Mapping[str, Any]) -> Settings:
-    if flags := [key for key in given if key in ("workers", "out", "cluster")]:
+    if flags := [key for key in given if key in ("workers", "out", "cluster", "wait")]:
         raise EleusisError(f"{flags[0]} changes no result, so it is a flag: --{flags[0]}")
     return validated(Settings, dict(given), "setting")
 
@@ -86,13 +91,13 @@ def make_experiment(
     settings = checked_settings(given)
     home = {key: Path() if key in flagged else folder for key in Settings.model_fields}
     container = tuple(split_command(settings.prefix)), settings.python
+    watch = patterns_to_watch(settings.watch, home["watch"])
 
-    def entrants(entries: list[Any], folder: Path) -> tuple[Entrant, ...]:
-        named = (one for entry in entries for one in entrants_of(entry, folder, *container))
-        return tuple(entrant.with_digest() for entrant in named)
+    def named(entries: list[Any], folder: Path) -> list[Entrant]:
+        return [one for entry in entries for one in entrants_of(entry, folder, *container)]
 
-    learners = (*entrants(settings.learners, home["learners"]), *submissions)
-    opponents = entrants(settings.opponents or ["random"], home["opponents"])
+    learners = _digested([*named(settings.learners, home["learners"]), *submissions], watch)
+    opponents = _digested(named(settings.opponents or ["random"], home["opponents"]), watch)
     games = tuple(game for entry in settings.games for game in variants_of(entry))
     _check_names("learner", [learner.name for learner in learners])
     _check_names("game", [game.name for game in games])
@@ -101,6 +106,14 @@ def make_experiment(
     experiment = Experiment(settings, learners, opponents, games, texts)
     _check_tables(experiment)
     return experiment
+
+
+def _digested(entrants: Iterable[Entrant], watch: tuple[str, ...]) -> tuple[Entrant, ...]:
+    """What the whole experiment watches concerns only those who could read it."""
+    return tuple(
+        replace(one, watch=one.watch + watch if one.is_users_code else one.watch).with_digest()
+        for one in entrants
+    )
 
 
 def _check_names(what: str, names: list[str]) -> None:

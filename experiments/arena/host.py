@@ -26,6 +26,8 @@ from .protocol import VERSION, encode
 
 _OURS = str(Path(__file__).parents[2])
 _CARDS = {str(card): card for card in DECK}
+# A module or a file that is missing, a full disk or a server that is down says nothing of its play.
+_CAUSES = ((MemoryError, "memory"), (ImportError, "set-up"), (OSError, "set-up"))
 
 
 class Host:
@@ -88,7 +90,7 @@ def _complaint(error: Exception) -> dict[str, Any]:
     summary = str(error) if type(error) is EleusisError else f"{type(error).__name__}: {error}"
     own = [frame for frame in told.stack if "site-packages" not in frame.filename]
     place = f" ({Path(own[-1].filename).name}, line {own[-1].lineno})" if own else ""
-    cause = "memory" if isinstance(error, MemoryError) else "error"
+    cause = next((cause for kind, cause in _CAUSES if isinstance(error, kind)), "error")
     trace = "".join(told.format())[-10_000:] if told.stack else ""
     return {"error": summary[:1000] + place, "cause": cause, "trace": trace}
 

@@ -14,8 +14,10 @@ from typing import Any
 from ...inducer.learner import Learner
 from ...inducer.players.player import Player
 from ...inducer.rivals.classifier import Classifier
-from ...support.errors import EleusisError, unknown
+from ...support.errors import EleusisError, did_you_mean, unknown
 from .sources import own_files, split_reference
+
+_METHODS = ("hypotheses", "predict", "choose", "move")
 
 
 def load(learner: str, options: Mapping[str, Any]) -> Callable[[int], Learner | Player]:
@@ -25,10 +27,32 @@ def load(learner: str, options: Mapping[str, Any]) -> Callable[[int], Learner | 
     sys.path.insert(0, str(Path.cwd()))
     module = _run_file(where) if where.endswith(".py") else import_module(where)
     if name and not hasattr(module, name.partition(".")[0]):
-        names = [known for known, value in vars(module).items() if callable(value)]
-        raise unknown(f"class in {where}", name, names)
+        raise unknown(f"class in {where}", name, _own_names(module) or ["none"])
     found = reduce(getattr, name.split("."), module) if name else _only_class(module, where)
-    return partial(_make, found, options)
+    make = partial(_make, found, options)
+    if isinstance(found, type) and issubclass(found, Learner | Player):
+        _check_methods(found)
+    elif isinstance(made := make(0), Classifier):
+        made.check_fit()
+    return make
+
+
+def _is_ours(value: object) -> bool:
+    return str(getattr(value, "__module__", "")).partition(".")[0] == __name__.partition(".")[0]
+
+
+def _own_names(module: ModuleType) -> list[str]:
+    usable = {name: v for name, v in vars(module).items() if callable(v) or hasattr(v, "fit")}
+    return [name for name, value in usable.items() if not _is_ours(value)]
+
+
+def _check_methods(found: type) -> None:
+    """With its only method misspelt, a class would quietly play by our defaults."""
+    names = [name for base in found.__mro__ if not _is_ours(base) for name in vars(base)]
+    if set(names).isdisjoint(_METHODS):
+        for name in names:
+            if advice := did_you_mean(name, _METHODS, likeness=0.75):
+                raise EleusisError(f"{found.__name__}.{name} would never be called; {advice}")
 
 
 def _run_file(where: str) -> ModuleType:
@@ -57,13 +81,10 @@ def _check_names(file: Path) -> None:
 
 def _only_class(module: ModuleType, where: str) -> type:
     """The one learner or player that is the user's own, and no base of another."""
-    ours = __name__.partition(".")[0]
     own = {
         value
         for value in vars(module).values()
-        if isinstance(value, type)
-        and issubclass(value, Learner | Player)
-        and not value.__module__.startswith(f"{ours}.")
+        if isinstance(value, type) and issubclass(value, Learner | Player) and not _is_ours(value)
     }
     own = {one for one in own if one.__module__ == module.__name__} or own
     leaves = [one for one in own if not any(issubclass(other, one) for other in own - {one})]

@@ -11,11 +11,17 @@ from ...grammar.rule import Rule
 
 SUREST = 1e-4  # or one confident mistake would make the log loss infinite
 BINS = 10
+NO_RULE = "no rule"  # stands for the rule in a game that has none, and so no measures
 
 
 def bits(chance: float) -> float:
     """The surprise at something that was given this chance."""
     return -log2(min(max(chance, SUREST), 1 - SUREST))
+
+
+# What stands for each measure in a round that has none: the worst, and that of tossing a coin.
+IF_FORFEITED = {"accuracy": 0.0, "log_loss": bits(0)}
+IF_SILENT = {"accuracy": 0.5, "log_loss": bits(0.5)}
 
 
 def entropy(chance: float) -> float:

@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
@@ -13,7 +14,8 @@ from ...oracle.games import game_named
 from ...support.errors import EleusisError, quoted
 from ...support.validation import validated
 from .entrants import PROGRAM, Entrant, kind_of, make_entrant
-from .settings import Settings
+from .settings import Names, Settings
+from .sources import patterns_to_watch
 
 
 class Variant(NamedTuple):
@@ -30,6 +32,10 @@ class _Entry(BaseModel, extra="forbid"):
     sweep: dict[str, Annotated[list[Any], Field(min_length=1)]] = {}
 
 
+class _Watching(BaseModel):
+    watch: Names = []
+
+
 def entrants_of(
     entry: object, folder: Path = Path(), prefix: tuple[str, ...] = (), python: str = ""
 ) -> Iterator[Entrant]:
@@ -38,8 +44,12 @@ def entrants_of(
     >>> [entrant.name for entrant in entrants_of("bayes(noise=0|0.02)")]
     ['bayes(noise=0)', 'bayes(noise=0.02)']
     """
+    watch: tuple[str, ...] = ()
+    if isinstance(entry, Mapping):
+        watch = patterns_to_watch(validated(_Watching, dict(entry)).watch, folder)
+        entry = {key: value for key, value in entry.items() if key != "watch"}
     for named in _swept(entry, "learner", lambda head, given: kind_of(head).label(head, given)):
-        yield make_entrant(*named, folder, prefix, python if prefix else "")
+        yield replace(make_entrant(*named, folder, prefix, python if prefix else ""), watch=watch)
 
 
 def one_entrant(entry: object) -> Entrant:

@@ -40,9 +40,12 @@ class Forfeit(EleusisError):
 class Pending(Exception):
     """The round could not be played, through no fault of the contestant's. It is not scored."""
 
-    def __init__(self, entrant: str, reason: str) -> None:
-        super().__init__(entrant, reason)
-        self.entrant, self.reason = entrant, reason
+    def __init__(self, entrant: str, reason: str, log: str = "") -> None:
+        super().__init__(entrant, reason, log)
+        self.entrant, self.reason, self.log = entrant, reason, log
+
+    def __str__(self) -> str:
+        return self.reason
 
 
 def encode(message: Mapping[str, Any]) -> bytes:

@@ -83,10 +83,12 @@ class _MeasuredPlayer(Player):
     def move(self, view: View, legal: Sequence[Move]) -> Move:
         result, remote = self.result, self._remote
         began = perf_counter()
-        move = remote.move(view, legal)
-        taken = perf_counter() - began
-        result.moves, result.seconds = result.moves + 1, result.seconds + taken
-        result.slowest = max(result.slowest, taken)
+        try:
+            move = remote.move(view, legal)
+        finally:  # a move that fails, as by passing the limit, took its time too
+            taken = perf_counter() - began
+            result.seconds, result.slowest = result.seconds + taken, max(result.slowest, taken)
+        result.moves += 1
         if move.guessed is not None and view.may_guess:
             self._guess = parse_rule(move.guessed)
         if self._secret and isinstance(view, CardView) and not self._seat.opponent:

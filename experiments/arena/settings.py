@@ -18,6 +18,7 @@ def listed(value: object) -> list[Any]:
 
 
 Entries = Annotated[list[Any], BeforeValidator(listed)]
+Names = Annotated[list[str], BeforeValidator(listed)]
 
 
 class Settings(BaseModel, extra="forbid"):
@@ -36,6 +37,8 @@ class Settings(BaseModel, extra="forbid"):
     memory: int = Field(default=Limits().memory, ge=1)
     prefix: str = ""
     python: str = ""
+    watch: Names = []
+    practice: bool = True
 
     @field_validator("table", mode="before")
     @staticmethod

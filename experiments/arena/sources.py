@@ -1,12 +1,16 @@
-"""Finds the files that hold someone's code, without running it."""
+"""Finds the files that hold someone's code or data, without running anything."""
 
+import glob
+import os
 import re
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from importlib.machinery import PathFinder
 from importlib.util import find_spec
 from modulefinder import ModuleFinder
 from pathlib import Path
 
+from ...support.errors import EleusisError
 from ...support.files import code_in
 
 _CLUTTER = re.compile(r"\..*|__pycache__|__MACOSX|Thumbs\.db|desktop\.ini")
@@ -16,6 +20,32 @@ def own_files(folder: Path) -> list[Path]:
     """Without what editors, archivers and Python leave behind."""
     files = (path for path in folder.rglob("*") if path.is_file())
     return [f for f in files if not any(map(_CLUTTER.fullmatch, f.relative_to(folder).parts))]
+
+
+def patterns_to_watch(names: Iterable[str], folder: Path) -> tuple[str, ...]:
+    """Files, folders or patterns, as patterns that hold in any working folder."""
+    patterns = []
+    for name in names:
+        given = Path(name).expanduser()
+        inside = glob.escape(str(given)) if os.path.lexists(folder / given) else given
+        patterns.append(str(Path(glob.escape(str(folder.resolve())), inside)))
+        files = [file for _, file in watched_files(patterns[-1:])]
+        if not name or not files:
+            raise EleusisError(f"watch: no file matches {name!r} in {folder.resolve()}")
+        if locked := [file for file in files if not os.access(file, os.R_OK)]:
+            raise EleusisError(f"watch: cannot read {locked[0]}")
+    return tuple(patterns)
+
+
+def watched_files(patterns: Iterable[str]) -> Iterator[tuple[str, Path]]:
+    """Each file, with a name that stays the same when the experiment's folder moves."""
+    # Path.glob takes no absolute pattern.
+    matches = (glob.glob(pattern, recursive=True) for pattern in patterns)  # noqa: PTH207
+    for match in sorted({Path(name) for some in matches for name in some}):
+        if match.is_dir() and match.name != "__pycache__":
+            yield from ((f.relative_to(match).as_posix(), f) for f in sorted(own_files(match)))
+        elif match.is_file() and match.parent.name != "__pycache__":
+            yield match.name, match
 
 
 def module_files(module: str, folder: Path) -> list[Path]:

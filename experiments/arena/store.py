@@ -7,7 +7,7 @@ import os
 import sqlite3
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -79,6 +79,12 @@ class Store:
         query = "SELECT 1 FROM rounds WHERE round = ?"
         return bool(self.connection.execute(query, [fixture.id]).fetchone())
 
+    def keeps(self, fixture: Fixture, retry_forfeits: bool) -> bool:
+        """Whether it has the round, and will not drop it as stale or forfeited."""
+        query = "SELECT forfeit FROM seats JOIN rounds USING (round) WHERE round = ? AND stamp = ?"
+        seats = self.connection.execute(query, [fixture.id, fixture.stamp]).fetchall()
+        return bool(seats) and not (retry_forfeits and any(forfeit for (forfeit,) in seats))
+
     def add(self, finished: Sequence[tuple[Fixture, RoundResult]]) -> None:
         """All or nothing."""
         with self.connection:
@@ -124,6 +130,21 @@ def reading(path: str | os.PathLike[str]) -> Iterator[Store]:
 
 
 @contextmanager
+def _removed_if_unused(file: Path) -> Iterator[None]:
+    """A run that is refused before it begins leaves no new file."""
+    is_new = not file.exists()
+    try:
+        yield
+    except EleusisError:
+        with suppress(EleusisError, OSError):
+            with reading(file) as store:
+                began = store.get("experiment")
+            if is_new and not began:
+                file.unlink()
+        raise
+
+
+@contextmanager
 def writing(path: str | os.PathLike[str]) -> Iterator[Store]:
     file = Path(path).expanduser().resolve()
     if not file.parent.is_dir() or file.is_dir():
@@ -132,6 +153,7 @@ def writing(path: str | os.PathLike[str]) -> Iterator[Store]:
     try:
         with (
             only_writer(file.with_name(f".{file.name}.lock"), taken),
+            _removed_if_unused(file),
             open_database(file, FORMAT, create=True, timeout=_BUSY_SECONDS) as connection,
         ):
             connection.execute("PRAGMA foreign_keys = ON")

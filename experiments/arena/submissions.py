@@ -4,9 +4,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from ...support.errors import EleusisError
+from ...support.programs import check_program, find_program, split_command
 from .contestant import Limits
-from .entrants import BuiltIn, Entrant, check_program, kind_of, split_command
-from .protocol import Forfeit
+from .entrants import PROGRAM, BuiltIn, Entrant, kind_of
+from .protocol import Pending
 from .settings import Settings
 from .sources import own_files
 from .warm import contestant_for, dismiss, new_run
@@ -19,10 +20,10 @@ def submissions(course: Path, entry: str, settings: Settings, out: Path) -> list
     prefix = tuple(split_command(settings.prefix))
     python = settings.python if prefix else ""
     pattern = kind_of(entry)("", entry, "", prefix=prefix, python=python, submission=True)
-    if pattern.is_hosted and not pattern.file:
+    if not (pattern.file if pattern.is_hosted else split_command(entry.removeprefix(PROGRAM))):
         raise EleusisError("--entry is a file, as in learner.py:Mine, or program:COMMAND")
     entrants = [
-        replace(pattern, name=_name(folder), folder=str(_root(folder, pattern.file))).with_digest()
+        replace(pattern, name=_name(folder), folder=str(_root(folder, pattern.file)))
         for folder in sorted(course.resolve().iterdir())
         if folder.is_dir() and not folder.name.startswith((".", "__")) and folder != out.resolve()
     ]
@@ -30,8 +31,10 @@ def submissions(course: Path, entry: str, settings: Settings, out: Path) -> list
         raise EleusisError(f"{course} holds no folders; unpack each submission into its own")
     if prefix:
         _check_prefix(entrants[0])
-    elif not pattern.is_hosted and "/" not in "".join(pattern.command[:1]):
-        check_program(pattern.command, course)
+    elif not any(find_program(entrant.command[0], entrant.path) for entrant in entrants):
+        program = pattern.command[0]
+        if Path(program).is_absolute() or Path(program).name == program:  # not the entries' own
+            check_program(program, entrants[0].path)
     return entrants
 
 
@@ -48,14 +51,14 @@ def _root(folder: Path, file: str) -> Path:
 
 def _check_prefix(entrant: Entrant) -> None:
     """A container that does not start must not fail the whole class."""
-    check_program(entrant.command, entrant.path)
+    check_program(entrant.command[0], entrant.path)
     if not entrant.is_hosted:
         return
     probe = BuiltIn("", "random", entrant.folder, prefix=entrant.prefix, python=entrant.python)
     context = new_run(Limits())
     try:
         contestant_for(probe, context)
-    except Forfeit as fault:
+    except Pending as fault:
         raise EleusisError(
             f"our own learner does not start under this prefix; {fault}. The container needs "
             f"Eleusis Lab, and --python must name its Python.\n{fault.log[-600:]}".rstrip()

@@ -15,10 +15,9 @@ from .protocol import Forfeit, Pending
 from .referee import RoundResult, referee
 from .remote import Remote
 from .schedule import Fixture, Seat
+from .trial import PRACTICE
 from .warm import RunContext, contestant_for, dismiss, new_run
 
-# A rule for practice, so that what an entrant prints here can be shown to anyone.
-PRACTICE = "if last is face then card is black else card.parity != last.parity"
 AWKWARD = {
     "a starter alone": "5H",
     "only accepted cards": "5H 6C 7D",
@@ -92,7 +91,7 @@ def _check(name: str, attempt: Callable[[], object]) -> Check:
     except Forfeit as fault:
         return Check(name, False, str(fault), fault.log)
     except Pending as left:
-        return Check(name, False, left.reason)
+        return Check(name, False, left.reason, left.log)
     except _Failed as failure:
         return Check(name, False, str(failure))
 
@@ -101,7 +100,7 @@ def _round(entrant: Entrant, game: Variant, context: RunContext) -> RoundResult:
     (opponent,) = entrants_of("random")
     others = [Seat(opponent, seat, True) for seat in range(1, game_named(game.game).usual_seats)]
     seats = (Seat(entrant, 1, False), *others)
-    rule = PRACTICE if has_secret(game.game) else ""
+    rule = PRACTICE[0] if has_secret(game.game) else ""
     played = referee(Fixture("", "", game, "practice", rule, 0, 1, seats), context)
     own = played.seats[0]
     if own.forfeit:

@@ -46,11 +46,14 @@ def _latex_table(ranked: list[Row]) -> str:
     return "\n".join(
         [
             f"% {' '.join(about.split())} Needs \\usepackage{{booktabs}}.",
-            r"\begin{tabular}{lrrrrr}",
+            r"\begin{tabular}{lrrrrrr}",
             r"\toprule",
-            line("Learner", "Score", "95% interval", "Found", "Accuracy", "Forfeits"),
+            line("Learner", "Score", "95% interval", "Found", "Accuracy", "Forfeits", "Unproved"),
             r"\midrule",
-            *(line(row["learner"], *figures(row), row["forfeits"]) for row in ranked),
+            *(
+                line(row["learner"], *figures(row), row["forfeits"], row["unproved"])
+                for row in ranked
+            ),
             r"\bottomrule",
             "\\end{tabular}\n",
         ]

@@ -13,7 +13,7 @@ from ..arena.protocol import CAUSES
 from ..arena.verifying import Check
 from .formats import render
 from .stored_run import StoredRun
-from .summary import Row, forfeits, grouped, mean_of
+from .summary import Row, forfeits, grouped, mean_measure, mean_of
 
 _FIGURES = ("rank", "score", "low", "high", "found", "accuracy")
 
@@ -32,7 +32,8 @@ def grades(results: StoredRun, entrants: Sequence[Entrant]) -> list[Row]:
                 line[f"{game} {key}" if len(games) > 1 else key] = value and round(value, 3)
         causes = [row["cause"] for row in own if row["forfeit"]]
         counts = {"rounds": len(own), "forfeits": len(causes)}
-        found.append(line | counts | {"first_fault": causes[0] if causes else None})
+        line |= counts | {"first_fault": causes[0] if causes else None}
+        found.append(line | {"unproved": sum(row["unproved"] for row in own)})
     return found
 
 
@@ -78,7 +79,8 @@ def feedback_pages(
 def _by_rule(name: str, rules: list[dict[str, list[Row]]]) -> list[Row]:
     return [
         {"number": number}
-        | {key: mean_of(rule[name], key) for key in ("score", "found", "accuracy")}
+        | {key: mean_of(rule[name], key) for key in ("score", "found")}
+        | {"accuracy": mean_measure(rule[name], "accuracy")}
         | {"median": median(fmean(row["score"] for row in own) for own in rule.values())}
         for number, rule in enumerate(rules, 1)
         if name in rule

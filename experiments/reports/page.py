@@ -13,8 +13,8 @@ from ...oracle.moves import Move, Place
 from ..arena.protocol import CAUSES
 from .formats import render
 from .plots import MOST_LINES, plots
-from .stored_run import StoredRun, round_ids, stored_rounds
-from .summary import Row, forfeits, grouped, mean_of, shown_pairs
+from .stored_run import StoredRun, all_forfeits, round_ids, stored_rounds
+from .summary import Row, grouped, mean_of, shown_pairs
 
 ROUNDS_IN_A_BUNDLE = 200  # the page unpacks only the bundle that is asked for
 ALL_PAIRS_UP_TO = 8
@@ -44,7 +44,7 @@ def report_page(results: StoredRun) -> str:
         games=games,
         pictures=pictures,
         most_lines=MOST_LINES,
-        forfeits=forfeits(rows),
+        forfeits=all_forfeits(results),
         causes=CAUSES,
         models=[row for row in ranking if row["prompt_tokens"] or row["unreadable"]],
         replays=_replays(results, rows),
@@ -95,7 +95,7 @@ def _replay(stored: Row) -> Row:
     record, judgements, steps = stored["record"], iter(stored["record"]["judgements"]), []
     for data, length in zip(record["moves"], record["lengths"], strict=True):
         move = Move.from_json(data)
-        guess = None if move.guessed is None else [move.guessed, next(judgements)["right"]]
+        guess = None if move.guessed is None else [move.guessed, _verdict(next(judgements))]
         placed = [*move.tile, move.end] if isinstance(move, Place) else None
         steps.append([data["seat"], move.without_guess().word, length, guess, placed])
     keys = ("score", "forfeit", "cause", "hypothesis", "found", "curve", "log", "transcript")
@@ -109,6 +109,12 @@ def _replay(stored: Row) -> Row:
             for name, seat in zip(record["players"], stored["seats"], strict=True)
         ],
     }
+
+
+def _verdict(judgement: Row) -> str:
+    if not judgement["right"]:
+        return "wrong"
+    return "right" if judgement["depth"] is None else "accepted unproved"
 
 
 def _packed(data: object) -> str:

@@ -20,7 +20,8 @@ function offer(select, choices, wanted) {
 async function choose(wanted = {}) {
   let rows = index;
   if (wanted.round) {
-    const row = index.find((one) => one[ID] === wanted.round && one[2] === wanted.learner);
+    const seats = index.filter((one) => one[ID] === wanted.round);
+    const row = seats.find((one) => one[2] === wanted.learner) ?? seats[0]; // an opponent has none
     wanted = { game: row[0], rule: row[1], learner: row[2], round: String(row[PLACE]) };
   }
   KEYS.forEach((key, column) => {
@@ -59,7 +60,7 @@ function draw() {
   table.scrollLeft = table.scrollWidth;
   const before = round.steps[step - 2]?.[2] ?? 1;
   const verdict = length > before ? ` (${events.at(-1).kind})` : "";
-  const guessed = guess ? `; guessed ${guess[0]} (${guess[1] ? "right" : "wrong"})` : "";
+  const guessed = guess ? `; guessed ${guess[0]} (${guess[1]})` : "";
   part("move").textContent = seat === null ? "The deal."
     : `Move ${step} of ${round.steps.length}, ${round.seats[seat].name}: ${word}${verdict}${guessed}`;
 }

@@ -1,22 +1,26 @@
 """The results of a run, as plain rows."""
 
 import os
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import compress
 from typing import Any
 
+from ...oracle.moves import Move
 from ...oracle.record_files import read_round
 from ...oracle.records import Record
 from ...support.errors import EleusisError, quoted
-from ..arena.store import reading, unpack
+from ..arena.store import Store, reading, unpack
 from . import summary
 from .summary import Row
 
-COLUMNS = (
+_STORED = (
     "learner", "rule", "game", "repeat", "score", "round", "seat", "forfeit", "cause",
     "hypothesis", "probability", "found", "accuracy", "log_loss", "moves", "wrong_guesses",
     "unreadable", "prompt_tokens", "completion_tokens",
 )  # fmt: skip
+COLUMNS = (*_STORED, "unproved")
 TIMES = ("seconds", "slowest")
 
 
@@ -36,10 +40,13 @@ class StoredRun:
 
     @cached_property
     def _rows(self) -> list[Row]:
-        names = (*COLUMNS, *TIMES)
+        names = (*_STORED, *TIMES)
         query = f"SELECT {', '.join(names)} FROM seats JOIN rounds USING (round) WHERE NOT opponent"
         with reading(self.path) as store:
             rows = [dict(row) for row in store.connection.execute(query)]
+            unproved = _unproved(store)
+        for row in rows:
+            row["unproved"] = unproved[row["round"], row["seat"]]
         # Each game, rule and learner by its place in the experiment.
         places = {
             column: {name: place for place, name in enumerate(self.experiment[f"{column}s"])}
@@ -77,8 +84,8 @@ class StoredRun:
 
     def _details(self) -> Iterator[Row]:
         query = (
-            "SELECT details, game, learner, probability, found FROM seats JOIN rounds USING (round)"
-            " WHERE NOT opponent AND forfeit IS NULL ORDER BY round, seat"
+            "SELECT details, game, learner, probability, found, forfeit"
+            " FROM seats JOIN rounds USING (round) WHERE NOT opponent ORDER BY round, seat"
         )
         with reading(self.path) as store:
             yield from map(_with_details, store.connection.execute(query))
@@ -91,6 +98,29 @@ class StoredRun:
         """For each seat of that round, what it printed and, for a model, its transcript."""
         seats = next(stored_rounds(self, [round]))["seats"]
         return [{key: s[key] for key in ("seat", "learner", "log", "transcript")} for s in seats]
+
+
+def _unproved(store: Store) -> Counter[tuple[str, int]]:
+    """By round and seat, the guesses that were accepted because the search found no difference."""
+    counts: Counter[tuple[str, int]] = Counter()
+    for name, packed in store.connection.execute("SELECT round, record FROM rounds"):
+        record = unpack(packed)
+        unproved = [one["right"] and one["depth"] is not None for one in record["judgements"]]
+        if any(unproved):
+            guesses = (move for move in record["moves"] if Move.from_json(move).guessed is not None)
+            counts.update((name, guess["seat"]) for guess in compress(guesses, unproved))
+    return counts
+
+
+def all_forfeits(results: StoredRun) -> list[Row]:
+    """Those of the opponents too, as they change the learners' scores."""
+    query = (
+        "SELECT learner || ' (an opponent)' AS learner, forfeit, cause, round FROM seats"
+        " WHERE opponent AND forfeit IS NOT NULL ORDER BY round, seat"
+    )
+    with reading(results.path) as store:
+        opponents = [dict(row) for row in store.connection.execute(query)]
+    return summary.forfeits([*results.rows(), *opponents])
 
 
 def round_ids(results: StoredRun) -> list[str]:

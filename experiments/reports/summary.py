@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from ...oracle.games import game_named
-from ..arena.measures import BINS
+from ..arena.measures import BINS, IF_FORFEITED, IF_SILENT, NO_RULE
 from .statistics import holm, interval, p_value
 
 Row: TypeAlias = dict[str, Any]
@@ -28,6 +28,18 @@ def grouped(rows: Iterable[Row], key: str) -> dict[Any, list[Row]]:
 def mean_of(rows: Iterable[Row], key: str) -> float | None:
     values = [row[key] for row in rows if row[key] is not None]
     return fmean(values) if values else None
+
+
+def mean_measure(rows: list[Row], key: str) -> float | None:
+    """Accuracy or log loss over all the rounds, so that it never pays to crash or to keep silent.
+
+    It is None for one that is never measured, as a player that only makes moves.
+    """
+    finished = [row[key] for row in rows if not row["forfeit"]]
+    if rows[0]["rule"] == NO_RULE or set(finished) == {None}:
+        return None
+    values = [IF_SILENT[key] if value is None else value for value in finished]
+    return fmean(values + [IF_FORFEITED[key]] * (len(rows) - len(finished)))
 
 
 def _paired(rows: list[Row]) -> dict[str, list[Row]]:
@@ -76,13 +88,14 @@ def ranking(rows: list[Row]) -> list[Row]:
 
 
 def _figures(rows: list[Row]) -> Row:
-    figures: Row = {key: mean_of(rows, key) for key in ("found", "accuracy", "log_loss")}
+    figures: Row = {"found": mean_of(rows, "found")}
+    figures |= {key: mean_measure(rows, key) for key in ("accuracy", "log_loss")}
     figures["forfeits"] = sum(bool(row["forfeit"]) for row in rows)
-    for key in ("wrong_guesses", "unreadable", "prompt_tokens", "completion_tokens"):
+    for key in ("wrong_guesses", "unproved", "unreadable", "prompt_tokens", "completion_tokens"):
         figures[key] = sum(row[key] for row in rows)
     moves = sum(row["moves"] for row in rows)
     figures["seconds_a_move"] = sum(row["seconds"] for row in rows) / moves if moves else None
-    figures["slowest"] = max(row["slowest"] for row in rows) if moves else None
+    figures["slowest"] = max(row["slowest"] for row in rows) or None
     return figures
 
 
@@ -108,12 +121,16 @@ def shown_pairs(ranked: list[Row], pairs: list[Row], most: int) -> list[Row]:
 
 
 def curves(seats: Iterable[Row]) -> list[Row]:
-    """A round that has ended counts on with its last accuracy."""
+    """A round that has ended counts on with its last accuracy. A forfeited one is all wrong."""
     rises: dict[tuple[str, str], dict[int, float]] = defaultdict(lambda: defaultdict(float))
     joins: dict[tuple[str, str], Counter[int]] = defaultdict(Counter)
     longest: Counter[str] = Counter()
+    forfeited: Counter[tuple[str, str]] = Counter()
     for seat in seats:
         key, before = (seat["game"], seat["learner"]), None
+        if seat["forfeit"]:
+            forfeited[key] += 1
+            continue
         for plays, accuracy in ((int(plays), value) for plays, value in seat["curve"].items()):
             rises[key][plays] += accuracy - (before or 0)
             joins[key][plays] += before is None
@@ -125,8 +142,9 @@ def curves(seats: Iterable[Row]) -> list[Row]:
             total += rises[game, learner][plays]
             rounds += joins[game, learner][plays]
             if rounds:
-                about = {"game": game, "learner": learner, "plays": plays, "rounds": rounds}
-                found.append(about | {"accuracy": round(total / rounds, 6)})
+                counted = rounds + forfeited[game, learner]
+                about = {"game": game, "learner": learner, "plays": plays, "rounds": counted}
+                found.append(about | {"accuracy": round(total / counted, 6)})
     return found
 
 

@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from random import Random
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...grammar.cards import Card
+from ...grammar.cards import DECK, Card
 from ...grammar.constraints import Trial, single_plays
 from ...grammar.layout import Layout
+from ...support.errors import EleusisError
 from ..learner import Learner
 from .features import Features, features
 
@@ -39,6 +41,15 @@ class Classifier(Learner):
         model.fit(rows[:, columns], np.array(verdicts, int))
         return Fitted(model, columns)
 
+    def check_fit(self) -> None:
+        """`predict` forgives errors on a small sample, so it would hide one that never goes."""
+        layout = _ample_layout()
+        try:
+            self.predict(layout, DECK)
+        except ValueError as error:
+            sample = f"{ENOUGH_OF_EACH} accepted and {ENOUGH_OF_EACH} refused plays"
+            raise EleusisError(f"it cannot be fitted to {sample}: {error}") from None
+
     def predict(self, layout: Layout, cards: Sequence[Card]) -> list[float]:
         try:
             if cards and (fitted := fit(self, layout)):
@@ -50,6 +61,16 @@ class Classifier(Learner):
             if is_enough or isinstance(error, TypeError):
                 raise
         return super().predict(layout, cards)
+
+
+def _ample_layout() -> Layout:
+    """The fewest plays that every classifier must take: red cards accepted, black ones refused."""
+    rng, layout = Random(0), Layout.parse("5H")
+    red, black = ([card for card in DECK if card.color == color] for color in ("red", "black"))
+    cards = rng.sample(red, ENOUGH_OF_EACH) + rng.sample(black, ENOUGH_OF_EACH)
+    for card in rng.sample(cards, len(cards)):
+        layout = layout.play(card, card in red)
+    return layout
 
 
 def _chances(fitted: Fitted, rows: np.ndarray) -> list[float]:
