@@ -10,13 +10,13 @@ from .grammar.analysis.compare import Comparison as Comparison
 from .grammar.analysis.compare import compare as compare
 from .grammar.analysis.generate import generate_rules as generate_rules
 from .grammar.analysis.simplify import simplify as simplify
+from .grammar.api import load_rule as load_rule
+from .grammar.api import parse_rule as parse_rule
 from .grammar.cards import Card as Card
 from .grammar.errors import RuleError as RuleError
 from .grammar.layout import Layout as Layout
 from .grammar.library import list_rules as list_rules
-from .grammar.library import load_rule as load_rule
 from .grammar.rule import Rule as Rule
-from .grammar.rule import parse_rule as parse_rule
 from .inducer.learner import Hypothesis as Hypothesis
 from .inducer.learner import Learner as Learner
 from .inducer.players.player import Player as Player

@@ -6,9 +6,10 @@ from random import Random
 from time import process_time
 from typing import Any
 
+from ..grammar.analysis.cautions import cautions
 from ..grammar.analysis.check import sample_layout
 from ..grammar.analysis.generate import fingerprint
-from ..grammar.analysis.reads import depends_on
+from ..grammar.analysis.reads import hint_for
 from ..grammar.analysis.survey import QUICK_BUDGET, survey
 from ..grammar.cards import DECK, labels
 from ..grammar.constraints import Constraint
@@ -16,7 +17,8 @@ from ..grammar.events import NoPlay
 from ..grammar.language.english import english
 from ..grammar.language.header import LEVELS
 from ..grammar.layout import Layout
-from ..grammar.library import list_rules, load_rule
+from ..grammar.library import entered_rule, list_rules, load_rule
+from ..grammar.library.headers import library_description
 from ..grammar.rule import Rule, parse_rule
 from ..oracle.dealer import warning_for
 from ..support.errors import EleusisError
@@ -25,19 +27,19 @@ from ..support.errors import EleusisError
 MOST_PARTS, MOST_SECONDS = 600, 0.5
 
 
-def in_english(rule: Rule) -> str:
-    return rule.header.description or english(rule.tree)
+def stated(secret: Rule) -> dict[str, str]:
+    """A secret in words. They are made from the rule, since a header may be out of date."""
+    return {"english": english(secret.tree), "in_short": library_description(secret)}
 
 
 def with_hint(rule: Rule) -> Rule:
-    watched = [] if rule.header.hint else depends_on(rule)
-    return Rule(rule.tree, replace(rule.header, hint=f"Watch {watched[-1]}.")) if watched else rule
+    return rule if rule.header.hint else Rule(rule.tree, replace(rule.header, hint=hint_for(rule)))
 
 
 def _read(text: str) -> Rule:
     parse_rule("true")  # the parser loads on first use
     began = process_time()
-    rule = parse_rule(text)
+    rule = entered_rule(text)
     if rule.machine.size > MOST_PARTS or process_time() - began > MOST_SECONDS:
         raise EleusisError("this rule has too many parts for a class; write a simpler one")
     return rule
@@ -53,6 +55,7 @@ def review_secret(text: str) -> dict[str, Any]:
         "rule": with_hint(secret).file_text(),
         "english": english(secret.tree),
         "warning": warning,
+        "cautions": cautions(secret),
         "dead_end": bool(found.dead_end),
         "fewest": found.fewest,
         "sample": str(sample_layout(secret, Random(0))),
@@ -62,7 +65,8 @@ def review_secret(text: str) -> dict[str, Any]:
 def review_idea(text: str, layout: Layout) -> dict[str, Any]:
     idea = _read(text)
     against = next(iter(idea.contradictions(layout)), None)
-    return {"rule": str(idea), "english": english(idea.tree)} | objection(against)
+    said = {"rule": str(idea), "english": english(idea.tree), "cautions": cautions(idea)}
+    return said | objection(against)
 
 
 def objection(against: Constraint | None) -> dict[str, Any]:

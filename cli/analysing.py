@@ -22,6 +22,7 @@ from ..support.errors import EleusisError
 from ..support.files import write_file
 from ..support.wording import plural
 from .arguments import Json, RuleArgument, Seed, Work, check_folder_of, find_layout
+from .cautions import cautioned_rule
 from .output import say, say_json, say_rows, working
 from .table import draw_layout
 
@@ -227,7 +228,7 @@ def compare(
 
 def _named_rule(given: str, name: str) -> Rule:
     try:
-        return find_rule(given)
+        return cautioned_rule(given)
     except RuleError as error:
         error.file = error.file or name
         raise

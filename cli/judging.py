@@ -10,13 +10,13 @@ from ..grammar.constraints import Constraint, Trial, constraints
 from ..grammar.events import NoPlay
 from ..grammar.language.english import listed
 from ..grammar.layout import Layout
-from ..grammar.library import find_rule
 from ..grammar.rule import Rule, parse_rule
 from ..inducer.registry import DEFAULT_LEARNER
 from ..support.errors import EleusisError, located
 from ..support.wording import plural
 from .arguments import Json, LayoutArgument, LearnerName, RuleArgument, Seed, find_layout
 from .beliefs import percent
+from .cautions import cautioned_rule
 from .output import say, say_json, say_rows, working
 from .table import cards_text, draw_layout
 
@@ -44,7 +44,7 @@ def judge(
 
     Example: eleusis judge 'card.color != last.color' '5H 6C [KS] 9D' --next --why
     """
-    judged, evidence = find_rule(rule), find_layout(layout)
+    judged, evidence = cautioned_rule(rule), find_layout(layout)
     if layout and not (evidence or playable or card):
         raise EleusisError(f"the layout in {layout} holds no cards")
     asked = None if card is None else Trial(evidence, Card.parse(card))

@@ -7,13 +7,15 @@ from typer import Context, Option, Typer
 
 from ..grammar.analysis.generate import generate_rules
 from ..grammar.analysis.survey import QUICK_BUDGET, survey
-from ..grammar.library import find_rule, library_text, list_rules, load_rule
+from ..grammar.library import list_rules, load_rule
+from ..grammar.library.contents import library_text
 from ..grammar.library.sets import read_rules
 from ..grammar.rule import Rule
 from ..support.errors import EleusisError
 from ..support.files import is_file, make_folder, read_text, write_file
 from ..support.wording import plural
 from .arguments import Json, Level, RuleArgument, Seed, entries
+from .cautions import caution_of_each, cautioned_rule
 from .output import progress, say, say_json, say_rows
 
 app = Typer()
@@ -36,6 +38,7 @@ def rules(
     if context.invoked_subcommand:
         return
     found = read_rules(entries([pattern]), level=level, library_first=True)
+    caution_of_each(found)
     shown = progress(found.items(), "Checking fairness", len(found))
     listed = [{"name": name} | _entry(rule) for name, rule in shown]
     listed = [entry for entry in listed if entry["fair"] or not fair]
@@ -60,7 +63,7 @@ def show(rule: RuleArgument, as_json: Json = False) -> None:
 
     Example: eleusis rules show classic/suit_cycle
     """
-    found = find_rule(rule)
+    found = cautioned_rule(rule)
     entry = _entry(found)
     if as_json:
         say_json(entry)

@@ -10,8 +10,8 @@ from typing import TypeVar
 from rich.text import Text
 from typer import Exit
 
+from ..grammar.analysis.cautions import cautions
 from ..grammar.cards import DECK, Card, spell
-from ..grammar.library import find_rule
 from ..grammar.rule import Rule
 from ..inducer.players.player import Player
 from ..oracle.dealer import warning_for
@@ -32,6 +32,7 @@ from ..oracle.moves import (
 from ..oracle.views import CardView, View, decisions
 from ..support.errors import EleusisError
 from .arguments import words
+from .cautions import cautioned_rule
 from .output import console, say
 from .table import cards_text, draw_table, tiles_text
 
@@ -69,7 +70,7 @@ def ask(prompt: str, read: Callable[[str], _T]) -> _T:
 
 def ask_for_secret(game: str) -> Rule:
     def read(answer: str) -> Rule:
-        secret = find_rule(answer)
+        secret = cautioned_rule(answer)
         if warning := warning_for(secret, game):
             say(warning)
         return secret
@@ -193,4 +194,12 @@ def _yes(answer: str) -> bool:
 def _guess(answer: str) -> Move:
     if answer.lower() in ("", "n", "no", "none", "pass"):
         return Pass()
-    return Guess(str(find_rule(answer)))
+    guess = cautioned_rule(answer)
+    # A wrong guess may cost points, so the caution must come in time to heed it.
+    if (
+        cautions(guess)
+        and console().is_terminal
+        and not ask("Guess it as it stands? (y or n)", _yes)
+    ):
+        raise EleusisError("Then write it anew.")
+    return Guess(str(guess))

@@ -1,6 +1,7 @@
 """`demo`, `play` and `match`."""
 
 import secrets
+from collections.abc import Iterator
 from contextlib import AbstractContextManager
 from itertools import cycle, islice
 from pathlib import Path
@@ -15,6 +16,7 @@ from ..experiments.rounds import distinct, match_seatings, run_round
 from ..experiments.seating import seated
 from ..grammar.language.english import listed
 from ..grammar.library import find_rule
+from ..grammar.library.sets import read_rules
 from ..grammar.rule import Rule
 from ..inducer.players.player import Player
 from ..oracle.dealer import draw_secrets, warning_for
@@ -27,6 +29,7 @@ from ..support.files import is_file, write_file
 from ..support.seeds import derived_seed
 from . import arguments as shared
 from .beliefs import say_history
+from .cautions import caution_of_each
 from .output import heading, say, say_json, warn, working
 from .person import Left, Person, ask_for_secret
 from .table import draw_table, say_ending, say_news, say_totals, view_after
@@ -113,7 +116,7 @@ def play(
         elif deals:
             secret = ask_for_secret(game)
         else:
-            secret = next(draw_secrets(seed, shared.entries([rules]), level, unfair, game))
+            secret = next(_drawn(seed, rules, level, unfair, game, to_player=True))
         say(game_named(game).how(variant.options))
         record = _show_round(variant, secret, YOU if deals else "dealer", table, seed)
     except Left:
@@ -150,7 +153,7 @@ def match(
     try_seating([*filter(None, people.values())], variant, len(people) - has_secret(game))
     _check_save(save)
     seed = secrets.randbits(48) if seed is None else seed
-    drawn = draw_secrets(seed, shared.entries([rules]), level, unfair, game)
+    drawn = _drawn(seed, rules, level, unfair, game, to_player=YOU in people)
     records: list[Record] = []
     if YOU in people:
         say(game_named(game).how(variant.options))
@@ -206,8 +209,17 @@ def _people(given: str, may_be_you: bool) -> People:
     return dict(zip(distinct(names), entrants, strict=True))
 
 
+def _drawn(
+    seed: int, rules: str, level: str | None, unfair: bool, game: str, to_player: bool
+) -> Iterator[Rule]:
+    named = shared.entries([rules])
+    caution_of_each(read_rules(named, level=level, library_first=True), secret=to_player)
+    yield from draw_secrets(seed, named, level, unfair, game)
+
+
 def _given_secret(given: str, game: str, to_dealer: bool) -> Rule:
     secret = find_rule(given)
+    caution_of_each({given: secret}, secret=is_file(given) and not to_dealer)
     if warning := warning_for(secret, game):
         warn(warning if to_dealer else "This rule is not a fair one for this game.")
     return secret

@@ -8,6 +8,7 @@ from rich.text import Text
 
 from ..grammar.cards import DECK, Card
 from ..grammar.events import Column, NoPlay, columns
+from ..grammar.language.english import english
 from ..grammar.layout import Layout
 from ..oracle.game import Scores
 from ..oracle.games.domino_round import DominoRound
@@ -109,11 +110,9 @@ def say_ending(record: Record) -> None:
         left = map(tiles_text, played.tiles_left())
         say_rows(zip(record.players, left, strict=True), ("", "left"))
     else:
-        header = record.rule.header
         say()
         say(Text.assemble("The secret was: ", text(record.rule, "bold")))
-        if header.description:
-            say(f"{header.title}: {header.description}" if header.title else header.description)
+        say(english(record.rule.tree))
     for seat, guess, (right, depth) in record.guesses:
         verdict = "right" if right else "wrong"
         if depth is not None:

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from ..grammar.library import find_rule
 from ..support.files import make_folder, write_file
 from .arguments import Seed
+from .cautions import cautioned_rule
 from .output import say, say_rows, working
 
 if TYPE_CHECKING:
@@ -73,7 +73,7 @@ def sheets(
     """
     from ..classroom.paper.sheets import make_sheets
 
-    own = [find_rule(rule) for rule in rules or []]
+    own = [cautioned_rule(rule) for rule in rules or []]
     make_folder(out)
     with working("Making the sheets"):
         made, notes = make_sheets(own, seed)

@@ -13,7 +13,7 @@ with atheris.instrument_imports(include=["eleusis"]):
     from eleusis.experiments.arena.protocol import read_reply
     from eleusis.experiments.arena.remote import Remote
     from eleusis.grammar.language.english import english
-    from eleusis.grammar.library import library_text
+    from eleusis.grammar.library.contents import library_text
     from eleusis.grammar.readers.files import read_layout
     from eleusis.inducer.players.language_model import read_guess, read_move
     from eleusis.oracle.games import GAMES, deal_round, has_secret

@@ -18,6 +18,7 @@ from random_rules import (
 from eleusis import Layout, RuleError, compare, generate_rules, load_rule, parse_rule, simplify
 from eleusis.benchmarks.twins import TWINS
 from eleusis.grammar.analysis.card_sets import card_test
+from eleusis.grammar.analysis.cautions import cautions
 from eleusis.grammar.analysis.check import check
 from eleusis.grammar.analysis.explore import Budget
 from eleusis.grammar.analysis.generate import fingerprint
@@ -221,11 +222,25 @@ def test_the_shortcut_proves_nothing_false(seed):
         ("card.rank == last.rank + 1 mod 13", "(last.rank + 1) mod 13"),
         ("aces high; card.rank == 1 or card is red", "'card.rank == 1' is never true"),
         ("starter is ace; card.rank > last.rank", "lets any card start"),
+        ("count(Ks) < 2", "Ks is one card, the K of spades"),
+        ("CARD IS NOT 10S", "10s is one card"),
+        ("card is [hearts, hearts, spades]", "line repeats [hearts, hearts, spades]"),
+        ("card.suit != hearts or card.suit != spades", "is always true"),
+        ("anything unless card is hearts", "not (card is hearts)"),
+        ("count(suit != hearts or spades) < 3", "suit not in {hearts, spades}"),
+        ("any(rank == last.rank + 1 or 2)", "rank in {last.rank + 1, last.rank + 2}"),
     ],
 )
 def test_cautions(text, says):
     (caution,) = check(parse_rule(text)).cautions
     assert says in caution
+
+
+@pytest.mark.parametrize(
+    "text", ["card is not 7S or 8S", "card is the 7 of spades", "count(rank == 1 or 2) < 3"]
+)
+def test_plain_wording_gets_no_caution(text):
+    assert not cautions(parse_rule(text))
 
 
 def test_a_lookup_with_no_entry_is_an_open_case():

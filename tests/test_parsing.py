@@ -37,6 +37,28 @@ def test_the_grammar_has_no_conflicts():
             "(if last is red then card is odd); (if last is king then card is face)",
         ),
         ("let n = 3\n  + 4\ncard.rank > n", "let n = 3 + 4; card.rank > n"),
+        ("card is anything but hearts", "card is not hearts"),
+        ("card is anything, but not hearts", "card is not hearts"),
+        ("card is any card but a red king", "card is not (red and king)"),
+        ("card is anything except hearts or kings", "card is not (hearts or king)"),
+        ("card is anything but 2, 3 and 4", "card is not (2 or 3 or 4)"),
+        ("card is anything but face and last is red", "(card is not face) and (last is red)"),
+        ("card.suit is anything but last.suit", "card.suit is not last.suit"),
+        ("card is nothing but hearts", "card is hearts"),
+        ("count(anything but H or S) < 5", "count(not (hearts or spades)) < 5"),
+        ("line repeats [red, anything but face]", "line repeats [red, not face]"),
+        ("card is red but even", "card is (red and even)"),
+        ("card is not hearts but spades", "card is (not hearts and spades)"),
+        ("card is red but last is king", "(card is red) and (last is king)"),
+        ("card is not sevens or sixes", "card is not (7 or 6)"),
+        ("card is hearts, clubs, spades", "card is (hearts or clubs or spades)"),
+        ("if last card is red then card is black", "if last is red then card is black"),
+        (
+            "If the previous card was red, then the next card is black",
+            "if last is red then card is black",
+        ),
+        ("the card is the first card.suit", "card is starter.suit"),
+        ("let x = last\ncard.rank > x.rank", "let x = last; card.rank > x.rank"),
         ("card is red\r\n  and last is odd;", "card is red and last is odd"),
     ],
 )
@@ -50,6 +72,7 @@ def test_phrasing(phrased, plain):
         ("let face = {A, J..K}; card is face", "card.rank in {1, 11, 12, 13}"),
         ("let color = last.color; card.color != color", "card.color != last.color"),
         ("let d = card.rank - last.rank; d > 0", "card.rank > last.rank"),
+        ("let but = 3; card.rank > but", "card.rank > 3"),
         ("let count = 3; card.rank > count", "card.rank > 3"),
         ("let even = last is red; card is odd or even", "(card is odd) or (last is red)"),
     ],
@@ -77,7 +100,7 @@ def test_own_names_shadow_built_in_ones(own, built_in):
         ("card is red\ncard is odd", 2, 1, "Put ; between"),
         ("(card is red", 1, 1, "never closed"),
         ("3 < card.rank < 7", 1, 15, "use a range"),
-        ("card.rank == 3 or 5", 1, 19, "Say which card"),
+        ("card.rank == 3 or 5", 1, 19, "card.rank in {3, 5}"),
         ("if last is red then black", 1, 21, "card is black"),
         ("card is neither H nor S and not face", 1, 33, "mix and with or"),
         ("card is hearts or spades, and even", 1, 31, "mix and with or"),
@@ -86,6 +109,24 @@ def test_own_names_shadow_built_in_ones(own, built_in):
         ("card is the king or queen of spades", 1, 21, "in full"),
         ("card is the ace of hearts or spades", 1, 30, "in full"),
         ("card is a red king or queen", 1, 23, "in full"),
+        ("card is red, red, black", 1, 9, "line repeats [red, red, black]"),
+        ("card is odd, even", 1, 9, "line repeats [odd, even]"),
+        ("card.suit is C, D, H, S", 1, 14, "line repeats [clubs, diamonds, hearts, spades]"),
+        ("card is face, face, and not face", 1, 9, "line repeats [face, face, not face]"),
+        ("card is red red black", 1, 13, "line repeats [red, red, black]"),
+        ("card is red then black", 1, 13, "line repeats"),
+        ("card is face but the king of hearts", 1, 22, "two ways"),
+        ("count(red but hearts) < 3", 1, 15, "two ways"),
+        ("card is anything but red and even", 1, 30, "several ways"),
+        ("count(anything but rank > 3) < 3", 1, 25, "not a test"),
+        ("card is red except hearts", 1, 13, "but not"),
+        ("card is not 7's", 1, 14, "no plural"),
+        ("card.rank in {7s, 8s}", 1, 15, "7 of spades"),
+        ("card is uneven", 1, 9, "did you mean not even?"),
+        ("card is lower than last", 1, 15, "card.rank < last.rank"),
+        ("card.rank > length", 1, 13, "position - 1"),
+        ("card.rank in {10..A}", 1, 15, "aces high"),
+        ("if last one is red then card is black", 1, 9, "did not expect 'one'"),
         ("card.rank in {2-9}", 1, 16, "two dots"),
         ("card.rank is between 5 and 9", 1, 14, "{5..9}"),
         ("let low = card.rank <= 7; card is low", 1, 35, "let low = rank <= 7"),
@@ -110,6 +151,38 @@ def test_errors_say_where_and_why(text, line, column, says):
     assert (caught.value.line, caught.value.column) == (line, column)
     assert says in str(caught.value)
     assert f"\n    {' ' * (column - 1)}^" in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("text", "meanings"),
+    [
+        ("card.suit != hearts or spades", ["card is clubs or diamonds"]),
+        ("card.suit != hearts and spades and clubs", ["card is diamonds"]),
+        ("not card.suit == hearts or spades", ["card is clubs or diamonds"]),
+        ("last.suit == hearts or spades", ["last is hearts or spades"]),
+        ("card.rank not in {2, 3} or 7", ["card is not 2, 3 or 7"]),
+        (
+            "card.rank is last.rank + 1 or 2",
+            ["card.rank - last.rank in {1, 2}", "card is 2 or card.rank - last.rank == 1"],
+        ),
+        ("abs(card.rank - last.rank) == 1 or 2", ["abs(card.rank - last.rank) in {1..2}"]),
+        ("card.rank > last.rank or ace", ["card is ace or card.rank > last.rank"]),
+        ("card.rank > last.rank and starter.rank", ["card.rank > max(last.rank, starter.rank)"]),
+        ("card is not last.suit or last.rank", ["card is not (last.suit or last.rank)"]),
+        ("card is last.suit and even", ["card.suit == last.suit and card is even"]),
+        ("card.suit == hearts or spades and last is red", ["card is H or S; last is red"]),
+        ("if last.rank == 2 or 3 then anything but H", ["last is not 2 or 3 or card is not H"]),
+        ("if red then card is 5", ["last is black or card is 5", "card is black or 5"]),
+        ("card.suit == last.suit or card.rank", []),
+        ("2 or 3 == card.rank - last.rank", []),
+    ],
+)
+def test_advice_keeps_the_meaning(text, meanings):
+    with pytest.raises(RuleError) as caught:
+        parse_rule(text)
+    offered = caught.value.advice.partition(":")[2].strip().splitlines()
+    for advice, meaning in zip(offered, meanings, strict=True):
+        assert compare(parse_rule(advice), parse_rule(meaning)).verdict == "equal"
 
 
 @pytest.mark.parametrize(
@@ -181,6 +254,11 @@ def test_a_rule_with_a_slip_is_a_rule_or_a_rule_error(seed):
         ("less(plus1(suit(current)), S)", "card is clubs or diamonds"),
         ("greater(plus1(value(current)), 12)", "card is queen"),
         ("equal(minus1(plus1(value(current))), value(current))", "card is not king"),
+        ("if(even(current), False)", "card is odd"),
+        ("iff(odd(prev), odd(current))", "if last is odd then card is odd"),
+        ("if(equal(color(prev), color(R)), F, T)", "last is black"),
+        ("and(T, equal(suit(current), suit(C)))", "card is clubs"),
+        ("not(F)", "true"),
         ("equal(suit(previous2), suit(current))", "card.suit == line[-2].suit"),
     ],
 )

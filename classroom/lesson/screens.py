@@ -9,7 +9,7 @@ from ...oracle.views import decisions
 from ..exercises.exercise import Exercise
 from ..exercises.table import Json, Standing, Table
 from ..pupils import TEACHER
-from ..reviews import in_english, objection
+from ..reviews import objection, stated
 from .room import Room
 
 REFUSALS_WHEN_STUCK, GUESSES_WHEN_STUCK = 4, 3
@@ -28,7 +28,7 @@ FACE_UP = {decisions.MISTAKE_PILE: "mistake pile", decisions.SHOWN_HAND: "shown 
 
 
 def _secret(rule: Rule | None) -> Json | None:
-    return rule and {"english": in_english(rule), "text": str(rule), "title": rule.header.title}
+    return rule and stated(rule) | {"text": str(rule), "title": rule.header.title}
 
 
 def _round(room: Room) -> Json:

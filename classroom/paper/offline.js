@@ -45,5 +45,5 @@ part("rule").onchange = part("clear").onclick = restart;
 part("turn").onclick = turnUp;
 part("undo").onclick = () => draw(plays.pop() ? "Taken back." : "");
 part("hint").onclick = () => draw(rule().hint || "This rule has no hint.");
-part("reveal").onclick = () => draw(rule().english);
+part("reveal").onclick = () => draw(rule().in_short ? `${rule().english} In short: ${rule().in_short}` : rule().english);
 restart();

@@ -14,7 +14,7 @@ from ...oracle.games.eleusis import CARDS_USED
 from ...support.pages.templates import templates
 from ...support.seeds import derived_seed
 from ..puzzles import make_puzzle
-from ..reviews import fair_rules, in_english, with_hint
+from ..reviews import fair_rules, stated, with_hint
 from .crib import crib, in_words
 from .state_tables import packed, state_table
 
@@ -40,7 +40,7 @@ def make_sheets(own: Sequence[Rule], seed: int = 0) -> tuple[list[Sheet], list[s
 
     def about(label: str) -> dict[str, Any]:
         rule = with_hint(rules[label])
-        words = {"label": label, "english": in_english(rule), "hint": rule.header.hint}
+        words = stated(rule) | {"label": label, "hint": rule.header.hint}
         return words | {"starters": in_words(rule.mask(Layout()))}
 
     def puzzle(label: str) -> dict[str, Any]:

@@ -6,6 +6,8 @@ from itertools import pairwise
 from ..core.registers import MISSING
 from ..core.terms import Const, look_of, table_of
 from ..language import syntax as s
+from ..language.completions import Completer
+from ..language.kinds import Kind, plural_advice
 from ..language.printer import show
 from ..language.syntax import Binary, Node, Word
 from ..rule import Rule
@@ -14,8 +16,17 @@ from .cases import open_conditions
 
 def cautions(rule: Rule) -> list[str]:
     sentences = [part for part in s.statements(rule.tree) if s.is_sentence(part)]
-    found = [*_loose_ends(sentences), *_on_the_starter(sentences), *_on_parts(rule)]
+    found = [*on_plurals(rule), *_loose_ends(sentences), *_on_the_starter(sentences)]
+    for node in s.walk(rule.tree):
+        if isinstance(node, Binary):
+            found += [*_on_wording(node), *_on_bare_qualities(node, rule), *_on_truth(node, rule)]
     return list(dict.fromkeys(found))
+
+
+def on_plurals(rule: Rule) -> list[str]:
+    """These alone are lost when the rule is printed, since `7s` prints as `7S`."""
+    names = (node for node in s.walk(rule.tree) if isinstance(node, s.CardName))
+    return [plural_advice(name.card) for name in names if name.like_a_plural]
 
 
 def _loose_ends(sentences: list[Node]) -> Iterator[str]:
@@ -35,19 +46,40 @@ def _on_the_starter(sentences: list[Node]) -> Iterator[str]:
             yield f"'{show(sentence)}' lets any card start. To restrict that: starter: card is …"
 
 
-def _on_parts(rule: Rule) -> Iterator[str]:
-    for node in s.walk(rule.tree):
-        if not isinstance(node, Binary):
-            continue
-        match node:
-            case Binary("+" | "-", left, Binary("mod", right, s.Number() as size)):
-                whole = show(Binary("mod", Binary(node.operator, left, right), size))
-                yield f"In '{show(node)}' only the last term is divided. For the whole: {whole}"
-            case Binary(_, _, s.Set((s.Range(s.Call("next")) | s.Range(_, s.Call("next")),))):
-                yield f"The range in '{show(node)}' does not wrap round from king to ace."
-        value = rule.compiled.values.get(id(node))
-        tests = node.operator in (*s.COMPARISONS, *s.MEMBERSHIP)
-        if tests and value and (isinstance(value.term, Const) or look_of(value.term)):
-            outcomes = set(table_of(value.term)[:MISSING])
-            if outcomes in ({0}, {1}):
-                yield f"'{show(node)}' is {'always' if outcomes == {1} else 'never'} true."
+def _on_wording(node: Binary) -> Iterator[str]:
+    match node:
+        case Binary("+" | "-", left, Binary("mod", right, s.Number() as size)):
+            whole = show(Binary("mod", Binary(node.operator, left, right), size))
+            yield f"In '{show(node)}' only the last term is divided. For the whole: {whole}"
+        case Binary(_, _, s.Set((s.Range(s.Call("next")) | s.Range(_, s.Call("next")),))):
+            yield f"The range in '{show(node)}' does not wrap round from king to ace."
+        case Binary("is" | "in", _, s.Set(items) | s.List(items)) if len({*items}) < len(items):
+            pattern = show(s.Repeats(s.List(items)))
+            yield f"'{show(node)}' allows any of these at any time. For that order: {pattern}"
+        case Binary("unless", Word("anything" | "true") | Binary("is", _, Word("anything")), test):
+            refusal = show(s.Unary("not", test))
+            yield f"An unless lifts a demand, and refuses nothing. To refuse cards: {refusal}"
+
+
+def _on_bare_qualities(node: Binary, rule: Rule) -> Iterator[str]:
+    if node.operator in ("and", "or"):
+        for quality, meant in Completer(rule.compiled.values).left_behind(node):
+            yield f"'{show(quality)}' is a test of its own here. To compare with it: {show(meant)}"
+
+
+def _on_truth(node: Binary, rule: Rule) -> Iterator[str]:
+    """A test that no card can change, unless that is only because of one of its parts."""
+    if node.operator in s.LOGIC and any(_outcome(part, rule) for part in s.children(node)):
+        return
+    if outcome := _outcome(node, rule):
+        yield f"'{show(node)}' is {outcome} true."
+
+
+def _outcome(node: Node, rule: Rule) -> str:
+    value = rule.compiled.values.get(id(node))
+    if not value or value.kind is not Kind.TRUTH:
+        return ""
+    if not (isinstance(value.term, Const) or look_of(value.term)):
+        return ""
+    outcomes = set(table_of(value.term)[:MISSING])
+    return "always" if outcomes == {1} else "never" if outcomes == {0} else ""

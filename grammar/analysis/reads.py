@@ -11,6 +11,13 @@ from ..rule import Rule
 # From the coarsest view of a card to the finest.
 _VIEWS = [("color",), ("parity",), ("suit",), ("color", "parity"), ("rank",), ("suit", "parity")]
 _VIEWS += [("rank", "color"), ("rank", "suit")]
+WATCH = "Watch "
+
+
+def hint_for(rule: Rule) -> str:
+    """It names the least obvious thing that the rule depends on."""
+    watched = depends_on(rule)
+    return f"{WATCH}{watched[-1]}." if watched else ""
 
 
 def depends_on(rule: Rule) -> list[str]:

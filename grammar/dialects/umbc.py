@@ -17,9 +17,10 @@ _ARITY |= {"plus1": 1, "minus1": 1, "not": 1, "equal": 2, "less": 2, "greater": 
 _ARITY |= {"and": 2, "or": 2, "if": 3}
 _SPELLINGS = {"equals": "equal", "andf": "and", "orf": "or", "notf": "not", "iff": "if"}
 _SPELLINGS |= {"colour": "color", "prev": "previous", "prev2": "previous2"}
-_SPELLINGS |= {"r": "red", "b": "black"}
+_SPELLINGS |= {"r": "red", "b": "black", "t": "true", "f": "false"}
 _CARDS = {"current": Word("card"), "previous": Word("last")}
 _CARDS |= {"previous2": s.Index(Word("line"), Unary("-", Number(2)))}
+_FEATURES = {"suit": Kind.SUIT, "color": Kind.COLOR, "value": Kind.NUMBER}
 _TOKEN = re.compile(r"#.*|\w+|[^\s'\"‘’“”]")
 
 
@@ -33,7 +34,10 @@ class _Typed(NamedTuple):
 
 def looks_like_umbc(text: str) -> bool:
     """Whether it calls a function that only that notation has, or opens as only it can."""
-    words = [_SPELLINGS.get(w, w) for w in _TOKEN.findall(text.lower()) if w[0] != "#"]
+    written = [word for word in _TOKEN.findall(text.lower()) if word[0] != "#"]
+    words = [_SPELLINGS.get(word, word) for word in written]
+    if {*written} - {"not", "notf", "(", ")"} in ({"t"}, {"f"}):
+        return True
     if words[1:2] != ["("] or {"then", "is", "card", "last", "let"} & set(words):
         return False
     called = {word for word, after in pairwise(words) if after == "("}
@@ -84,6 +88,8 @@ class _Reader:
             arguments.append(_constant("false", at) if empty_else else self.expression(depth + 1))
         if not self.take(")"):
             raise RuleError(f"expected , or the ) of {word}(", self.place())
+        if word == "if" and len(arguments) == 2:  # unlike an empty else, a missing one is true
+            arguments.append(_constant("true", at))
         if len(arguments) != _ARITY[word] and not (word in ("and", "or") and len(arguments) > 2):
             raise RuleError(f"{word} takes {_ARITY[word]}, not {len(arguments)}, arguments", at)
         return self.apply(word, arguments, at)
@@ -103,9 +109,9 @@ class _Reader:
             self.expect(first, Kind.CARD if first.kind is Kind.TRUTH else first.kind, at)
             step = (first.steps[-1] if first.steps else 0) + (1 if name == "plus1" else -1)
             return first._replace(steps=(*first.steps, step))
-        if name == "value" and first.kind is Kind.NUMBER:
+        if first.kind is _FEATURES.get(name):  # students write suit(C) for C
             return first
-        if name in ("suit", "color", "value"):
+        if name in _FEATURES:
             if not (name == "color" and first.kind is Kind.SUIT and not first.steps):
                 self.expect(first, Kind.CARD, at)
             return _feature(first, "rank" if name == "value" else name)

@@ -6,5 +6,6 @@ Start with `syntax.py`, the tree. Then, in the order that a rule passes through 
   for what does not parse.
 - Compiling: `compiler` checks `kinds` and builds the core's terms, with the help of `qualities`
   (`is`), `functions`, `tallies` and `splitting` (`count`, `sum`, …) and `patterns` (`repeats`).
+  `completions` advises on a test that is cut short.
 - Writing: `printer` gives the language again, and `english` plain English.
 """

@@ -1,9 +1,10 @@
-"""A dealer's shorthand after `is`: "a red king", "hearts or spades", "neither odd nor face".
+"""A dealer's shorthand after `is`: "a red king", "hearts or spades", "anything but a face card".
 
 The qualities are put in brackets, so that they stay with their `is` whatever surrounds it. A chain
 that two readers could take in two ways is refused.
 """
 
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -15,16 +16,17 @@ from .words import COLORS, PARITIES, QUALITIES, RANK_NAMES
 
 # After one of these, a quality is the start of something longer: `… or 7 < card.rank`.
 _GOES_ON = ("COMPARISON", "IS", "IN", "NOT", "PLUS", "MINUS", "TIMES", "MOD", "DIV", "DOT")
-BETWEEN = "Write a range: card.rank in {5..9}"
+ANYTHING_BUT = "anything but"
+BETWEEN = "Put a range after in, or after not in. It includes both its ends: {5..9}"
 _NESTING = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
 _ARTICLES = ("a", "an", "the", "either")
-_CONNECTIVES = {"or": "or", "nor": "or", "and": "and", "xor": "xor"}
+_CONNECTIVES = {"or": "or", "nor": "or", "and": "and", "but": "but", "xor": "xor"}
 # A card has only one value of each feature.
 _FEATURES = {"rank": RANK_NAMES, "suit": SUITS, "colour": COLORS, "parity": PARITIES}
 
 
 class _Item(NamedTuple):
-    connective: str  # what stands before it: nothing, a comma, and, or, xor
+    connective: str  # what stands before it: nothing, a comma, and, but, or, xor
     negated: bool
     has_article: bool
     words: list[Token]
@@ -40,10 +42,37 @@ def bracket_qualities(tokens: list[Token], own: set[str]) -> list[Token]:
         following = reader.peek(1) if reader.peek() == "not" else reader.peek()
         if token.type == "IS" and following.type in ("IN", "WINDOW"):
             continue  # "is in" says no more than "in"
+        if token.type == "EXCEPT":
+            done += _excepted(reader.items(), token, after_is=done[-1:] == ["is"])
+            continue
         done.append(token)
         if token.type == "IS" and (items := reader.items()):
             done += _bracketed(items, _connective(items), token)
     return done
+
+
+def _excepted(items: list[_Item], anchor: Token, after_is: bool) -> list[Token]:
+    """ "Anything but hearts or spades" is "not hearts or spades", wherever it stands."""
+    if not items:
+        return [anchor.update("NOT", "not" if after_is else ANYTHING_BUT)]
+    first, *rest = items
+    if added := [item for item in rest if item.connective in ("and", "but") and not item.negated]:
+        if len({_feature(word) for item in items for word in item.words}) > 1:
+            a, b = _said(first), _said(added[0])
+            advice = f"Write not ({a} or {b}), or not ({a} and {b}), or ({b} and not {a})."
+            raise RuleError("this reads in several ways", added[0].words[0].start_pos, advice)
+        # In "anything but hearts and spades", both are left out.
+        rest = [item._replace(connective="or") if item in added else item for item in rest]
+    items = [first._replace(negated=True), *rest]
+    tokens = _bracketed(items, _connective(items), anchor)
+    return tokens if after_is else [anchor.update("LPAR", "("), *tokens, anchor.update("RPAR", ")")]
+
+
+def _said(item: _Item) -> str:
+    """The item in words that keep their meaning outside a chain."""
+    words = " and ".join(item.words)
+    words = f"({words})" if len(item.words) > 1 else words
+    return f"not {words}" if item.negated else words
 
 
 def _feature(word: Token) -> str:
@@ -55,10 +84,11 @@ def _feature(word: Token) -> str:
 
 def _connective(items: list[_Item]) -> str:
     """The one word that joins the items. Commas stand for it."""
-    connectives = {item.connective for item in items[1:]} - {","}
+    connectives = {item.connective.replace("but", "and") for item in items[1:]} - {","}
     at = items[-1].words[0].start_pos
     if items[0].words[0] == "between" and len(items[0].words) > 1:
         raise RuleError("there is no between", items[0].words[0].start_pos, BETWEEN)
+    _refuse_if_a_sequence(items)
     if len(connectives) > 1:
         advice = "Add brackets, as in: card is ((hearts or spades) and even)"
         raise RuleError(f"these qualities mix {' with '.join(sorted(connectives))}", at, advice)
@@ -71,10 +101,33 @@ def _connective(items: list[_Item]) -> str:
     return connective
 
 
+def _refuse_if_a_sequence(items: list[_Item]) -> None:
+    """ "Red, red, black" and "red black" are what the line does, not what one card may be."""
+    for item in items:
+        for left, right in pairwise(item.words):
+            if _feature(left) == _feature(right) != "":
+                advice = f"Put or between alternatives. {_as_a_pattern(item.words)}"
+                raise RuleError(f"no card is both {left} and {right}", right.start_pos, advice)
+    if not any(item.connective == "," for item in items):
+        return
+    named = [" ".join(item.words).lower() for item in items]
+    repeats = len(set(named)) < len(named)
+    every_card = any(set(values) <= set(named) for values in (SUITS, COLORS, PARITIES))
+    if repeats or (every_card and not any(item.connective == "or" for item in items)):
+        steps = list(map(_said, items))
+        reason = "after is, a list names the alternatives for one card, not an order"
+        raise RuleError(reason, items[0].words[0].start_pos, _as_a_pattern(steps))
+
+
+def _as_a_pattern(steps: Sequence[str]) -> str:
+    return f"For cards that follow in this order, write: line repeats [{', '.join(steps)}]"
+
+
 def _refuse_if_unclear(before: _Item, connective: str, item: _Item) -> None:
     left, right = before.words[-1], item.words[0]
     same_feature = _feature(left) == _feature(right) != ""
-    if connective == "and" and same_feature and not item.negated:
+    rather = before.negated and item.connective == "but"  # not hearts but spades
+    if connective == "and" and same_feature and not item.negated and not rather:
         raise RuleError(f"no card is both {left} and {right}", right.start_pos, "Write or.")
     shares_adjective = same_feature and len(before.words) > 1 and len(item.words) == 1
     shares_rank = " of " in left and _feature(right) == "suit"  # the ace of hearts or spades
@@ -95,7 +148,8 @@ def _bracketed(items: list[_Item], connective: str, anchor: Token) -> list[Token
     tokens = [negation, opening] if of_all else [opening]
     for item in items:
         if item.connective:
-            tokens.append(anchor.update(connective.upper(), connective))
+            word = "but" if item.connective == "but" else connective
+            tokens.append(item.words[0].update(connective.upper(), word))
         if item.negated and not of_all:
             tokens.append(negation)
         # "red king" is (red and king).

@@ -1,19 +1,22 @@
 """Checks the types of a syntax tree and lowers it to the core, in one pass."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
-from ...support.errors import did_you_mean, quoted
+from ...support.errors import quoted
 from ..core.registers import WHOLE_CARD, Candidate, Previous
 from ..core.terms import FALSE, TRUE, Const, Term, apply, branch, const, fill, fold, gather, read
 from ..errors import RuleError
 from . import patterns
 from . import syntax as s
-from .advice import phrasing_advice
+from .advice import nearest_word, phrasing_advice
+from .completions import Completer
 from .functions import call
 from .kinds import FEATURE_KINDS, NAMES, SINGLE, Kind, Value, closed, expect, made, mismatch
+from .printer import show
 from .qualities import IT, Qualities
 from .syntax import Binary, Node, Unary, Word
 from .tallies import LENGTH, card_at, is_there
@@ -21,8 +24,6 @@ from .words import FUNCTIONS, RANK_NAMES, RESERVED, TRUTHS, is_rank
 
 FARTHEST_BACK = 100
 _CARD = read(Candidate(WHOLE_CARD))
-_OTHER_WORDS = {"value": "rank", "number": "rank", "current": "card", "first": "starter"}
-_OTHER_WORDS |= {"prev": "last", "royal": "face", "picture": "face", "length": "position"}
 
 
 class Compiled(NamedTuple):
@@ -93,7 +94,15 @@ class _Compiler:
                 value = self.value(node)
                 if value.kind in (Kind.NUMBER, Kind.CARD) and not isinstance(value.term, Const):
                     expect(closed(value), Kind.TRUTH)
-                return closed(self.qualities.test(value)).term
+                return closed(self.qualities.test(value), self.completions(node)).term
+
+    def completions(self, sentence: Node) -> Iterator[Node]:
+        """The valid sentences that one with a bare quality may stand for."""
+        readings = Completer(self.values).readings(sentence)
+        for reading in readings:
+            with suppress(RuleError):
+                closed(self.test(reading))
+                yield reading
 
     def value(self, node: Node) -> Value:
         try:
@@ -112,8 +121,9 @@ class _Compiler:
         return self.qualities.test(self.value(node))
 
     def quality(self, node: Node) -> Value:
-        if _is_hyphenated(node):
-            raise RuleError("this would subtract", node.at, "A range has two dots: {2..9}")
+        if isinstance(node, Binary) and _is_hyphenated(node):
+            meant = show(s.Set((s.Range(node.left, node.right),)))
+            raise RuleError("this would subtract", node.at, f"A range has two dots: {meant}")
         return self.value(node)
 
     def lower(self, node: Node) -> Value:
@@ -166,7 +176,7 @@ class _Compiler:
             return replace(value, node=node, about_it=node if value.about_it else None)
         if node.text in FUNCTIONS:
             raise RuleError(f"{node.text} needs its argument: {node.text}(…)", node.at)
-        advice = phrasing_advice(node.text) or _nearest_word(node.text, [*self.own, *self.built_in])
+        advice = phrasing_advice(node.text) or nearest_word(node.text, [*self.own, *self.built_in])
         advice = advice or f"A name of your own is defined before its use: let {node.text} = …"
         raise RuleError(f"{quoted(node.text)} is not a word of the language", node.at, advice)
 
@@ -187,7 +197,7 @@ class _Compiler:
             if own or (name in self.built_in and self.built_in[name].kind is not Kind.CARD):
                 advice = f"Test it with is: card is {name}"
             else:
-                advice = _nearest_word(name, [*FEATURE_KINDS, *self.own])
+                advice = nearest_word(name, [*FEATURE_KINDS, *self.own])
             advice = advice or "A card has a rank, a suit, a color and a parity."
             raise RuleError(f"a card has no {quoted(name)}", node.at, advice)
         term = self.qualities.feature(subject, FEATURE_KINDS[name])
@@ -217,6 +227,13 @@ class _Compiler:
         high = expect(self.single(node.high), low.kind)
         if isinstance(low.term, Const) and low.term.bounds[0] > high.term.bounds[1]:
             advice = "Put the lower end first. To wrap round, use two ranges: {Q..K, A..2}"
+            if high.kind is Kind.NUMBER and self.qualities.ace in (
+                *low.term.bounds,
+                *high.term.bounds,
+            ):
+                advice = (
+                    f"Here the ace counts {self.qualities.ace}; aces high makes it 14. {advice}"
+                )
             raise RuleError("this range runs backwards", node.at, advice)
         return Value(Kind.RANGE, node, parts=(low, high))
 
@@ -258,13 +275,9 @@ def _table(node: Node, keys: Iterable[Value], values: Iterable[Value]) -> Value:
     return Value(Kind.TABLE, node, parts=tuple(columns))
 
 
-def _nearest_word(word: str, known: list[str]) -> str:
-    return did_you_mean(_OTHER_WORDS.get(word, word), known)
-
-
-def _is_hyphenated(node: Node) -> bool:
+def _is_hyphenated(node: Binary) -> bool:
     """`2-9` or `J-K`, where a range is meant."""
-    return isinstance(node, Binary) and node.operator == "-" and all(map(is_rank, s.children(node)))
+    return node.operator == "-" and all(map(is_rank, s.children(node)))
 
 
 def _joined(node: Binary, left: Value, right: Value) -> Value:

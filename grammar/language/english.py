@@ -43,12 +43,6 @@ def _with_article(noun: str) -> str:
     return f"{'an' if noun.startswith(('ace', '8')) or noun in ('11', '18') else 'a'} {noun}"
 
 
-def _chain(node: Node, operator: str) -> list[Node]:
-    if isinstance(node, Binary) and node.operator == operator:
-        return [*_chain(node.left, operator), *_chain(node.right, operator)]
-    return [node]
-
-
 class _Speaker:
     def __init__(self, own: set[str]) -> None:
         self.own = own
@@ -91,7 +85,7 @@ class _Speaker:
                 sides = f"{self.inner(left, False)} or {self.inner(right, False)}"
                 return f"either {sides}, but not both"
             case Binary("and" | "or" as joint):
-                return f" {joint} ".join(self.inner(part, must) for part in _chain(node, joint))
+                return f" {joint} ".join(self.inner(part, must) for part in s.chain(node, joint))
             case Unary("not", s.Call("any", (each,), window)):
                 may = "may be" if must else "is"
                 return f"no card {self.among(window)} {may} {self.quality(each)}"
@@ -173,7 +167,7 @@ class _Speaker:
                 return f"{self.part(left, counted)} or {self.part(right, counted)} but not both"
             case Binary("and" | "or" as joint):
                 # A "not" that came first would seem to cover the rest.
-                parts = sorted(_chain(node, joint), key=lambda part: isinstance(part, Unary))
+                parts = sorted(s.chain(node, joint), key=lambda part: isinstance(part, Unary))
                 return listed([self.part(part, counted) for part in parts], joint)
             case s.If(condition, then, otherwise):
                 rest = self.quality(otherwise, counted) if otherwise else "anything"

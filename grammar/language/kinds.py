@@ -1,13 +1,14 @@
 """The types of the language, and what may be asked of each."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum
 
-from ..cards import DECK, SUITS
+from ..cards import DECK, RANKS, SUITS, Card
 from ..core.terms import UNKNOWN, Term
 from ..errors import RuleError
-from .printer import SUM, show
-from .syntax import Call, Node, Word
+from .printer import show
+from .syntax import Call, CardName, Node, Word
 from .words import COLORS, FEATURES, PARITIES, VERDICTS
 
 
@@ -87,6 +88,8 @@ def mismatch(a: Value, b: Value, node: Node) -> RuleError:
 
 def hint(value: Value) -> str:
     text = show(value.node)
+    if isinstance(value.node, CardName) and value.node.like_a_plural:
+        return plural_advice(value.node.card)
     return {
         Kind.CARD: f"Say which feature, as in {text}.rank, or use is: {text} is red",
         Kind.SUIT: "Suits compare with suits; next(last.suit) steps round C, D, H, S.",
@@ -98,8 +101,16 @@ def hint(value: Value) -> str:
     }.get(value.kind, "")
 
 
-def closed(value: Value) -> Value:
-    """A value that says which card it is about."""
+def plural_advice(card: Card) -> str:
+    rank = RANKS[card.rank - 1]
+    return (
+        f"{rank}s is one card, the {rank} of spades. "
+        f"Write {rank} for all four cards of that rank, or {rank} of spades for the one."
+    )
+
+
+def closed(value: Value, readings: Iterable[Node] = ()) -> Value:
+    """A value that says which card it is about. `readings` are advice, in case it does not."""
     node = value.about_it
     if node is None:
         return value
@@ -108,5 +119,11 @@ def closed(value: Value) -> Value:
     if isinstance(node, Word) and node.text in FEATURES:
         advice = f"Write card.{node.text} or last.{node.text}."
         raise RuleError(f"which card's {node.text}?", node.at, advice)
-    advice = f"Say which card: card is {show(node, SUM)}. Brackets share one is: card is (2 or 3)"
+    advice = _one_of([show(reading) for reading in readings])
     raise RuleError(f"{show(node)} is not a test by itself", node.at, advice)
+
+
+def _one_of(readings: list[str]) -> str:
+    if len(readings) > 1:
+        return "\n  ".join(["Write the one that you mean:", *readings])
+    return f"Write: {readings[0]}" if readings else "Say in full what each part is compared with."

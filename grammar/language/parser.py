@@ -8,12 +8,15 @@ from typing import Any
 
 from lark import Lark, Token, Transformer, UnexpectedInput, v_args
 
-from ..cards import Card
+from ..cards import SUITS, Card
 from ..errors import RuleError
 from . import syntax
 from .advice import explain
+from .chains import ANYTHING_BUT
+from .printer import AND, ATOM, COMPARISON, level
 from .syntax import Binary, Call, Node, Unary, Window, Word
 from .tokens import PostLexer
+from .words import is_rank
 
 LONGEST_RULE = 50_000
 WIDEST_WINDOW = 60
@@ -23,6 +26,8 @@ def parse(text: str) -> Node:
     if len(text) > LONGEST_RULE:
         raise RuleError(f"a rule has at most {LONGEST_RULE:,} characters")
     text = _unquoted(text).replace("…", "..")
+    if text.isupper():  # then a capital S no longer marks a suit, as it does in `7S`
+        text = text.replace("S", "s")
     try:
         tree: Any = _parser().parse(text)
     except UnexpectedInput as error:
@@ -78,6 +83,18 @@ def _window(token: Token | None) -> Window | None:
     return Window("first" if "first" in words else "last", size, "fewer" in words)
 
 
+def _refuse_an_unclear_but(left: Node, right: Node) -> None:
+    """ "Red but odd" adds a demand. "Red but the queen" may add one or make an exception."""
+    noun = [*syntax.walk(right)][-1]
+    names_cards = is_rank(noun) or isinstance(noun, syntax.CardName) or noun in map(Word, SUITS)
+    is_quality = not isinstance(right, Call) and all(
+        level(part) in (AND, ATOM) for part in syntax.walk(right)
+    )
+    if names_cards and is_quality and not isinstance(left, Unary):
+        advice = "To leave those cards out, write but not. To demand both, write and."
+        raise RuleError("this but reads two ways", noun.at, advice)
+
+
 @v_args(inline=True)
 class _Builder(Transformer[Token, Node]):
     """Makes a node of each match. The methods are named after the rules of rule.lark."""
@@ -102,6 +119,9 @@ class _Builder(Transformer[Token, Node]):
     def binary(self, left: Node, operator: Token, right: Node) -> Node:
         if isinstance(right, syntax.Range):
             right = syntax.Set((right,), at=right.at)
+        if operator == "but":
+            _refuse_an_unclear_but(left, right)
+            operator = operator.update(value="and")
         return Binary(operator.value, left, right, at=operator.start_pos)
 
     def two_word_binary(self, left: Node, first: Token, second: Token, right: Node) -> Node:
@@ -119,6 +139,11 @@ class _Builder(Transformer[Token, Node]):
         return syntax.Repeats(pattern, anchor is not None, at=keyword.start_pos)
 
     def unary(self, operator: Token, operand: Node) -> Node:
+        if operator == ANYTHING_BUT:
+            if level(operand) == COMPARISON:
+                advice = "Write the test by itself if it must hold, or after not if it must fail."
+                raise RuleError("anything but takes a quality, not a test", operand.at, advice)
+            operator = operator.update(value="not")
         return Unary(operator.value, operand, at=operator.start_pos)
 
     def attribute(self, subject: Node, name: Token) -> Node:
@@ -131,7 +156,8 @@ class _Builder(Transformer[Token, Node]):
         return syntax.Number(int(token), at=token.start_pos)
 
     def card(self, token: Token) -> Node:
-        return syntax.CardName(Card.parse(token.value), at=token.start_pos)
+        plural = bool(re.fullmatch(r"\w\w?s", token))
+        return syntax.CardName(Card.parse(token.value), at=token.start_pos, like_a_plural=plural)
 
     def word(self, token: Token) -> Node:
         return Word(token.value, at=token.start_pos)

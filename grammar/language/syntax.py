@@ -17,7 +17,8 @@ from ..cards import Card
 DEEPEST = 100
 LOGIC = ("and", "xor", "or", "unless")
 MEMBERSHIP = ("is", "is not", "in", "not in")
-COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
+ORDERINGS = ("<", "<=", ">", ">=")
+COMPARISONS = ("==", "!=", *ORDERINGS)
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,8 @@ class Word(Node):
 @dataclass(frozen=True)
 class CardName(Node):
     card: Card
+    # Written as `7s`, which is the seven of spades but reads as "sevens".
+    like_a_plural: bool = field(default=False, compare=False, repr=False, kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -149,6 +152,13 @@ def sentences(*parts: Node) -> Node:
 def joined(operator: str, parts: Iterable[Node]) -> Node:
     """`a and b and c`, grouped from the left as the parser does."""
     return reduce(lambda left, right: Binary(operator, left, right), parts)
+
+
+def chain(node: Node, operator: str) -> list[Node]:
+    """The parts of `a or b or c`, however they are grouped."""
+    if isinstance(node, Binary) and node.operator == operator:
+        return [*chain(node.left, operator), *chain(node.right, operator)]
+    return [node]
 
 
 def statements(tree: Node) -> tuple[Node, ...]:

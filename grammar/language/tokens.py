@@ -10,7 +10,7 @@ from lark import Token
 from ...support.errors import quoted
 from ..cards import SUITS, card_named
 from ..errors import RuleError
-from .chains import bracket_qualities
+from .chains import ANYTHING_BUT, bracket_qualities
 from .words import RANK_NAMES, SPELLINGS, TALLIES
 
 Tokens: TypeAlias = list[Token]
@@ -30,7 +30,20 @@ _PHRASES = {
     "ACES_HIGH": r"ace (is |are )?high ",
     "FROM_STARTER": r"from (the )?starter ",
 }
-_PHRASE = re.compile("|".join(f"(?P<{kind}>{words})" for kind, words in _PHRASES.items()))
+# Everyday ways to say a word, in lower case, or a token, in capitals. They stay on one line, and
+# give way to the author's names.
+_IDIOMS = {
+    "last": r"(the )?(last|previous) card |the last ",
+    "starter": r"(the )?(first|starter) card |the starter ",
+    "card": r"(the )?(next|new|current) card |(the|this) card ",
+    "EXCEPT": r"(anything|everything|all|any( card| rank| suit| color)?) (, )?"
+    r"(but|except( for)?|other than|apart from) (not )?",
+    "ONLY": r"nothing (, )?(but|except( for)?|other than|apart from) ",
+}
+_PHRASE, _IDIOM = (
+    re.compile("|".join(f"(?P<{kind}>{words})" for kind, words in table.items()))
+    for table in (_PHRASES, _IDIOMS)
+)
 _LONGEST_PHRASE = 8
 
 
@@ -45,7 +58,7 @@ class PostLexer:
         tokens = [token for token in lexed if token.type != "NEWLINE"]
         own = {b.lower() for a, b in pairwise(tokens) if a.type == "LET"}  # the author's names
         tokens = [_classified(token, own) for token in tokens]
-        tokens = list(_phrases(list(_full_stops(tokens))))
+        tokens = list(_idioms(list(_phrases(list(_full_stops(tokens)))), own))
         return _punctuated(bracket_qualities(tokens, own), after_break)
 
 
@@ -60,10 +73,12 @@ def _classified(token: Token, own: set[str]) -> Token:
             raise RuleError(f"a number has at most {_MOST_DIGITS} digits", token.start_pos)
         return token.update("NUMBER", text)
     if text not in own and card_named(text):
-        return token.update("CARD", text)
+        return token.update("CARD", token.value)  # its letter case tells `7S` from `7s`
     if not text.isidentifier():
         raise RuleError(f"{quoted(token.value)} is not a number, a card or a name", token.start_pos)
-    return token.update({"is": "IS", "and": "AND", "else": "_ELSE"}.get(text, "NAME"), text)
+    if text == "but" and text not in own:
+        return token.update("AND", text)
+    return token.update({"is": "IS", "else": "_ELSE"}.get(text, "NAME"), text)
 
 
 def _full_stops(tokens: Tokens) -> Iterator[Token]:
@@ -90,6 +105,24 @@ def _phrases(tokens: Tokens) -> Iterator[Token]:
         else:
             taken += 1
             yield token
+
+
+def _idioms(tokens: Tokens, own: set[str]) -> Iterator[Token]:
+    """Each of the `_IDIOMS` becomes one token. "Nothing but hearts" says no more than "hearts"."""
+    taken = 0
+    while taken < len(tokens):
+        token, ahead = tokens[taken], tokens[taken : taken + _LONGEST_PHRASE]
+        words = [word for word in ahead if word.line == token.line]
+        idiom = _IDIOM.match(" ".join(words) + " ")
+        if not idiom or own & {*idiom[0].split()}:
+            taken += 1
+            yield token
+            continue
+        taken += idiom[0].count(" ")
+        if idiom.lastgroup == "EXCEPT":
+            yield token.update("EXCEPT", ANYTHING_BUT)
+        elif idiom.lastgroup != "ONLY":
+            yield token.update("NAME", idiom.lastgroup)
 
 
 def _punctuated(tokens: Tokens, after_break: set[int | None]) -> Iterator[Token]:

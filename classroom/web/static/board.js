@@ -54,7 +54,8 @@ function drawScores(title, rows, working = false) {
 }
 
 const drawHint = (table) => table?.hint && h("p.warning", h("b", "Hint: "), table.hint);
-const drawSecret = (secret, title = "The rule was") => secret && h("section.secret", h("h2", title), h("p", secret.english), h("code", secret.text));
+const drawSecret = (secret, title = "The rule was") => secret && h("section.secret", h("h2", title), h("p", secret.english),
+  secret.in_short && h("p", h("b", "In short: "), secret.in_short), h("code", secret.text));
 
 // The teacher enters the calls of teams that have no device.
 function drawTeams(screen) {

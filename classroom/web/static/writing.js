@@ -72,15 +72,17 @@ function ruleBox({ ways, probe, show, onchange = () => {}, longest = 500 }) {
   return box;
 }
 
+const drawReading = (found) => [h("p", found.english), found.cautions.map((caution) => h("p.warning", h("b", "Caution: "), caution))];
+
 const ideaBox = (onchange) => ruleBox({
   ways: Object.keys(WAYS), probe: "check", onchange,
-  show: (found) => [h("p", found.english), found.objection ? h("p.no", `✗ ${found.objection}`) : h("p.yes", "✓ No card on the table contradicts this.")],
+  show: (found) => [drawReading(found), found.objection ? h("p.no", `✗ ${found.objection}`) : h("p.yes", "✓ No card on the table contradicts this.")],
 });
 
 const secretBox = (ways, onchange) => ruleBox({
   ways, probe: "review", onchange, longest: 2000,
   show: (found) => [
-    h("p", found.english),
+    drawReading(found),
     found.warning ? h("p.no", `✗ ${found.warning}`) : h("p.yes", `✓ Fair: at least ${found.fewest} of the 52 cards always fit.`),
     h(".felt.sample", drawLayout(readLayout(found.sample), { latest: false })),
   ],

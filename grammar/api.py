@@ -1,0 +1,27 @@
+"""`parse_rule` and `load_rule` as programs get them: for rules that a person has written.
+
+Stored rules and learners' hypotheses are read by `rule.parse_rule`, which takes a text as it is.
+"""
+
+import os
+from warnings import warn
+
+from . import library
+from .analysis.cautions import on_plurals
+from .rule import Rule
+
+
+def parse_rule(text: str) -> Rule:
+    """Read a rule in our language or the UMBC notation, with or without a header."""
+    return _with_warnings(library.entered_rule(text))
+
+
+def load_rule(name: str | os.PathLike[str]) -> Rule:
+    """The library's rule of that name, or the rule in that file."""
+    return _with_warnings(library.load_rule(name))
+
+
+def _with_warnings(rule: Rule) -> Rule:
+    for caution in on_plurals(rule):
+        warn(caution, stacklevel=3)
+    return rule
