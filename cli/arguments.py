@@ -10,7 +10,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ..grammar.layout import Layout
-from ..grammar.readers.files import read_layout
+from ..grammar.readers.files import STANDARD_INPUT, read_layout
 from ..grammar.rule import parse_rule
 from ..inducer.registry import LEARNERS
 from ..oracle.games import GAMES
@@ -50,7 +50,7 @@ def solo_options(hand: str | None, turns: int | None, penalty: int | None) -> di
 
 def _read(given: str) -> tuple[bytes, str]:
     if given == "-":
-        return read_stream(sys.stdin.buffer, "the input"), "the input"
+        return read_stream(sys.stdin.buffer, STANDARD_INPUT), STANDARD_INPUT
     return read_bytes(given), given
 
 
@@ -59,14 +59,18 @@ def read_input(given: str) -> str:
 
 
 def find_layout(given: str) -> Layout:
-    """A layout from its notation, standard input, a file, or a record's round: match.json#2."""
+    """A layout from its notation, standard input, a file, or one game of a file: log.csv#2."""
     file, _, number = given.rpartition("#")
-    if re.fullmatch(r"\d{1,9}", number) and not is_file(given) and (file == "-" or is_file(file)):
+    if re.fullmatch(r"\d{1,9}", number) and not is_file(given) and _names_file(file):
         return read_layout(*_read(file), int(number), layouts_in)
-    names_file = re.search(r"[/\\]|\.\w+$", given) and not re.search(r"[#\n]", given)
-    if given == "-" or names_file or is_file(given):
+    if _names_file(given):
         return read_layout(*_read(given), None, layouts_in)
     return Layout.parse(given)
+
+
+def _names_file(given: str) -> bool:
+    looks_so = re.search(r"[/\\]|\.\w+$", given) and not re.search(r"[#\n]", given)
+    return given == "-" or bool(looks_so) or is_file(given)
 
 
 def words(given: str) -> list[str]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TypeAlias
+from unicodedata import normalize
 
 from ..support.errors import quoted
 from .errors import LayoutError
@@ -47,8 +48,8 @@ class Card:
 
     @staticmethod
     def parse(text: str) -> "Card":
-        """Read `10H`, `th`, `10♥`, `♥10` or `10 of hearts`."""
-        if card := card_named(text):
+        """Read `10H`, `th`, `10♥`, `H10`, `10-H`, `10 of hearts` or `🂺`. Ace to king is 1 to 13."""
+        if card := card_written(text):
             return card
         if "joker" in text.lower() or "🃏" in text:
             raise LayoutError("jokers are not used: take them out of the pack")
@@ -89,17 +90,42 @@ _SPELLINGS = {
     if len(r) < 3 or len(s) > 1 or not s.isalpha()  # "kings" is no king of spades
 }
 
-
-# For a reader of several cards: "10 ♥" and "queen of spades" are one word each.
-SPACED_CARD = (
-    rf"(?:{'|'.join(_RANK_SPELLINGS)})[^\S\n]+(?:of[^\S\n]+)?"
-    rf"(?:{'|'.join(SUIT_SPELLINGS)})[\ufe0e\ufe0f]?(?![\w\ufe0e\ufe0f])"
+# Unicode has a row of 16 for each suit, with a knight between the jack and the queen.
+_PICTURED = {
+    chr(0x1F0A0 + 16 * row + rank + (rank > 11)): Card(rank, suit)
+    for row, suit in enumerate(("spades", "hearts", "diamonds", "clubs"))
+    for rank in range(1, 14)
+}
+_RANKS_WRITTEN = _RANK_SPELLINGS | {str(rank): rank for rank in range(1, 14)}
+_WRITTEN = _PICTURED | {
+    spelling: Card(rank, suit)
+    for r, rank in _RANKS_WRITTEN.items()
+    for s, suit in SUIT_SPELLINGS.items()
+    for spelling in (r + s, s + r)
+}
+_RANK, _SUIT = "|".join(_RANKS_WRITTEN), "|".join(SUIT_SPELLINGS)
+_JOINT = r"(?:[ \t]+|[-_])?"
+_PLURAL = "|".join(rf"{word}s\b" for word in (*RANK_WORDS, *NUMBER_WORDS))  # these are no spades
+WRITTEN_CARD = (
+    rf"(?ai:(?!{_PLURAL})(?:{_RANK}){_JOINT}(?:of{_JOINT})?(?:{_SUIT})"
+    rf"|(?:{_SUIT}){_JOINT}(?:{_RANK})|[{''.join(_PICTURED)}])"
 )
+INVISIBLE = re.compile(r"[\ufe0e\ufe0f\ufeff\u200b]")  # phones add the first two to a suit symbol
 
 
 def card_named(text: str) -> Card | None:
-    # Phones add a variation selector to a suit symbol, to draw it as an emoji.
-    return _SPELLINGS.get(re.sub(r"[\s\ufe0e\ufe0f\u200b]", "", text.lower()))
+    """The spellings that a rule may use too, where `h1` is a name and `11s` are jacks."""
+    return _SPELLINGS.get("".join(INVISIBLE.sub("", text).lower().split()))
+
+
+def card_written(text: str) -> Card | None:
+    """Any spelling: also with the suit first, a hyphen, a number for the rank, or as a picture."""
+    if card := card_named(text):
+        return card
+    text = normalize("NFKC", INVISIBLE.sub("", text)).strip().lower()
+    if not re.fullmatch(WRITTEN_CARD, text):
+        return None
+    return _WRITTEN[re.sub(r"[-_ \t]|of", "", text)]
 
 
 def cards_in(mask: Mask) -> list[Card]:

@@ -6,7 +6,8 @@ from .art.picture import draw
 from .cards import Card
 from .errors import LayoutError, require
 from .events import ACCEPTED, REFUSED, Accepted, Event
-from .readers.notation import LONGEST_LAYOUT, TOO_LONG, read_events, write_events
+from .readers.notation import LONGEST_LAYOUT, TOO_LONG, write_events
+from .readers.texts import read_events
 
 
 class Layout:
@@ -30,7 +31,7 @@ class Layout:
 
     @staticmethod
     def parse(text: str) -> "Layout":
-        """Read `5H 6C [KD JH] 9S`, a UMBC board, or the text of a CSV or TSV log."""
+        """Read `5H 6C [KD JH] 9S`, a UMBC board, or the text of a log or a drawn board."""
         return Layout.of(read_events(text))
 
     @staticmethod

@@ -1,17 +1,18 @@
 """The one place where users' files are read and written."""
 
+import math
 import os
 import re
 from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
-from charset_normalizer import from_bytes
+from charset_normalizer import CharsetMatch, from_bytes
 
 from .errors import EleusisError
 
 LARGEST_FILE = 30_000_000  # bytes
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "utf_16_le"]
 _CODE = (".py", ".txt", ".lark", ".so", ".pyd")
 
 
@@ -45,11 +46,18 @@ def read_text(path: str | os.PathLike[str]) -> str:
 
 def decode(data: bytes, name: str) -> str:
     """Text as editors save it, with its line endings as \\n and without DOS's closing Ctrl-Z."""
-    # At the usual threshold, a few words of UTF-8 can be taken for UTF-16.
-    text = from_bytes(data, cp_isolation=_ENCODINGS, threshold=0.01).best()
-    if text is None or "\0" in str(text):
+    # The library ranks by likeness to prose, which a table of ♥ and ✓ lacks, so we take our order.
+    found = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
+    ranked = sorted(found, key=lambda match: _ENCODINGS.index(match.encoding))
+    text = next((str(match) for match in ranked if _is_text(match)), None)
+    if text is None:
         raise EleusisError(f"{name} is not a text file; save it as plain text in UTF-8")
-    return re.sub(r"\r\n?", "\n", str(text)).removesuffix("\x1a")
+    return re.sub(r"\r\n?", "\n", text).removesuffix("\x1a")
+
+
+def _is_text(match: CharsetMatch) -> bool:
+    """Nearly any bytes are UTF-16, so without its BOM it must look like words."""
+    return "\0" not in str(match) and (match.encoding != "utf_16_le" or match.chaos < 0.01)
 
 
 def write_file(path: str | os.PathLike[str], content: str | bytes) -> None:

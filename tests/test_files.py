@@ -120,6 +120,8 @@ def test_record_format_1_of_the_other_games():
     [
         ("5♥ 6♣ [K♠] 9♦", ["utf-8", "utf-8-sig", "utf-16"]),
         ("card;verdict;who\n5♥;✓;Łukasz\n6♣;✗;李明", ["utf-8", "utf-8-sig", "utf-16"]),
+        ("Fits?   card\n" + "✓       11-C\n✗       10-H\n" * 3, ["utf-8", "utf-8-sig"]),
+        ("card;ok;who\n5H;yes;ÄÖÜ\n6C;no;Größe", ["utf-8", "cp1252"]),
         ("title: “Größe” – l’été\ncard.rank × 2 > 3", ["utf-8", "utf-16", "cp1252"]),
     ],
 )

@@ -123,7 +123,8 @@ def test_a_workbook(eleusis, folder):
     assert "damaged" in eleusis("induce", "cut.xlsx").err
     book.copy_worksheet(sheet)
     book.save("two.xlsx")
-    assert "several sheets" in eleusis("induce", "two.xlsx").err
+    assert "#2 sheet 'Log Copy'" in eleusis("induce", "two.xlsx").err
+    assert load_layout("two.xlsx", 2) == CLEAN
 
 
 def test_a_record_as_a_layout(eleusis, folder):

@@ -9,12 +9,33 @@ from eleusis import Card, EleusisError, Layout, parse_rule
 from eleusis.grammar.cards import DECK
 
 
-@pytest.mark.parametrize("text", ["10H", "th", "10♥", "♥10", "10♥️", "10♡", "10 of Hearts"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "10H",
+        "th",
+        "10♥",
+        "♥10",
+        "10♥️",
+        "10♡",
+        "10 of Hearts",
+        "H10",
+        "10-H",
+        "🂺",
+        "１０Ｈ",
+        "hearts 10",
+        "ten_of_hearts",
+        "♥ 10",
+        "H-T",
+    ],
+)
 def test_card_spellings(text):
     assert str(Card.parse(text)) == "10H"
 
 
-@pytest.mark.parametrize("text", ["", "1H", "11H", "5X", "kings", "aces", "joker"])
+@pytest.mark.parametrize(
+    "text", ["", "0H", "14H", "1 2H", "-5H", "🂼", "5X", "kings", "aces", "joker"]
+)
 def test_what_is_no_card(text):
     with pytest.raises(EleusisError):
         Card.parse(text)

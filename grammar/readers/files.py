@@ -4,35 +4,44 @@ from collections.abc import Callable
 
 from ...support.errors import EleusisError
 from ...support.files import decode
+from ..errors import LayoutError
 from ..layout import Layout
-from .logs import read_log
-from .notation import is_record
-from .workbooks import is_workbook, workbook_rows
+from .blocks import Game
+from .texts import is_record, read_games, several
+from .workbooks import is_workbook, read_workbook
+
+STANDARD_INPUT = "the input"
 
 
 def read_layout(
     data: bytes, name: str, round: int | None, replayed: Callable[[str, str], list[Layout]]
 ) -> Layout:
-    """From our notation, a UMBC board, a log in CSV, TSV or .xlsx, or a round of a game record.
+    """From any text that `Layout.parse` reads, a workbook or a game record. `round` counts from 1.
 
     A record is believed only once it has been played again, which takes the games. So the caller
     supplies `replayed`, which gives the layouts of a record's text.
     """
-    text = None if is_workbook(data) else decode(data, name)
-    if text and is_record(text):
-        return _one_of(replayed(text, name), name, round)
-    if text is not None and not text.strip():
+    if is_workbook(data):
+        return _game_of(read_workbook(data, name), name, round)
+    text = decode(data, name)
+    if not text.strip():
         raise EleusisError(f"{name} is empty")
-    if round is not None:
-        raise EleusisError(f"{name} is no game record, so it has no rounds to choose from")
-    return Layout.parse(text) if text else Layout.of(read_log(workbook_rows(data, name)))
-
-
-def _one_of(layouts: list[Layout], name: str, round: int | None) -> Layout:
-    if round is None and len(layouts) > 1:
-        raise EleusisError(f"{name} holds {len(layouts)} rounds; choose one, as in {name}#1")
-    if round is not None and not 1 <= round <= len(layouts):
-        raise EleusisError(f"{name} has no round {round}: it holds {len(layouts)}")
-    if not (layout := layouts[(round or 1) - 1]):
+    if not is_record(text):
+        return _game_of(read_games(text), name, round)
+    layouts = replayed(text, name)
+    if not (layout := layouts[_chosen(len(layouts), f"holds {len(layouts)} rounds", name, round)]):
         raise EleusisError(f"{name} is a game of dominoes, which has no layout of cards")
     return layout
+
+
+def _game_of(games: list[Game], name: str, round: int | None) -> Layout:
+    return Layout.of(games[_chosen(len(games), several(games), name, round)].events)
+
+
+def _chosen(count: int, holds: str, name: str, round: int | None) -> int:
+    if round is None and count > 1:
+        how = "-- -#1" if name == STANDARD_INPUT else f"{name}#1 (in Python, round=1)"
+        raise LayoutError(f"{name} {holds}; choose one, as in {how}")
+    if round is not None and not 1 <= round <= count:
+        raise LayoutError(f"{name} has no round {round}: it holds {count}")
+    return (round or 1) - 1

@@ -4,19 +4,25 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby, islice
 
-from ..cards import SPACED_CARD, Card, card_named
+from ..cards import WRITTEN_CARD, Card, card_named
 from ..errors import LayoutError
 from ..events import Accepted, Event, NoPlay, Refused
-from .logs import read_log, text_rows
 
-_WORD = r"[^\s,;\[\](){}#]+"
-_TOKEN = re.compile(
-    rf"#.*|[\[\](){{}}]|{SPACED_CARD}|{_WORD}(?:[^\S\n]+of[^\S\n]+{_WORD})?", re.IGNORECASE
-)
 LONGEST_LAYOUT = 100_000  # plays
 TOO_LONG = f"a layout holds at most {LONGEST_LAYOUT:,} plays"
-_LONGEST_TEXT, _MOST_TOKENS = 100 * LONGEST_LAYOUT, 5 * LONGEST_LAYOUT
-_QUOTES = "'\"‘’“”"
+_MOST_TOKENS = 5 * LONGEST_LAYOUT
+
+QUOTES = "'\"‘’“”"
+_TIPS = ">→⇒⟶⟹⇨⇾↦➔➙➜➝➞➡➤⭢⮕▶►»›"
+ARROW = rf"[-–—=]{{0,3}}[{_TIPS}]+"
+# A dash that clings to one card only, as in -KS, may well mark it as refused.
+_LINK = rf"{ARROW}|\||(?<=\S )[-–—](?= )|(?<=\S)[-–—](?=\S)"
+_LETTER = rf"[^\s,;\[\](){{}}#|{_TIPS}]"
+_TOKEN = re.compile(
+    rf"#.*|[\[\](){{}}]|(?P<link>{_LINK})"
+    rf"|[{QUOTES}]*{WRITTEN_CARD}[{QUOTES}]*(?:(?!{_LETTER})|(?={_LINK}))"
+    rf"|{_LETTER}+(?: +(?i:of) +{_LETTER}+)?"
+)
 
 
 def write_events(events: Iterable[Event]) -> str:
@@ -25,29 +31,20 @@ def write_events(events: Iterable[Event]) -> str:
     return " ".join(text if on_main_line else f"[{text}]" for on_main_line, text in written)
 
 
-def is_record(text: str) -> bool:
-    return bool(re.match(r'\s*\{\s*"', text))
+def read_notation(text: str) -> list[Event]:
+    reader = _Reader(text)
+    events = reader.board() if reader.is_board() else reader.line()
+    return list(islice(events, LONGEST_LAYOUT + 1))  # one too many, for Layout to refuse
 
 
-def read_events(text: str) -> list[Event]:
-    """From the notation, a board or a log."""
-    if not isinstance(text, str):
-        raise TypeError(f"expected the text of a layout, not {type(text).__name__}")
-    if len(text) > _LONGEST_TEXT:
-        raise LayoutError(f"{TOO_LONG}, in at most {_LONGEST_TEXT // 10**6} MB")
-    text = text.replace("\r\n", "\n").replace("\r", "\n").removeprefix("\ufeff")
-    if is_record(text):
-        raise LayoutError("this is JSON; for a game record, give its file to load_layout")
-    if re.fullmatch(rf"\s*\[\s*[{_QUOTES}][^\[\]]*\]\s*", text):
-        raise LayoutError("square brackets mean refused cards; write a main line without them")
-    try:
-        reader = _Reader(text)
-        events = reader.board() if reader.is_board() else reader.line()
-        return list(islice(events, LONGEST_LAYOUT + 1))  # one too many, for Layout to refuse
-    except LayoutError:
-        if not (rows := text_rows(text)):
-            raise
-    return list(islice(read_log(rows), LONGEST_LAYOUT + 1))
+def side_words(text: str) -> list[str]:
+    """The cards of part of a side line, and the brackets of its strings and no-plays."""
+    words = [token[0] for token in _TOKEN.finditer(text) if token[0] not in "[]"]
+    return [word if word in "(){}" else str(_card(word)) for word in words]
+
+
+def _card(word: str) -> Card:
+    return card_named(word) or Card.parse(word.strip(QUOTES) or word)
 
 
 class _Reader:
@@ -63,11 +60,23 @@ class _Reader:
         return opening[:2] in (["[", "("], ["[", "["]) and opening[3:] == ["["]
 
     def line(self) -> Iterator[Event]:
-        while self.peek():
-            if self.peek() == "[":
+        linked: set[bool] = set()  # of each card after the starter: whether an arrow led to it
+        started = arrow = False
+        while word := self.peek():
+            if word == "[":
                 yield from self.side_line()
+            elif self.tokens[self.taken]["link"]:
+                arrow = True
+                self.taken += 1
             else:
                 yield Accepted(self.card())
+                if started:
+                    linked.add(arrow)
+                # "5H → 6C, 6C → 9D" is no line of four cards.
+                if len(linked) > 1:
+                    reason = "put an arrow or a dash between all the accepted cards, or none"
+                    raise self.error(reason, self.taken - 1)
+                started, arrow = True, False
 
     def side_line(self) -> Iterator[Event]:
         for _ in self.between("[", "]"):
@@ -116,7 +125,7 @@ class _Reader:
                 self.taken - 1,
             )
         try:
-            return card_named(word.strip(_QUOTES)) or Card.parse(word)
+            return _card(word)
         except LayoutError as error:
             raise self.error(str(error), self.taken - 1) from None
 

@@ -1,4 +1,4 @@
-"""The log in an .xlsx file."""
+"""The games in an .xlsx file."""
 
 import warnings
 from io import BytesIO
@@ -6,8 +6,13 @@ from itertools import islice
 from typing import Any
 from zipfile import ZipFile
 
+from ...support.errors import quoted
 from ..errors import LayoutError
-from .logs import MOST_COLUMNS, MOST_ROWS, Rows, count_plays, first_play
+from .blocks import Game
+from .cells import is_card, is_verdict
+from .rows import MOST_ROWS, Rows, rectangle, transposed
+from .sheets import read_sheet
+from .tables import after_header
 
 LARGEST_UNPACKED = 5_000_000  # bytes of XML; pictures do not count
 
@@ -17,25 +22,36 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
 
 
-def workbook_rows(data: bytes, name: str) -> Rows:
+def read_workbook(data: bytes, name: str) -> list[Game]:
     try:
         sheets = _sheets(data)
     except LayoutError:
         raise
     except Exception:  # openpyxl lets through whatever its XML and zip readers raise
         raise LayoutError(f"{name} is damaged, or no .xlsx file; save it as .xlsx or CSV") from None
-    logs = {title: rows for title, rows in sheets.items() if count_plays(rows) > 0}
-    logs = {title: rows for title, rows in logs.items() if _is_headed(rows)} or logs
-    if len(logs) > 1:
-        raise LayoutError(f"{name} has a log on several sheets ({', '.join(logs)}); keep one")
-    if not logs:
-        raise LayoutError(f"no sheet of {name} has a column of cards and one of verdicts")
-    return next(iter(logs.values()))
+    games = []
+    for title, rows in sheets.items():
+        sheet = f"sheet {quoted(title)}"
+        try:
+            found = read_sheet(rows) if len(sheets) == 1 or _may_hold_a_game(rows) else []
+        except LayoutError as error:
+            raise LayoutError(f"{name}, {sheet}: {error}") from None
+        games += [Game(f"{sheet} {game.name}".strip(), game.events) for game in found]
+    if not games:
+        raise LayoutError(
+            f"no sheet of {name} has a column of cards and one of verdicts, "
+            "or a board with lines labelled 'main' and 'side'"
+        )
+    return games
 
 
-def _is_headed(rows: Rows) -> bool:
-    """A sheet of notes may happen to hold `7C` beside a 1."""
-    return bool(first_play(rows)) and count_plays(rows) > 1
+def _may_hold_a_game(rows: Rows) -> bool:
+    """A sheet of notes may happen to hold `7C` beside a 1, and a blank form holds only headings."""
+    if start := after_header(rows):
+        return any(is_card(c) or (is_verdict(c) and c != "1") for row in rows[start:] for c in row)
+    return sum(is_card(cell) for row in rows for cell in row) > 1 or bool(
+        after_header(transposed(rows))
+    )
 
 
 def _sheets(data: bytes) -> dict[str, Rows]:
@@ -51,8 +67,5 @@ def _sheets(data: bytes) -> dict[str, Rows]:
         for sheet in workbook.worksheets:
             sheet.reset_dimensions()  # some programs write wrong ones
             rows = islice(sheet.iter_rows(values_only=True), MOST_ROWS + 1)
-            cells = [["" if c is None else str(c) for c in row[:MOST_COLUMNS]] for row in rows]
-            if len(cells) > MOST_ROWS and any(cells[-1]):
-                raise LayoutError(f"a log has at most {MOST_ROWS:,} rows")
-            sheets[sheet.title] = cells
+            sheets[sheet.title] = rectangle(["" if c is None else str(c) for c in r] for r in rows)
     return sheets
