@@ -14,6 +14,7 @@ from ..experiments.arena.settings import Settings, read_settings
 from ..experiments.arena.submissions import submissions
 from ..experiments.reports.grades import feedback_pages, grades
 from ..experiments.reports.results import Results
+from ..experiments.reports.summary import Row
 from ..support.errors import EleusisError
 from ..support.files import make_folder, write_file
 from ..support.spreadsheets import BYTE_ORDER_MARK, as_csv
@@ -183,11 +184,10 @@ def grade(
     how = RunOptions(workers, cluster, update, update_learners=True, retry_forfeits=retry)
     results = _run(made, out / "results.db", how._replace(wait=wait))
     graded = grades(results, entrants)
-    if all(row["forfeits"] == row["rounds"] > 0 for row in graded):
-        warn("Every entry forfeited every round. Are --entry and the limits right?")
     faulty = [entrant for entrant, row in zip(entrants, graded, strict=True) if row["forfeits"]]
     checked = verifying.verify_each(faulty, made.limits, made.games, workers)
     checks = dict(progress(checked, "Trying faulty entries on a practice rule", len(faulty)))
+    _doubt_the_set_up(graded, checks)
     for name, page in feedback_pages(results, entrants, checks).items():
         write_file(out / "feedback" / f"{name}.html", page)
     write_file(out / "grades.csv", BYTE_ORDER_MARK + as_csv(graded, list(graded[0])))
@@ -198,6 +198,19 @@ def grade(
         say(f"\nThe grades are in {out / 'grades.csv'}, and a page each in {out / 'feedback'}.")
         say(f"Keep {out / 'results.db'} to yourself: it holds the rules.")
     raise Exit(int(results.finished < results.planned))
+
+
+def _doubt_the_set_up(graded: list[Row], checks: dict[str, list[verifying.Check]]) -> None:
+    """An entry forfeits whatever the fault, so say where that may not be its own."""
+    failed = [row["entrant"] for row in graded if row["forfeits"] == row["rounds"] > 0]
+    if len(failed) == len(graded):
+        warn("Every entry forfeited every round. Are --entry and the limits right?")
+    for name in failed:
+        if all(check.passed for check in checks[name]):
+            warn(
+                f"{name} forfeited every round, but passes its checks here. If the fault was the "
+                "machine's or the cluster's, mend that and add --retry-forfeits."
+            )
 
 
 def _settings(context: Context) -> tuple[dict[str, Any], Path, list[str]]:

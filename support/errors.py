@@ -20,8 +20,9 @@ def located(place: str) -> Iterator[None]:
 
 def did_you_mean(word: str, known: Iterable[str], likeness: float = 0.65) -> str:
     """A question that offers the nearest known word, or nothing if none is near."""
-    nearest = get_close_matches(word.lower(), list(known), n=1, cutoff=likeness)
-    return f"did you mean {nearest[0]}?" if nearest else ""
+    by_lower_case = {name.lower(): name for name in known}
+    nearest = get_close_matches(word.lower(), by_lower_case, n=1, cutoff=likeness)
+    return f"did you mean {by_lower_case[nearest[0]]}?" if nearest else ""
 
 
 def unknown(what: str, word: str, known: Iterable[str]) -> EleusisError:

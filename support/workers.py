@@ -75,6 +75,8 @@ def serve() -> None:
     for task in messages_from_parent(partial(pickle.load, incoming)):
         try:
             answer = pickle.loads(task)(), None
+        except EleusisError as error:
+            answer = None, error
         except Exception as error:
             error.add_note(traceback.format_exc())
             answer = None, error

@@ -18,6 +18,7 @@ from eleusis.experiments.arena.experiment import make_experiment
 from eleusis.experiments.arena.schedule import count_rounds, schedule
 from eleusis.experiments.arena.settings import read_settings
 from eleusis.experiments.benchmark import preset, suite_rules
+from eleusis.oracle.games.solo import Solo
 
 pytestmark = pytest.mark.usefixtures("folder")
 posix = pytest.mark.skipif(sys.platform == "win32", reason="it needs Unix signals and limits")
@@ -93,7 +94,8 @@ def test_a_stopped_run_resumes(folder, undisturbed, stop):
     (folder / "started.txt").write_text("")
     (folder / "hold").unlink()
     assert same(run_experiment("run.toml", "run.db", workers=2), undisturbed)
-    assert kept < 32 and len((folder / "started.txt").read_text()) == 32 - kept
+    practised = 1
+    assert kept < 32 and len((folder / "started.txt").read_text()) == 32 - kept + practised
 
 
 def running(process):
@@ -186,6 +188,15 @@ def test_a_change_is_noticed(eleusis, folder):
     assert ran.code == 2 and "the learner mine.py has changed" in ran.err and "2 of 6" in ran.err
     ran = eleusis(*command, "--learners", "sparc,random,mine.py", "--update")
     assert ran.code == 0 and "4 rounds kept, 2 played" in ran.err
+
+
+@pytest.mark.slow
+def test_rounds_under_different_rulings_are_not_mixed(monkeypatch):
+    settings = {"learners": "random", "games": "solo(turns=1)", "rules": "card is red"}
+    run_experiment(settings, "run.db", workers=1)
+    monkeypatch.setattr(Solo, "latest_edition", Solo.latest_edition + 1)
+    with pytest.raises(EleusisError, match=r"the game solo.* has changed.*3 of 3"):
+        run_experiment(settings, "run.db", workers=1)
 
 
 @pytest.mark.parametrize("table", [False, 2, 3])

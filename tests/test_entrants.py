@@ -53,7 +53,6 @@ PYTHON_FAULTS = [
     ("Cheat(fault=card)", "illegal", "cannot make the move"),
     ("Cheat(fault=guess)", "illegal", "column 8"),
     ("Cheat(fault=none)", "illegal", "returned None"),
-    ("Fualty", "error", "did you mean Faulty"),
 ]
 
 
@@ -61,7 +60,7 @@ PYTHON_FAULTS = [
 def test_a_python_entrant_forfeits_alone(folder):
     shutil.copy(ROOT / "tests" / "misbehaving.py", folder)
     learners = [f"misbehaving.py:{learner}" for learner, *_ in PYTHON_FAULTS]
-    results = run([*learners, "random"], rules="card is red", memory=200)
+    results = run([*learners, "random"], rules="card is red", memory=200, practice=False)
     rows = results.rows()
     assert [row["forfeit"] for row in rows] == [*(kind for _, kind, _ in PYTHON_FAULTS), None]
     for row, (learner, forfeit, cause) in zip(rows, PYTHON_FAULTS, strict=False):
@@ -101,7 +100,6 @@ for line in sys.stdin:
 
 
 PROGRAM_FAULTS = [
-    ("hello", "reply['protocol'] = 2", "protocol", '"protocol": 1'),
     ("move", "print('hello')", "protocol", "'hello' is no JSON object"),
     ("move", "print(json.dumps(reply))", "protocol", "repeat the id"),
     ("move", "print('x' * 5_000_000)", "protocol", "longer than"),
@@ -129,23 +127,25 @@ def test_a_program_forfeits(folder, slow):
     # Only the one that hangs gets a short limit, which a busy machine could make others pass.
     faults = [fault for fault in PROGRAM_FAULTS if (fault[2] == "time") == slow]
     programs = [f"program:{shlex.join([sys.executable, 'p.py', *fault[:2]])}" for fault in faults]
-    rows = run(programs, seconds=1 if slow else 60).rows()
+    rows = run(programs, seconds=1 if slow else 60, practice=False).rows()
     for row, (*_, forfeit, cause) in zip(rows, faults * 2, strict=True):
         assert row["forfeit"] == forfeit and cause in row["cause"], row
 
 
 @pytest.mark.slow
-def test_classifiers():
-    learners = ["sklearn.neighbors:KNeighborsClassifier", "sklearn.svm:SVC(C=-1)"]
-    near, broken = run(learners, games="delfy(cards=30)", rules="card is red").rows()
+def test_a_classifier_may_refuse_a_small_sample():
+    learner = "sklearn.neighbors:KNeighborsClassifier"
+    (near,) = run(learner, games="delfy(cards=30)", rules="card is red").rows()
     assert near["accuracy"] > 0.7 and near["hypothesis"] is None
-    assert broken["forfeit"] == "error" and "'C' parameter" in broken["cause"]
 
 
 @pytest.mark.slow
 def test_a_forfeit_never_pays_and_the_table_plays_on(folder):
-    (folder / "bad.py").write_text("1 / 0")
-    rows = run(["bad.py", "sparc"], games="delfy(cards=20)", rules="card is red", table=True).rows()
+    (folder / "bad.py").write_text(
+        "import eleusis\nclass Bad(eleusis.Player):\n    def move(self, view, legal): 1 / 0"
+    )
+    settings = {"games": "delfy(cards=20)", "rules": "card is red", "table": True}
+    rows = run(["bad.py", "sparc"], practice=False, **settings).rows()
     assert [(row["learner"], row["seat"]) for row in rows] == [
         (name, seat) for name in ("bad.py", "sparc") for seat in (0, 1)
     ]
@@ -256,6 +256,7 @@ def test_replies_as_models_write_them(reply, guess):
             "timeout takes a number above 0",
         ),
         ("llm(url='http://127.0.0.1:1', model='m')", "choose from address"),
+        ("llm(address='http://127.0.0.1:1', model='m', temprature=0)", "did you mean temperature"),
         ("bayse", "did you mean bayes"),
         ("bayes(nois=1)", "did you mean noise"),
         ("tree(3)", "write them like"),

@@ -5,6 +5,8 @@ import io
 import json
 import re
 import shutil
+import sqlite3
+from contextlib import closing
 from math import log2
 
 import numpy as np
@@ -23,6 +25,7 @@ from eleusis import (
     run_experiment,
 )
 from eleusis.experiments.arena.measures import accuracy, forecasts, log_loss
+from eleusis.experiments.arena.store import pack, unpack
 from eleusis.experiments.reports import summary
 from eleusis.experiments.reports.statistics import holm, interval, p_value
 from eleusis.oracle.record_files import read_records, write_records
@@ -66,6 +69,50 @@ def test_a_curve_counts_on_after_a_round_has_ended():
     assert [row["accuracy"] for row in found] == [0.4, 0.65, 0.8]
 
 
+def test_a_forfeited_round_pulls_a_curve_down():
+    seats = [{"curve": {"0": 0.5, "1": 1}}, {"curve": {"0": 1}, "forfeit": "error"}]
+    found = summary.curves(seat | {"game": "g", "learner": "l"} for seat in seats)
+    assert [(row["accuracy"], row["rounds"]) for row in found] == [(0.25, 2), (0.5, 2)]
+
+
+SURE, SILENT = {"accuracy": 1.0, "log_loss": 0.0}, {"accuracy": None, "log_loss": None}
+CRASHED, WORST = SILENT | {"forfeit": "error"}, -log2(1e-4)
+
+
+@pytest.mark.parametrize(
+    ("rounds", "expected"),
+    [
+        ([SURE, CRASHED, CRASHED], (1 / 3, 2 * WORST / 3)),
+        ([CRASHED], (0, WORST)),
+        ([SURE, SILENT], (0.75, 0.5)),
+        ([SILENT, CRASHED], (None, None)),
+        ([CRASHED | {"rule": "no rule"}], (None, None)),
+    ],
+)
+def test_neither_a_crash_nor_silence_improves_a_measure(results, rounds, expected):
+    blank = results.rows(times=True)[0] | {"forfeit": None}
+    (ranked,) = summary.ranking([blank | one | {"repeat": n} for n, one in enumerate(rounds)])
+    assert (ranked["accuracy"], ranked["log_loss"]) == pytest.approx(expected)
+
+
+def test_unproved_guesses_are_counted_from_the_records(eleusis, results):
+    assert not any(row["unproved"] for row in results.rows())
+    row = next(row for row in results.rows() if row["learner"] == "sparc" and row["found"])
+    with closing(sqlite3.connect("run.db")) as file, file:
+        which = "WHERE round = ?"
+        record = unpack(
+            *file.execute(f"SELECT record FROM rounds {which}", [row["round"]]).fetchone()
+        )
+        # A wrong guess may have a depth too, and is not counted.
+        record["judgements"] = [one | {"depth": 0} for one in record["judgements"]]
+        file.execute(f"UPDATE rounds SET record = ? {which}", [pack(record), row["round"]])
+    edited = Results("run.db")
+    assert [one for one in edited.rows() if one["unproved"]] == [row | {"unproved": 1}]
+    assert [one["learner"] for one in edited.ranking() if one["unproved"]] == ["sparc"]
+    assert sum(int(one["unproved"]) for one in csv.DictReader(io.StringIO(edited.export()))) == 1
+    assert re.search(r"^sparc .* & 0 & 1 \\\\$", edited.export("latex"), re.MULTILINE)
+
+
 def test_results_of_format_1(results):
     rows = pandas.DataFrame(results.rows())
     assert len(rows) == results.finished == results.planned == 12
@@ -92,6 +139,7 @@ def test_exports_keep_names_as_text(eleusis, results):
 def test_the_page_is_self_contained(eleusis, folder, results):
     ran = eleusis("arena", "report", "run.db", "--plots", "plots")
     assert ran.code == 0 and "raised an error in 4 rounds" in ran.out
+    assert f"{HOSTILE} forfeited every round" in ran.out
     page = (folder / "run.html").read_text(encoding="utf-8")
     assert "</script><b>" not in page and page.count("<img") == 4
     assert all(

@@ -33,7 +33,8 @@ class Cluster(Executor):
             from distributed import Client, KilledWorker
         except ImportError:
             raise missing_extra("a cluster", "cluster") from None
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # we say what is lost ourselves
+        for name in ("distributed", "distributed.client"):  # we say what is lost ourselves
+            logging.getLogger(name).setLevel(logging.CRITICAL)
         try:
             self._client = Client(address, timeout=_CONNECTING_SECONDS, set_as_default=False)
         except (OSError, ValueError):

@@ -64,7 +64,8 @@ class Contestant:
         """Such a fault is not scored, but for a submission's: its set-up is part of the work."""
         if self.entrant.submission:
             return fault
-        return Pending(self.entrant.name, str(fault), fault.log + self.take_log())
+        fault.log += self.take_log()
+        return Pending(self.entrant.name, fault.with_last_words(), fault.log)
 
     def _greet(self) -> None:
         learner, options = self.entrant.learner, self.entrant.options

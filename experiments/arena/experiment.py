@@ -64,7 +64,7 @@ class Experiment:
         return {
             "learners": {entrant.name: entrant.to_json() for entrant in self.learners},
             "rules": {n: text for game in self.games for n, text in self.rules_at(game).items()},
-            "games": {game.name: {"game": game.game, **game.options} for game in self.games},
+            "games": {g.name: {"game": g.game, **g.options, **g.edition} for g in self.games},
             "opponents": {str(n): e.to_json() for n, e in enumerate(self.opponents, 1)},
             "repeats": self.settings.repeats,
             "seed": self.settings.seed,

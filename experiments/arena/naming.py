@@ -25,6 +25,12 @@ class Variant(NamedTuple):
     game: str
     options: dict[str, int]
 
+    @property
+    def edition(self) -> dict[str, int]:
+        """Of the game's rulings, to be stored with a run. The first goes unsaid."""
+        latest = getattr(game_named(self.game), "latest_edition", 1)
+        return {"edition": latest} if latest > 1 else {}
+
 
 class _Entry(BaseModel, extra="forbid"):
     name: str = ""

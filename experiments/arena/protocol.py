@@ -1,6 +1,7 @@
 """What the arena and a contestant say: a line of JSON each way. See docs/reference/protocol.md."""
 
 import json
+import re
 from collections.abc import Mapping
 from typing import Any, Literal, TypeAlias
 
@@ -35,6 +36,13 @@ class Forfeit(EleusisError):
 
     def __str__(self) -> str:
         return f"it {CAUSES[self.cause]}: {self.detail}"
+
+    def with_last_words(self) -> str:
+        """Why a process exited shows only in what it printed. Its stack is left out."""
+        lines = [line for line in self.log.splitlines() if re.match(r"(?!Traceback)\w", line)]
+        if self.cause != "exit" or not lines:
+            return str(self)
+        return f"{self}. It last printed: {' / '.join(lines[-4:])[-600:]}"
 
 
 class Pending(Exception):

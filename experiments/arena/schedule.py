@@ -90,7 +90,7 @@ def _fixture(
     which = [game.name, rule, repeat, [(entrant.name, rival) for entrant, rival in seating]]
     code = [(p.entrant.learner, p.entrant.options_json, p.entrant.digest, p.seed) for p in seats]
     # A stored run resumes only while these hash as they always have.
-    stamp = _hashed([which, game, text, deal, code, experiment.limits])
+    stamp = _hashed([which, game, text, deal, code, experiment.limits, *game.edition.values()])
     return Fixture(f"r{_hashed(which)}", stamp, game, rule, text, repeat, deal, seats)
 
 

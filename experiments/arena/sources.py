@@ -26,7 +26,7 @@ def patterns_to_watch(names: Iterable[str], folder: Path) -> tuple[str, ...]:
     """Files, folders or patterns, as patterns that hold in any working folder."""
     patterns = []
     for name in names:
-        given = Path(name).expanduser()
+        given = Path(os.path.expanduser(name))  # noqa: PTH111 (it leaves ~nobody as it is)
         inside = glob.escape(str(given)) if os.path.lexists(folder / given) else given
         patterns.append(str(Path(glob.escape(str(folder.resolve())), inside)))
         files = [file for _, file in watched_files(patterns[-1:])]

@@ -60,8 +60,8 @@ def _check_prefix(entrant: Entrant) -> None:
         contestant_for(probe, context)
     except Pending as fault:
         raise EleusisError(
-            f"our own learner does not start under this prefix; {fault}. The container needs "
-            f"Eleusis Lab, and --python must name its Python.\n{fault.log[-600:]}".rstrip()
+            f"our own learner does not start under this prefix; {fault}\n"
+            "The container needs Eleusis Lab, and --python must name its Python."
         ) from None
     finally:
         dismiss(context.run)

@@ -9,7 +9,7 @@ from ...inducer.registry import make_player
 from ...oracle.games import has_secret
 from ...support.errors import EleusisError
 from ..rounds import run_round
-from .contestant import Contestant, Limits
+from .contestant import Limits
 from .entrants import Entrant
 from .naming import Variant
 from .protocol import Forfeit, Pending
@@ -23,7 +23,10 @@ PRACTICE = (
     "card.color != last.color",
     "card is red",
 )
-_LINES_OF_LOG = 12
+_IN_PRACTICE = (
+    "\nIt failed in every practice round; eleusis arena verify shows more. To let it forfeit its "
+    "rounds instead, give arena run --no-practice."
+)
 
 
 class Table(NamedTuple):
@@ -47,7 +50,7 @@ def try_entrant(
             for table in tables if entrant.is_users_code else ():
                 _try_table(entrant, table, apart, practice)
     except Pending as left:
-        raise _broken(f"{entrant.name} cannot play: {left.reason}", left.log) from None
+        raise EleusisError(f"{entrant.name} cannot play: {left.reason}") from None
     finally:
         dismiss(apart.run)
 
@@ -71,8 +74,10 @@ def _try_table(entrant: Entrant, table: Table, context: RunContext, practice: bo
                 _practise(remote, table, rule, seed)
             return
         except EleusisError as error:
-            faults.append(_failure(contestant, table, error, seated=bool(remote)))
-    raise faults[0]
+            fault = error if isinstance(error, Forfeit) else Forfeit("illegal", str(error))
+            fault.log = contestant.take_log()
+            faults.append(fault.with_last_words() + (_IN_PRACTICE if remote else ""))
+    raise EleusisError(f"{entrant.name} cannot play {table.game.name}: {faults[0]}")
 
 
 def _practise(remote: Remote, table: Table, rule: str, seed: int) -> None:
@@ -88,21 +93,3 @@ def _practise(remote: Remote, table: Table, rule: str, seed: int) -> None:
     if secret:  # a round ends with these measures
         remote.chances(record.layout)
         remote.hypotheses(record.layout, 1)
-
-
-def _failure(
-    contestant: Contestant, table: Table, error: EleusisError, seated: bool
-) -> EleusisError:
-    fault = error if isinstance(error, Forfeit) else Forfeit("illegal", str(error))
-    told = f"{contestant.entrant.name} cannot play {table.game.name}: {fault}"
-    if seated:
-        told += (
-            f"\nIt failed in {len(PRACTICE)} practice rounds out of {len(PRACTICE)}. To rank it "
-            "all the same, use arena run with --no-practice."
-        )
-    return _broken(told, contestant.take_log())
-
-
-def _broken(message: str, log: str) -> EleusisError:
-    printed = "\n".join(log.strip().splitlines()[-_LINES_OF_LOG:])[-1500:]
-    return EleusisError(f"{message}\nIt printed:\n{printed}" if printed else message)

@@ -128,7 +128,7 @@ def curves(seats: Iterable[Row]) -> list[Row]:
     forfeited: Counter[tuple[str, str]] = Counter()
     for seat in seats:
         key, before = (seat["game"], seat["learner"]), None
-        if seat["forfeit"]:
+        if seat.get("forfeit"):
             forfeited[key] += 1
             continue
         for plays, accuracy in ((int(plays), value) for plays, value in seat["curve"].items()):

@@ -18,13 +18,14 @@ from ...grammar.rule import parse_rule
 from ...oracle.moves import LONGEST_STRING, Move, PlayString
 from ...oracle.views import View
 from ...oracle.views.decisions import ToPlayString
-from ...support.errors import EleusisError, quoted, unknown
+from ...support.errors import EleusisError, did_you_mean, quoted, unknown
 from .player import Player
 
 KEY_VARIABLE = "ELEUSIS_API_KEY"
 PROMPT = Path(__file__).with_name("prompt.txt")
 PLACEHOLDERS = ("how", "layout", "view", "moves", "format")
 COUNTS = ("prompt_tokens", "completion_tokens", "unreadable")  # noted with each move
+_USUAL_OPTIONS = ("key_variable", "prompt", "timeout", "retries", "temperature", "max_tokens")
 _NO_GUESS = ("", "none", "no", "no guess", "pass", "n/a", "-")
 
 
@@ -49,6 +50,9 @@ class Provider(BaseModel, extra="allow"):
                 raise EleusisError(f"a key is never stored; set the variable {KEY_VARIABLE} to it")
             if name in ("url", "base_url", "adress"):
                 raise unknown("option", name, ["address"])
+            # Many providers pass over what they do not know.
+            if name not in _USUAL_OPTIONS and did_you_mean(name, _USUAL_OPTIONS, likeness=0.85):
+                raise unknown("option", name, _USUAL_OPTIONS)
         if not re.match(r"https?://[^/\s]", self.address) or not self.model:
             raise EleusisError(
                 "it needs an address that starts with http:// or https://, and a model, as in "
