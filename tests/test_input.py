@@ -180,6 +180,8 @@ def test_a_rule_from_a_word_processor(text):
         (Layout.parse, lambda: "#" * 10_000_001, "10 MB"),
         (Layout.parse, lambda: f"5H [({'6C ' * 53})]", "at most 52"),
         (Layout.parse, lambda: f"5H [{{{'6C ' * 1001}}}]", "at most 1,000"),
+        (Layout.parse, lambda: "card,verdict\n" + "5H,yes\n" * 100_001, "100,000 rows"),
+        (Layout.parse, lambda: "card,ok" + ",x" * 4000 + "\n5H,yes" * 1000, "3,000,000 cells"),
         (Layout.parse, lambda: "card,verdict\n5H,yes" + "\n" * 100_000, "100,000 rows"),
     ],
 )

@@ -49,7 +49,9 @@ def with_column(title, values):
         "class,student,play,ok / 9C,S1,7D,yes / 9C,S2,2S,yes / 9C,S3,JC,no / 9C,S1,4H,yes",
         "card,symbol,accepted / 7D,7♦,yes / 2S,2♠,yes / JC,J♣,no / 4H,4♥,yes",
         "Eleusis with class 8C / card,accepted / 7D,yes / 2S,yes / JC,no / 4H,yes",
+        "S1,7D,yes / S2,2S,yes / S3,JC,no / S1,4H,yes",
         # verdicts
+        "main line length,card,ok / 1,7D,yes / 1,2S,yes / 2,JC,no / 1,4H,yes",
         "card,rejected? / 7D,FALSE / 2S,FALSE / JC,TRUE / 4H,FALSE",
         "card,is_wrong / 7D,0 / 2S,0 / JC,1 / 4H,0",
         "card;accepted / 7D;WAHR / 2S;WAHR / JC;FALSCH / 4H;WAHR",
@@ -157,6 +159,7 @@ def test_two_games(tmp_path, log):
         ("team", "Owls,Bees,Owls,Bees,Owls,Bees"),
         ("player", "dealer,Ana,Ana,Ben,Cy,Dee"),
         ("seat", "1,2,3,1,2,3"),
+        ("cards in hand", "9,9,9,8,8,8"),
         ("score", "0,0,0,1,1,1"),
         ("my rule", "red,red,red,odd,odd,odd"),
         ("Bemerkung", "hm,,,aha,,"),

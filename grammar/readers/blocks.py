@@ -108,6 +108,8 @@ def _games_named(column: Column, plays: list[int]) -> dict[int, str]:
             cuts = True
         case Role.NOTE | Role.TURN | Role.LAST | Role.PREVIOUS | Role.EARLIER:
             cuts = False
+        case Role.HAND if not column.name.startswith("hand"):  # "hand 2" is a deal
+            cuts = False
         case _:
             # Players may take two turns running, but then their names come round again.
             once = len(runs) == len({*values}) and 2 * len(runs) <= len(plays)
@@ -124,7 +126,8 @@ def _without_time(column: Column, value: str) -> str:
     """Of a date with a time, the date."""
     clock = _CLOCK.fullmatch(value)
     day = clock["day"] if clock else ""
-    return day or ("" if column.role is Role.TIME else value)
+    only_time = column.role is Role.TIME or (clock and column.role is Role.UNKNOWN)
+    return day or ("" if only_time else value)
 
 
 def _by_value(block: Block, column: Column, values: dict[int, str]) -> Iterator[Block]:

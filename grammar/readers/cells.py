@@ -24,11 +24,14 @@ VERDICTS = meanings(
     "wrong,incorrect,refused,rejected,reject,mistake,illegal,invalid,side,side line,sideline",
 )
 _BLANKS = ("", "-", "–", "—", ".", "…", "...", "n/a", "na", "nan", "none", "null")
+_NUMBER = re.compile(r"[0-9]{1,9}([.,][0-9]+)?(e\+?0?[0-9])?")
 CARD = re.compile(rf"(?<!\w){WRITTEN_CARD}(?!\w)")
 
 
 def bare(cell: str) -> str:
     """Without the quotes, the Markdown and the full stop around it."""
+    if cell.isascii() and cell.isalnum():
+        return cell
     text = " ".join(normalize("NFKC", INVISIBLE.sub("", cell)).split())
     text = re.sub(r"^(\*\*|`)(.*)\1$", r"\2", text)
     return text.strip(QUOTES).rstrip(".:")
@@ -38,7 +41,7 @@ def bare(cell: str) -> str:
 def plain(cell: str) -> str:
     """In lower case, with 5.0 as 5, and empty if it only stands for nothing."""
     word = bare(cell).lower()
-    if re.fullmatch(r"\d{1,9}([.,]\d+)?(e\+?0?\d)?", word, re.ASCII):
+    if _NUMBER.fullmatch(word):
         return f"{float(word.replace(',', '.')):.12g}"
     return "" if word in _BLANKS else word
 

@@ -2,6 +2,7 @@
 
 import re
 from enum import Enum, auto
+from functools import lru_cache
 
 from .cells import ANSWERS, VERDICTS, bare, meanings, plain
 
@@ -28,6 +29,7 @@ _ROLES = (
     (Role.NOTE, r"guess\w*|predict\w*|expect\w*|hypothes[ie]s|theory|my rule|tentative|hint"),
     (Role.NOTE, "score|point|token|total|reward|penalty|left|remaining|size|streak|confidence"),
     (Role.NOTE, "colou?r|parity|suit|rank|value|drawn?|drew|(card|hand) count|feedback"),
+    (Role.NOTE, "length|odd|even"),
     (Role.HAND, "hand|held|holding|option"),
     (Role.EARLIER, r"prev\w* ?\d|(last|previous) (\d|two|three|but)|second (to )?last|back|ago"),
     (Role.PREVIOUS, r"prev\w*|prior|last (card )?(play|played|move)"),
@@ -37,7 +39,7 @@ _ROLES = (
     (Role.ROUND, "start(ed)? (time|date)"),
     (Role.TIME, r"time\w*|clock|when|duration|elapsed|secs?|seconds|minutes"),
     (Role.STARTER, "start|starter|(starting|first|opening) card"),
-    (Role.CARD, "card|played(?! by)"),
+    (Role.CARD, "card|played(?! by)|candidate|attempt|action|choice|tried"),
     (Role.GAME, "game|table"),
     (Role.ROUND, "round|match|session|episode|trial|deal|dealer|date|day|lesson|secret|seed"),
     (Role.TURN, "turn|play|move|step|order|position|^(no|nr|n|#)$"),
@@ -49,11 +51,14 @@ _VERDICT_HEADINGS = VERDICTS | meanings(
     "verdict,result,outcome,fit,answer,response,allowed,follows,ruling,dealer", "error"
 )
 # Beside "result" or "fit", any other word may turn the question round: "fails to fit".
-_HARMLESS = "a card did does final in is it of oracle pattern rule s said say says the this was"
+_HARMLESS = "a did does final god in is it judge of oracle pattern referee s said says the was"
 _PAIRS = ("yes no", "y n", "true false", "1 0")
 # Beside a column of predictions, these could as well say whether the pupil was right.
 _VAGUE = {"right", "correct", "wrong", "incorrect", "ok", "answer", "response", "mistake", "error"}
-_ASIDE = re.compile(r"\b(my|last|prev\w*|before|next|start\w*|expect\w*|predict\w*|guess\w*)\b")
+_ASIDE = re.compile(
+    r"\b(my|last|prev\w*|before|next|start\w*|expect\w*|predict\w*|guess\w*"
+    r"|length|position|count|total|so far)\b"
+)
 
 
 def heading(cell: str) -> str:
@@ -88,6 +93,7 @@ def names_verdicts(name: str) -> bool:
     return name in _PAIRS or (bool(_VERDICT_HEADINGS.keys() & name.split()) and not is_aside(name))
 
 
+@lru_cache
 def yes_means(name: str) -> bool | None:
     """Whether a yes under this heading means accepted; None if that is in doubt."""
     for pair in (*_PAIRS, "or not"):

@@ -20,7 +20,8 @@ from .headings import (
 )
 from .tables import Column, Table
 
-_ON_THE_TABLE = (Role.LAST, Role.PREVIOUS, Role.STARTER, Role.EARLIER)
+_JUST_BEFORE = (Role.LAST, Role.PREVIOUS)
+_ON_THE_TABLE = (*_JUST_BEFORE, Role.STARTER, Role.EARLIER)
 _RANK_WORDS = ("value", "card", "face", "number")  # beside a suit, these may head the ranks
 
 
@@ -34,20 +35,29 @@ def read_log(table: Table) -> Iterator[Game]:
     seen = [c for c in others if c.role in _ON_THE_TABLE or labels_main_line(c.title) is not None]
     has_yes = any(ANSWERS.get(plain(cell)) for cell in verdicts.cells)
     for name, rows in blocks_of(table, [cards], verdicts):
-        plays: list[tuple[Card, bool]] = []
+        with table.at(rows[0]):
+            played = _starter_before(cards, verdicts, seen, rows[0])
+        line = played.copy()
+        events: list[Event] = [Accepted(card) for card in played]
         for row in rows:
             with table.at(row):
-                card, verdict = Card.parse(bare(cards.cells[row])), verdicts.cells[row]
-                plays = plays or _starter_before(card, verdict, seen, row)
-                is_starter = not plays and not plain(verdict)
-                plays.append((card, is_starter or _read_verdict(verdict, verdicts.name, has_yes)))
+                card, verdict = _card_at(cards, row), verdicts.cells[row]
                 for column in seen:
-                    _check_seen(column, row, plays)
+                    _check_seen(column, row, card, played, line)
+                is_starter = not played and not plain(verdict)
+                accepted = is_starter or _read_verdict(verdict, verdicts.name, has_yes)
+            played.append(card)
+            if accepted:
+                line.append(card)
+            events.append(Accepted(card) if accepted else Refused((card,)))
         table.check_no_plays((column for column in others if column not in seen), rows)
         for column in (column for column in others if column.role is Role.HAND):
             _check_hand(table, column, cards, rows)
-        events: list[Event] = [Accepted(card) if ok else Refused((card,)) for card, ok in plays]
         yield Game(name, events)
+
+
+def _card_at(cards: Column, row: int) -> Card:
+    return Card.parse(bare(cards.cells[row]))
 
 
 def _join_ranks_and_suits(columns: list[Column]) -> None:
@@ -84,7 +94,7 @@ def _card_column(columns: list[Column]) -> Column:
     choices: tuple[Callable[[Column], bool], ...] = (
         lambda c: c.role is Role.CARD and c.has_cards,
         lambda c: c.name in ("card", "card played"),
-        lambda c: c.role in unexplained and c.has_cards,
+        lambda c: c.role in unexplained and c.has_cards and not c.has_codes,
         lambda c: c.role is Role.NOTE and c.has_cards,  # "guess"
         lambda c: c.role is Role.CARD or c.name in ("play", "move"),
         lambda c: c.has_cards,
@@ -108,11 +118,11 @@ def _verdict_column(table: Table, cards: Column) -> Column:
     words = {c: [word for row in rows if (word := plain(c.cells[row]))] for c in table.columns}
     headed = [c for c in table.columns if names_verdicts(c.name) and c is not cards]
     fitting = [c for c in table.columns if 2 * sum(map(is_verdict, words[c])) > len(words[c])]
-    counting = (Role.TURN, Role.TIME, Role.GAME, Role.ROUND, Role.NAME)
-    fitting = [c for c in fitting if c in headed or c.role not in counting or _says(words[c])]
+    fitting = [c for c in fitting if c in headed or not _is_number(c, words[c])]
     if sure := [column for column in fitting if column in headed and not is_vague(column.name)]:
         # Verdicts past the last heading show that a stray comma has shifted the cells.
-        return _only("verdict", sure + [c for c in fitting if not c.title and _says(words[c])])
+        shifted = [c for c in fitting if not c.title and not words[c][0].isdigit()]
+        return _only("verdict", sure + shifted)
     # A column of nothing but 1 is likelier to number a table than to give verdicts.
     varied = [column for column in fitting if {*words[column]} != {"1"} or column in headed]
     predictions = [c for c in table.columns if is_prediction(c.name) and c not in varied]
@@ -120,8 +130,11 @@ def _verdict_column(table: Table, cards: Column) -> Column:
     return _only("verdict", [] if is_aside(found.name) else [found])
 
 
-def _says(words: list[str]) -> bool:
-    return not any(map(str.isdigit, words))
+def _is_number(column: Column, words: list[str]) -> bool:
+    """Whether its 0 and 1 count something, and are no verdicts."""
+    numbers = {word for word in words if word.isdigit()}
+    counting = column.role in (Role.TURN, Role.TIME, Role.GAME, Role.ROUND, Role.NAME)
+    return bool(numbers if counting else numbers - {"0", "1"})
 
 
 def _only(what: str, found: list[Column]) -> Column:
@@ -150,40 +163,34 @@ def _read_verdict(cell: str, name: str, has_yes: bool) -> bool:
     return ANSWERS[word] == yes
 
 
-def _starter_before(
-    card: Card, verdict: str, seen: list[Column], row: int
-) -> list[tuple[Card, bool]]:
+def _starter_before(cards: Column, verdicts: Column, seen: list[Column], row: int) -> list[Card]:
     """The starter, if it has no row but the first play names it, as under `last card`."""
-    if re.match(r"start|$", plain(verdict)):
+    if re.match(r"start|$", plain(verdicts.cells[row])):
         return []
     for column in (column for column in seen if labels_main_line(column.title) is not False):
-        cards = cards_mentioned(column.cells[row])
-        if cards and (cards != [card] or column.role in (Role.LAST, Role.PREVIOUS)):
-            return [(cards[0], True)]
+        named = cards_mentioned(column.cells[row])
+        if named and (named != [_card_at(cards, row)] or column.role in _JUST_BEFORE):
+            return named[:1]
     return []
 
 
-def _check_seen(column: Column, row: int, plays: list[tuple[Card, bool]]) -> None:
-    """What a row says of the table must agree with the plays up to its own."""
-    if not (cards := cards_mentioned(column.cells[row])):
-        return
-    if column.role in (Role.LAST, Role.PREVIOUS) and len(cards) == 1 and len(plays) > 1:
-        last = next((plays[n][0] for n in reversed(range(len(plays) - 1)) if plays[n][1]), None)
-        if cards[0] == last or (column.role is Role.PREVIOUS and cards[0] == plays[-2][0]):
-            return
-        raise LayoutError(
-            f"{column} is {cards[0]}, but the last accepted card is {last or 'none'}; "
-            "a play is missing, or this is another game"
-        )
-    for card in cards:
-        if not any(card == played for played, _ in plays):
-            raise LayoutError(f"{card} under {column} has not been played; give it its own row")
+def _check_seen(column: Column, row: int, card: Card, played: list[Card], line: list[Card]) -> None:
+    """What a row says of the table must agree with the plays before it."""
+    named = cards_mentioned(column.cells[row])
+    if column.role in _JUST_BEFORE and len(named) == 1 and line:
+        if named != line[-1:] and not (column.role is Role.PREVIOUS and named == played[-1:]):
+            raise LayoutError(
+                f"{column} is {named[0]}, but the last accepted card is {line[-1]}; "
+                "a play is missing, or this is another game"
+            )
+    elif strange := [other for other in named if other != card and other not in played]:
+        raise LayoutError(f"{strange[0]} under {column} has not been played; give it its own row")
 
 
 def _check_hand(table: Table, hand: Column, cards: Column, rows: list[int]) -> None:
     """A hand may be noted before the play or after it, but if before, it holds the card."""
     hands = {row: held for row in rows if (held := cards_mentioned(hand.cells[row]))}
-    lacking = [row for row in hands if Card.parse(bare(cards.cells[row])) not in hands[row]]
+    lacking = [row for row in hands if _card_at(cards, row) not in hands[row]]
     lacking = [row for row in lacking if row != rows[0]]  # the starter comes from no hand
     if lacking and 2 * len(lacking) < len(hands) - 1:
         with table.at(lacking[0]):

@@ -17,6 +17,7 @@ Rows: TypeAlias = Sequence[Sequence[str]]
 
 MOST_ROWS, MOST_CELLS = 100_000, 3_000_000
 HEAD = 50  # rows, among which a table must begin
+_TOO_LARGE = f"a log has at most {MOST_ROWS:,} rows and {MOST_CELLS:,} cells"
 
 _RULED = re.compile(r"[-:=+|_\s\u2500-\u257f]*")
 # Two spaces end a cell. On a board one is enough, and the brackets of a string cling to a card.
@@ -38,7 +39,7 @@ def rectangle(rows: Iterable[Sequence[str]]) -> Rows:
         found.append(cells)
         width = max(width, len(cells))
         if len(found) > MOST_ROWS or width * len(found) > MOST_CELLS:
-            raise LayoutError(f"a log has at most {MOST_ROWS:,} rows and {MOST_CELLS:,} cells")
+            raise LayoutError(_TOO_LARGE)
     return [cells + [""] * (width - len(cells)) for cells in found]
 
 
@@ -49,6 +50,8 @@ def transposed(rows: Rows) -> Rows:
 def text_rows(text: str) -> Rows:
     """Split in the way that gives the most cells that mean something."""
     lines = re.sub("[│┃║]", "|", text).split("\n", MOST_ROWS)
+    if len(lines) > MOST_ROWS:
+        raise LayoutError(_TOO_LARGE)
     head = lines[:HEAD]
     delimiter = max("\t;,|", key=lambda one: _sense(_delimited(head, one)))
     if _sense(_delimited(head, delimiter)) > 1:
@@ -99,7 +102,9 @@ def _by_overlap(lines: Sequence[str], cell: re.Pattern[str]) -> Rows:
     """Cells that lie above one another share a column. No rows, if some cell lies under two."""
     rows = [list(islice(cell.finditer(re.sub(ARROW, _spaces, line)), MOST_ROWS)) for line in lines]
     body = [row for line, row in zip(lines, rows, strict=True) if not _is_title(line, row)]
-    if any("\t" in row[0].string for row in body):  # its width is anyone's guess
+    if any(
+        "\t" in found.string for row in body for found in row[:1]
+    ):  # its width is anyone's guess
         return []
     starts, reach = [0], -1
     for start, end in sorted({found.span("body") for row in body for found in row}):

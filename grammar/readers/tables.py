@@ -33,6 +33,12 @@ class Column:
     def has_cards(self) -> bool:
         return any(map(is_card, self.cells))
 
+    @cached_property
+    def has_codes(self) -> bool:
+        """S1, S2, S3 with no known heading are likelier to be pupils than spades."""
+        words = " ".join(filter(None, map(plain, self.cells)))
+        return self.role is Role.UNKNOWN and bool(re.fullmatch(r"([a-z])\d+(?: \1\d+){2,}", words))
+
     def __str__(self) -> str:
         return quoted(self.name) if self.name else "a column with no heading"
 
@@ -73,7 +79,7 @@ class Table:
 
     def check_no_plays(self, columns: Iterable[Column], rows: list[int]) -> None:
         """These columns will not be read, so each card in them needs a heading that explains it."""
-        for column in (column for column in columns if column.role not in _NO_PLAYS):
+        for column in (c for c in columns if c.role not in _NO_PLAYS and not c.has_codes):
             for row in rows:
                 if cards := cards_mentioned(column.cells[row]):
                     raise LayoutError(
@@ -115,6 +121,8 @@ def _heads(row: Sequence[str], below: Rows) -> bool:
         return True
     if sum(map(bool, row)) < 2:
         return False
+    if any(role_of(names[n]) is Role.CARD for n in over_cards):
+        return True
     known = any(role_of(names[n]) is not Role.UNKNOWN for n in over_cards)
     named = any(role_of(name) is Role.CARD or "suit" in name for name in names)
     return (

@@ -8,6 +8,7 @@ from ..cards import INVISIBLE
 from ..errors import LayoutError
 from ..events import Event
 from .blocks import NEW_GAME, Game
+from .cells import cards_mentioned
 from .doubts import (
     OUT_OF_LINE,
     brackets_say_all,
@@ -23,7 +24,7 @@ from .pictures import read_pictures
 from .rows import text_rows
 from .sheets import read_sheet
 
-_LONGEST_TEXT = 100 * LONGEST_LAYOUT
+_LONGEST_TEXT, _LONGEST_ROW = 100 * LONGEST_LAYOUT, 100_000
 _COLOURS_AND_FENCES = re.compile(r"\x1b\[[\d;]*m|^ *```\w* *$", re.MULTILINE)
 _COMMENT = re.compile("#.*")
 
@@ -59,19 +60,29 @@ def read_games(text: str) -> list[Game]:
         raise LayoutError("this is JSON; for a game record, give its file to load_layout")
     try:
         events = read_notation(text)
-    except LayoutError:
-        if games := read_pictures(text):
-            return games
-        check_not_two_lists(text)
-        if games := read_sheet(text_rows(drawn)):
-            return games
-        if has_label(text):
-            raise LayoutError(OUT_OF_LINE) from None
-        raise
+    except LayoutError as slip:
+        return _read_drawn(text, drawn, slip)
     if len(games := _titled(text)) > 1:
         return games
     check_not_a_list(_COMMENT.sub("", text), events)
     return _read_lines(_COMMENT.sub("", drawn), events)
+
+
+def _read_drawn(text: str, drawn: str, slip: LayoutError) -> list[Game]:
+    """A picture, a log or a board. `slip` says why the text is not the notation."""
+    lines = text.strip().split("\n")
+    if max(map(len, lines)) > _LONGEST_ROW:
+        raise slip
+    if games := read_pictures(text):
+        return games
+    check_not_two_lists(text)
+    if games := read_sheet(text_rows(drawn)):
+        return games
+    if has_label(text):
+        raise LayoutError(OUT_OF_LINE)
+    if len(lines) > 1 and re.search("[,;\t]", lines[0]) and not cards_mentioned(lines[0]):
+        raise LayoutError(f"{slip}. A log needs a column headed 'card' and one headed 'accepted'")
+    raise slip
 
 
 def _titled(text: str) -> list[Game]:
