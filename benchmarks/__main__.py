@@ -5,12 +5,15 @@ import platform
 import sys
 
 from .arena import arena, memory
+from .budget import budget
 from .classroom import classroom
 from .language import language
 from .learners import learners
 from .sizes import sizes
 
-PARTS = {part.__name__: part for part in (language, learners, arena, memory, classroom, sizes)}
+PARTS = {
+    part.__name__: part for part in (language, budget, learners, arena, memory, classroom, sizes)
+}
 
 if set(sys.argv[1:]) - PARTS.keys():
     sys.exit(f"The parts are {', '.join(PARTS)}.")

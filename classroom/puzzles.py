@@ -2,7 +2,8 @@
 
 from random import Random
 
-from ..grammar.analysis.compare import compare
+from ..grammar.analysis.compare import compare_within
+from ..grammar.analysis.explore import Budget
 from ..grammar.analysis.survey import QUICK_BUDGET
 from ..grammar.cards import DECK, Card
 from ..grammar.events import Accepted
@@ -11,11 +12,14 @@ from ..grammar.rule import Rule
 from .sentences import simple_rules
 
 LEAST_ACCEPTED, LEAST_REFUSED = 10, 6  # people need more to go on than logic does
-LONGEST_OPENING = 26
+LONGEST_OPENING, LONGEST_PUZZLE = 26, 100
 
 
 def make_puzzle(secret: Rule, seed: int) -> Layout:
-    """Only rivals that would count as a right guess are left. The rule must have no dead end."""
+    """The rivals that are left are right guesses, or take a very long line to refute.
+
+    The rule must have no dead end.
+    """
     rng = Random(seed)
     rivals = [rival.rule for rival in simple_rules()]
     layout = Layout()
@@ -43,9 +47,11 @@ def make_puzzle(secret: Rule, seed: int) -> Layout:
             break
         accepted = rng.choice(wanted)
         play(telling([c for c in DECK if secret.accepts(c, layout) == accepted] or list(DECK)))
-    while rivals:
-        found = compare(secret, rivals.pop(0), layout, budget=QUICK_BUDGET)
-        if found.layout and found.card:
+    budget = Budget(2 * QUICK_BUDGET)
+    while rivals and budget.left > 0:
+        with budget.share(budget.left // 2) as part:
+            found = compare_within(secret, rivals.pop(0), part, layout)
+        if found.layout and found.card and len(found.layout) < LONGEST_PUZZLE:
             for event in found.layout.events[len(layout) :]:
                 play(event.card if isinstance(event, Accepted) else event.cards[0])
             play(found.card)

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from functools import cache
 from random import Random
-from time import process_time
 from typing import Any
 
 from ..grammar.analysis.cautions import cautions
@@ -13,18 +12,20 @@ from ..grammar.analysis.reads import hint_for
 from ..grammar.analysis.survey import QUICK_BUDGET, survey
 from ..grammar.cards import DECK, labels
 from ..grammar.constraints import Constraint
+from ..grammar.core.meters import metered
 from ..grammar.events import NoPlay
 from ..grammar.language.english import english
 from ..grammar.language.header import LEVELS
 from ..grammar.layout import Layout
 from ..grammar.library import entered_rule, list_rules, load_rule
 from ..grammar.library.headers import library_description
-from ..grammar.rule import Rule, parse_rule
+from ..grammar.rule import Rule
 from ..oracle.dealer import warning_for
 from ..support.errors import EleusisError
 
 # The server itself applies secrets and notes to every card, so they have to be quick.
-MOST_PARTS, MOST_SECONDS = 600, 0.5
+MOST_PARTS, MOST_STEPS = 600, 3000
+_TOO_LARGE = "this rule has too many parts for a class; write a simpler one"
 
 
 def stated(secret: Rule) -> dict[str, str]:
@@ -37,11 +38,10 @@ def with_hint(rule: Rule) -> Rule:
 
 
 def _read(text: str) -> Rule:
-    parse_rule("true")  # the parser loads on first use
-    began = process_time()
-    rule = entered_rule(text)
-    if rule.machine.size > MOST_PARTS or process_time() - began > MOST_SECONDS:
-        raise EleusisError("this rule has too many parts for a class; write a simpler one")
+    with metered(MOST_STEPS, _TOO_LARGE):
+        rule = entered_rule(text)
+    if rule.machine.size > MOST_PARTS:
+        raise EleusisError(_TOO_LARGE)
     return rule
 
 
@@ -66,7 +66,7 @@ def review_idea(text: str, layout: Layout) -> dict[str, Any]:
     idea = _read(text)
     against = next(iter(idea.contradictions(layout)), None)
     said = {"rule": str(idea), "english": english(idea.tree), "cautions": cautions(idea)}
-    return said | objection(against)
+    return said | objection(against) | {"size": idea.machine.size + idea.compiled.steps}
 
 
 def objection(against: Constraint | None) -> dict[str, Any]:

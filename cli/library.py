@@ -78,7 +78,7 @@ def generate(
     count: Annotated[int, Option(min=1, help="How many rules.")] = 10,
     level: Annotated[str, Option(help="easy, medium or hard.")] = "medium",
     split: Annotated[
-        str | None, Option(help="train or test. The two share no rule, whatever the seeds.")
+        str | None, Option(help="train or test. No rule of one answers a rule of the other.")
     ] = None,
     out: Annotated[Path | None, Option(help="Write .rule files into this folder.")] = None,
     seed: Seed = 0,

@@ -24,11 +24,13 @@ from eleusis.grammar.analysis.explore import Budget
 from eleusis.grammar.analysis.generate import fingerprint
 from eleusis.grammar.analysis.prune import cuts
 from eleusis.grammar.analysis.shortcut import equal_on_any_readings
+from eleusis.grammar.analysis.split import settled_behaviours
 from eleusis.grammar.analysis.survey import survey
 from eleusis.grammar.analysis.walks import random_turns
 from eleusis.grammar.cards import ALL, DECK, cards_in, mask_of, spell
 from eleusis.grammar.language import syntax
 from eleusis.grammar.rule import Rule
+from eleusis.oracle.oracle import Oracle
 
 DEPTH = 4
 
@@ -231,6 +233,7 @@ def test_the_shortcut_proves_nothing_false(seed):
         ("any(rank == last.rank + 1 or 2)", "rank in {last.rank + 1, last.rank + 2}"),
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*is one card")
 def test_cautions(text, says):
     (caution,) = check(parse_rule(text)).cautions
     assert says in caution
@@ -310,11 +313,36 @@ def test_generated_rules_are_fair_distinct_and_repeatable(level):
 
 
 @pytest.mark.slow
-def test_training_and_test_rules_cannot_overlap():
-    train = list(generate_rules(12, "easy", seed=1, split="train"))
-    test = list(generate_rules(12, "easy", seed=2, split="test"))
-    assert {compare(a, b).verdict for a in train for b in test} == {"different"}
-    # Not by luck: a rule's fingerprint, and so its meaning, decides its split.
-    assert [{fingerprint(rule)[0] % 2 for rule in split} for split in (train, test)] == [{0}, {1}]
-    for name, twin in TWINS.items():
-        assert fingerprint(load_rule(f"benchmark/{name}")) == fingerprint(parse_rule(twin))
+def test_no_training_rule_answers_a_test_rule():
+    train = list(generate_rules(40, "easy", seed=0, split="train"))
+    for secret in generate_rules(20, "easy", seed=0, split="test"):
+        for turns in (0, 5, 30):
+            *_, layout = random_turns(secret, Random(turns), turns)
+            assert not any(Oracle(secret).judge(str(guess), layout).right for guess in train)
+
+
+@pytest.mark.parametrize(
+    ("guess", "secret", "layout"),
+    [
+        ("card.suit == last.suit", "card is diamonds", "2D"),
+        ("card.color == starter.color", "card is black", "2S"),
+        ("card.color != last.color", "card is red xor position is even", "2H"),
+        ("card is odd", "card is odd or position < 4", "2H 4H 6H"),
+        # Only on a line that it would not itself allow does this guess come to "card is even".
+        (
+            "if any(king) then card is even else card is not king",
+            "card is even or position == 1",
+            "KH",
+        ),
+    ],
+)
+def test_a_right_guess_shares_a_settled_behaviour_with_its_secret(guess, secret, layout):
+    assert Oracle(parse_rule(secret)).judge(guess, Layout.parse(layout)).right
+    assert settled_behaviours(parse_rule(guess)) & settled_behaviours(parse_rule(secret))
+
+
+def test_wording_changes_neither_a_fingerprint_nor_a_split():
+    for name, text in TWINS.items():
+        rule, twin = load_rule(f"benchmark/{name}"), parse_rule(text)
+        assert fingerprint(rule) == fingerprint(twin)
+        assert settled_behaviours(rule) == settled_behaviours(twin)

@@ -10,6 +10,7 @@ from threading import Event
 import pytest
 from serving import PATIENCE
 
+from eleusis import EleusisError
 from eleusis.classroom.lesson.screens import pupil_screen
 from eleusis.classroom.lesson.store import Store
 from eleusis.classroom.web.actions import Action, perform
@@ -17,6 +18,7 @@ from eleusis.classroom.web.guard import RateLimit, Refusal
 from eleusis.classroom.web.live import LiveRoom
 from eleusis.classroom.web.network import Network
 from eleusis.classroom.web.queues import WorkQueues
+from eleusis.classroom.web.school import School
 
 
 class HeldProofs(WorkQueues):
@@ -65,6 +67,36 @@ def test_a_costly_guess_does_not_stall_the_room(tmp_path, monkeypatch):
 
     with closing(Store(tmp_path)) as store, closing(HeldProofs()) as queues:
         asyncio.run(asyncio.wait_for(lesson(LiveRoom("ROOM", False, store, queues)), PATIENCE))
+
+
+@pytest.mark.slow
+def test_practice_rooms_cannot_hold_up_a_class(tmp_path):
+    let_go = Event()
+
+    async def visit(school):
+        practice, lesson = school.open_room(practice=True), school.open_room(practice=False)
+        for live in (practice, lesson):
+            live.join("Ana", token="hers")
+        await perform(practice, 1, Action(do="start", plan={"kind": "solo"}))
+        with pytest.raises(EleusisError, match="too large for the notebook"):
+            await perform(practice, 1, Action(do="note", text="card.rank not in last 60"))
+
+        # Take up every worker that practice has.
+        for workers in practice.queues._workers.values():
+            for _ in range(4):
+                ThreadPoolExecutor.submit(workers, let_go.wait)
+        waiting = asyncio.create_task(perform(practice, 1, Action(do="review", text="true")))
+        await perform(lesson, "teacher", Action(do="start", plan={"kind": "solo"}))
+        checked = await perform(lesson, 1, Action(do="check", text="card is red"))
+        assert checked["english"] == "The card must be red." and not waiting.done()
+        let_go.set()
+        await waiting
+
+    with closing(Store(tmp_path)) as store, closing(School(store, Network(0, False, ""))) as school:
+        try:
+            asyncio.run(asyncio.wait_for(visit(school), PATIENCE))
+        finally:
+            let_go.set()
 
 
 def test_a_rate_limit_allows_a_burst_and_then_so_many_a_second(monkeypatch):

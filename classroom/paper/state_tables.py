@@ -1,6 +1,6 @@
 """A rule as a table of states, which a page can follow without knowing the language."""
 
-from ...grammar.analysis.explore import Budget, Exploration
+from ...grammar.analysis.explore import BUDGET, Budget, Exploration
 from ...grammar.cards import DECK, cards_in
 from ...grammar.core.machine import Machine
 from ...grammar.layout import Layout
@@ -8,6 +8,7 @@ from ...grammar.rule import Rule
 
 MOST_STATES = 3000
 REFUSED = -1
+_REGROUPING = 3  # the work of putting one state in its group
 
 
 def state_table(rule: Rule) -> list[list[int]] | None:
@@ -15,7 +16,8 @@ def state_table(rule: Rule) -> list[list[int]] | None:
 
     State 0 is the empty table. It is None if the rule has too many states.
     """
-    search = Exploration(Machine(rule.compiled.verdict), Layout(), Budget())
+    budget = Budget(BUDGET // 3)
+    search = Exploration(Machine(rule.compiled.verdict), Layout(), budget)
     for _ in search:
         if len(search.states) > 4 * MOST_STATES:
             return None
@@ -25,20 +27,24 @@ def state_table(rule: Rule) -> list[list[int]] | None:
     for origin, target, cards in zip(search.origins, search.targets, search.cards, strict=True):
         for column in [card.index for card in cards_in(cards)] if cards > 0 else [len(DECK)]:
             rows[origin][column] = target
-    rows = _smallest(rows)
+    rows = _smallest(rows, budget)
     return rows if len(rows) <= MOST_STATES else None
 
 
-def _smallest(rows: list[list[int]]) -> list[list[int]]:
-    """Moore's method: states stay together until some card tells them apart."""
+def _smallest(rows: list[list[int]], budget: Budget) -> list[list[int]]:
+    """Moore's method: states stay together until some card tells them apart.
+
+    That can take a round for each state. If the budget runs out, the table stays as it is.
+    """
     groups = [0] * len(rows)
-    while True:
+    while budget.spend(_REGROUPING * len(rows)):
         before = groups
         renamed = [*before, REFUSED]
         kinds: dict[tuple[int, ...], int] = {}
-        groups = [kinds.setdefault(tuple(renamed[to] for to in row), len(kinds)) for row in rows]
+        groups = [kinds.setdefault(tuple([renamed[to] for to in row]), len(kinds)) for row in rows]
         if groups == before:
             return [list(row) for row in kinds]
+    return rows
 
 
 def packed(rows: list[list[int]]) -> list[str]:

@@ -25,6 +25,7 @@ from .live import RELEASED, LiveRoom, Viewer
 
 MOST_ROUNDS, MOST_NOTES, MOST_GUESSES = 200, 40, 40
 LONGEST_IDEA = 500
+LARGEST_PRACTICE_NOTE = 150  # the server itself applies notes, and so the classes wait meanwhile
 
 
 class Action(BaseModel):
@@ -118,6 +119,8 @@ class Request:
         now = self.live.room.exercise
         if now.over or len(now.notes[self.pupil]) >= MOST_NOTES:
             raise EleusisError("the round is over" if now.over else "your notebook is full")
+        if self.live.room.practice and idea.get("size", 0) > LARGEST_PRACTICE_NOTE:
+            raise EleusisError("this rule is too large for the notebook, but you may guess it")
         self._commit("note", words=idea["english"], rule=idea["rule"])
 
     async def move(self) -> None:

@@ -2,7 +2,11 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
 from typing import TypeVar
+
+import psutil
 
 from ...grammar.analysis.explore import BUDGET
 from ...grammar.layout import Layout
@@ -14,6 +18,7 @@ from ...oracle.views import View
 from ...support.workers import Workers
 
 _FIRST_BUDGET = 50_000
+_NICENESS = 10  # Windows has classes of priority instead
 
 _T = TypeVar("_T")
 
@@ -26,14 +31,28 @@ def rival_move(learner: str, seed: int, view: View, legal: Sequence[Move]) -> Mo
     return make_player(learner, seed).move(view, legal)
 
 
-class WorkQueues:
-    """A queue for each kind of work: a long proof holds up only other long proofs."""
+def _giving_way(work: Callable[..., _T], *arguments: object) -> _T:
+    """Lowers the priority of the process that it runs in."""
+    with suppress(psutil.Error):  # it may be lower already
+        psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", _NICENESS))
+    return work(*arguments)
 
-    def __init__(self) -> None:
-        sizes = {"quick": 2, "proofs": 1, "rivals": 1, "library": 1}
+
+class WorkQueues:
+    """A queue for each kind of work: a long proof holds up only other long proofs.
+
+    Anyone who can reach the front page may practise. So `practice` has queues of its own, whose
+    processes give way to the classes' on the processor too.
+    """
+
+    def __init__(self, practice: bool = False) -> None:
+        sizes = {"quick": 1 if practice else 2, "proofs": 1, "rivals": 1, "library": 1}
         self._workers = {name: Workers(size) for name, size in sizes.items()}
+        self._practice = practice
 
     async def run(self, queue: str, work: Callable[..., _T], *arguments: object) -> _T:
+        if self._practice:
+            work = partial(_giving_way, work)
         return await asyncio.wrap_future(self._workers[queue].submit(work, *arguments))
 
     async def judge(self, secret: Rule, guess: str, layout: Layout) -> Judgement:

@@ -34,7 +34,7 @@ def _qr_code(link: str) -> str:
 class School:
     def __init__(self, store: Store, network: Network) -> None:
         self.store, self.network = store, network
-        self.queues = WorkQueues()
+        self.queues, self._practice_queues = WorkQueues(), WorkQueues(practice=True)
         self._open: dict[str, LiveRoom] = {}
         self.choose_address(store.setting("address"))
 
@@ -55,7 +55,8 @@ class School:
             practice = self.store.is_practice(code)
             if practice is None:
                 raise Refusal(404, "there is no room with that code")
-            self._open[code] = LiveRoom(code, practice, self.store, self.queues)
+            queues = self._practice_queues if practice else self.queues
+            self._open[code] = LiveRoom(code, practice, self.store, queues)
         return self._open[code]
 
     def open_room(self, practice: bool) -> LiveRoom:
@@ -129,3 +130,8 @@ class School:
     def hang_up(self) -> None:
         for live in self._open.values():
             live.close()
+
+    def close(self) -> None:
+        """Stops the workers."""
+        self.queues.close()
+        self._practice_queues.close()

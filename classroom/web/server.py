@@ -39,5 +39,5 @@ class _Server(uvicorn.Server):
 def serve(folder: Path, network: Network, ready: Callable[[School], None]) -> None:
     with closing(Store(folder)) as store, network.listen() as listener:
         school = School(store, network)
-        with closing(school.queues), suppress(KeyboardInterrupt):
+        with closing(school), suppress(KeyboardInterrupt):
             _Server(school, ready).run([listener])

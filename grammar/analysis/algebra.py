@@ -12,9 +12,11 @@ from sympy.logic import boolalg
 
 from ..language import syntax as s
 from ..language.syntax import Binary, Node, Number, Unary
+from .explore import Budget
 from .negation import negation
 
-MOST_ATOMS, MOST_FACTORS = 7, 8
+MOST_ATOMS, MOST_PRODUCTS = 7, 256
+_PRODUCT = 600  # the work of expanding a sum, for each product that it comes to
 _CONNECTIVES = {"and": sympy.And, "or": sympy.Or, "unless": sympy.Or, "xor": sympy.Xor}
 _SIGNS = {"+": sympy.Add, "*": sympy.Mul, "-": lambda a, b: a - b}
 
@@ -38,7 +40,9 @@ class _Symbols:
         return sorted(parts, key=lambda p: (sorted(map(str, p.free_symbols)) or ["z"], str(p)))
 
 
-def logic(node: Node, meaning: Callable[[Node], tuple[Hashable, Hashable]]) -> Iterator[Node]:
+def logic(
+    node: Node, meaning: Callable[[Node], tuple[Hashable, Hashable]], budget: Budget
+) -> Iterator[Node]:
     """Other forms of a test. `meaning` gives keys for an atom and for its negation."""
     symbols = _Symbols()
 
@@ -75,8 +79,14 @@ def logic(node: Node, meaning: Callable[[Node], tuple[Hashable, Hashable]]) -> I
         forms = (boolalg.simplify_logic(form, normal, force=True) for normal in ("dnf", "cnf"))
         return min(map(tree, forms), key=s.size)
 
+    if not budget.spend(_PRODUCT // 4 * s.size(node)):
+        return
     whole = formula(node)
-    if len(symbols.nodes) > MOST_ATOMS:
+    # SymPy fills in a truth table and compares its rows in pairs. Those of an xor never merge.
+    atoms = len(symbols.nodes)
+    pairs = 4**atoms * (30 if whole.has(sympy.Xor) else 6)
+    work = 3000 * atoms + 25 * 2**atoms * s.size(node) + pairs
+    if atoms > MOST_ATOMS or work > budget.left or not budget.spend(work):
         return
     yield shortest(whole)
     # A case reads best when its condition is about the line.
@@ -90,7 +100,7 @@ def logic(node: Node, meaning: Callable[[Node], tuple[Hashable, Hashable]]) -> I
         yield s.If(negation(atom), otherwise, None if then == s.TRUE else then)
 
 
-def arithmetic(node: Node) -> Iterator[Node]:
+def arithmetic(node: Node, budget: Budget) -> Iterator[Node]:
     """Other forms of a sum or of a comparison of sums."""
     symbols = _Symbols()
 
@@ -119,8 +129,8 @@ def arithmetic(node: Node) -> Iterator[Node]:
 
     if not isinstance(node, Binary) or node.operator not in (*_SIGNS, *s.COMPARISONS):
         return
-    products = sum(isinstance(part, Binary) and part.operator == "*" for part in s.walk(node))
-    if products > MOST_FACTORS:
+    products = sum(map(_products, s.children(node))) if node.operator != "*" else _products(node)
+    if products > MOST_PRODUCTS or not budget.spend(_PRODUCT * (products + s.size(node) // 4)):
         return
     # Bring all to one side and expand it, then part the terms by their signs.
     compares = node.operator in s.COMPARISONS
@@ -135,3 +145,11 @@ def arithmetic(node: Node) -> Iterator[Node]:
         yield Binary(node.operator, total(plus, []), total(minus, []))
     else:
         yield total(plus, minus)
+
+
+def _products(node: Node) -> int:
+    """How many there are in a sum, once it is multiplied out."""
+    if isinstance(node, Binary) and node.operator in _SIGNS:
+        left, right = _products(node.left), _products(node.right)
+        return left * right if node.operator == "*" else left + right
+    return _products(node.operand) if isinstance(node, Unary) else 1

@@ -33,6 +33,8 @@ def open_cases(rule: Rule, budget: Budget) -> tuple[list[OpenCase], bool]:
     found, exact = [], True
     # `covered` is false in an open case, and `harmless` is false where that decides the verdict.
     for lookup, covered, harmless in [*_ifs(rule), *_lookups(rule)]:
+        if budget.left < 0:
+            return found, False
         search = Exploration(Machine(rule.compiled.verdict, harmless), Layout(), budget)
         for number, (_, closed) in search:
             if number and closed != ALL:  # state 0 is before the starter

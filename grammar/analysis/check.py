@@ -33,12 +33,14 @@ class Report:
 
 
 def check(rule: Rule, seed: int = 0, budget: int = BUDGET) -> Report:
+    """The survey may take the whole budget. The rest shares what it leaves, and a little more."""
     found = survey(rule, budget)
-    # What could not be explored once will not be explored many times over.
-    each = budget if found.exact else budget // 10
-    cases, cases_are_exact = open_cases(rule, Budget(each))
-    pruned = rewrite(rule, cuts, Budget(3 * each))
-    shorter = simplify(pruned.rule, budget=each)
+    work = Budget(budget - found.work + budget // 3)
+    with work.share(work.left // 3) as part:
+        cases, cases_are_exact = open_cases(rule, part)
+    with work.share(work.left * 3 // 4) as part:
+        pruned = rewrite(rule, cuts, part)
+    shorter = simplify(pruned.rule, budget=work.left)
     return Report(
         english=english(rule.tree),
         survey=found,

@@ -1,7 +1,6 @@
 """Whether two rules mean the same."""
 
 from dataclasses import dataclass
-from random import Random
 from typing import Literal
 
 from ..cards import Card, mask_of
@@ -10,11 +9,10 @@ from ..errors import require
 from ..layout import Layout
 from ..rule import Rule
 from .explore import BUDGET, Budget, Exploration, example_card
+from .probes import find_difference
 from .shortcut import equal_on_any_readings
-from .walks import random_line, random_turns
 
 _STATES_BEFORE_SHORTCUT = 500
-_WALK_LENGTH, _WORK_FOR_A_WALK = 60, 100_000
 
 
 @dataclass(frozen=True)
@@ -22,7 +20,7 @@ class Comparison:
     """`equal` is a proof. `different` comes with a shortest `layout` and a `card` to show it.
 
     If the budget ran out, `depth` says for how many plays the rules are sure to agree. The verdict
-    is then `undecided`, or `different` with a layout found at random that may not be the shortest.
+    is then `undecided`, or `different` with a layout that a probe met and may not be the shortest.
     """
 
     verdict: Literal["equal", "different", "undecided"]
@@ -46,15 +44,9 @@ def compare(a: Rule, b: Rule, after: Layout | None = None, *, budget: int = BUDG
     result = compare_within(require(a, Rule), require(b, Rule), Budget(budget), start)
     if result.depth is None:
         return result
-    # The budget ran out, but playing at random may still meet a difference.
-    rng = Random(0)
-    walks = (
-        list(walk(a, rng, _WALK_LENGTH, start))
-        for _ in range(min(budget // _WORK_FOR_A_WALK, 100))
-        for walk in (random_line, random_turns)
-    )
-    firsts = [next((at for at in walk if a.mask(at) != b.mask(at)), None) for walk in walks]
-    layout = min((first for first in firsts if first is not None), key=len, default=None)
+    # The budget ran out, but a few well-chosen lines may still meet a difference.
+    verdicts = a.compiled.verdict, b.compiled.verdict
+    layout = find_difference(*verdicts, start, Budget(budget // 2))
     if layout is None:
         return result
     card = example_card(a.mask(layout) ^ b.mask(layout), mask_of(layout.line))

@@ -2,13 +2,16 @@
 
 from array import array
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+
+import numpy as np
 
 from ..cards import ALL, DECK, Card, Mask, mask_of
 from ..core.machine import Machine
 from ..core.registers import State
 from ..events import REFUSED
-from ..layout import Layout
+from ..layout import LONGEST_LAYOUT, Layout
 
 BUDGET = 3_000_000
 _NEW_STATE = 3  # the work of storing one
@@ -24,15 +27,31 @@ class Budget:
         self.left -= work
         return self.left >= 0
 
+    def pay(self, machine: Machine, more: int = 0) -> bool:
+        """Spend what the machine has done since it was last paid for."""
+        work, machine.work = machine.work, 0
+        return self.spend(work + more)
+
+    @contextmanager
+    def share(self, most: int) -> Iterator["Budget"]:
+        """A part for one task, so that it cannot take all. What the task leaves is kept."""
+        allowed = min(most, self.left)
+        part = Budget(allowed)
+        yield part
+        self.spend(allowed - part.left)
+
 
 class Exploration:
     """Iterate to get each state's number and masks. The first verdict decides what is played.
 
     State 0 is `after`. A refusal is that of a single card, so it needs a card that does not fit.
+    With `any_play`, every card may be accepted or refused, as on a table under some other rule.
     """
 
-    def __init__(self, machine: Machine, after: Layout, budget: Budget) -> None:
-        self.machine, self.after, self.budget = machine, after, budget
+    def __init__(
+        self, machine: Machine, after: Layout, budget: Budget, any_play: bool = False
+    ) -> None:
+        self.machine, self.after, self.budget, self._any_play = machine, after, budget, any_play
         self.states: list[State] = [machine.state(after)]
         self.complete = False
         self.depth = -1  # all layouts with up to this many more plays have been visited
@@ -43,50 +62,51 @@ class Exploration:
         self._numbers = {self.states[0]: 0} if after.line else {}
 
     def __iter__(self) -> Iterator[tuple[int, tuple[Mask, ...]]]:
-        machine, states = self.machine, self.states
-        # What it costs to judge one state and to expand one, and how many are judged at a time.
-        registers = len(machine.registers)
-        judging = 2 + registers + machine.size // 3
-        expanding = 2 + len(machine.classes) * (12 + registers) // 25
-        batch = max(1, min(1024, 50_000 // machine.size))
-        first = 0
+        machine, states, first = self.machine, self.states, 0
         while first < len(states):
             # Judge a whole level before going beyond it, which costs more.
             playable: list[Mask] = []
-            for start in range(first, len(states), batch):
-                some = states[start : start + batch]
-                if not self.budget.spend(len(some) * judging + machine.size * 8) and start:
+            for start in range(first, len(states), machine.batch):
+                if self.budget.left < 0 and start:
                     return
-                for number, masks in enumerate(machine.masks(some), start):
+                judged = machine.masks(states[start : start + machine.batch])
+                self.budget.pay(machine)
+                for number, masks in enumerate(judged, start):
                     playable.append(masks[0])
                     yield number, masks
             self.depth += 1
+            if len(self.after) + self.depth + 1 >= LONGEST_LAYOUT:
+                return
             for number, mask in enumerate(playable, first):
-                before = len(states)
+                known, moves = len(states), len(self.targets)
                 self._expand(number, mask)
-                if not self.budget.spend(expanding + _NEW_STATE * (len(states) - before)):
+                storing = _NEW_STATE * (len(states) - known) + (len(self.targets) - moves) // 2
+                if not self.budget.pay(machine, storing):
                     return
             first += len(playable)
         self.complete = True
 
     def _expand(self, number: int, mask: Mask) -> None:
         machine, state = self.machine, self.states[number]
-        for alike, successor in zip(machine.classes, machine.successors(state), strict=True):
-            if alike & mask:
-                self._move(number, successor, alike & mask)
+        accepted, refused = (ALL, ALL) if self._any_play else (mask, ALL & ~mask)
+        successors = zip(machine.classes, machine.successors(state), strict=True)
+        moves = [(after, alike & accepted) for alike, after in successors if alike & accepted]
         started = number > 0 or self._numbers.get(state) == 0  # whether the starter is down
-        if mask != ALL and machine.sees_refusals and started:
-            self._move(number, machine.step(state, REFUSED[0]), -(ALL & ~mask))
+        if refused and machine.sees_refusals and started:
+            moves.append((machine.step(state, REFUSED[0]), -refused))
+        numbers, targets = self._numbers, self.targets
+        for after, _ in moves:
+            target = numbers.setdefault(after, len(self.states))
+            if target == len(self.states):
+                self.states.append(after)
+                self._first_move.append(len(targets))
+            targets.append(target)
+        self.origins.extend([number] * len(moves))
+        self.cards.extend([cards for _, cards in moves])
 
-    def _move(self, origin: int, state: State, cards: int) -> None:
-        target = self._numbers.get(state)
-        if target is None:
-            target = self._numbers[state] = len(self.states)
-            self.states.append(state)
-            self._first_move.append(len(self.origins))
-        self.origins.append(origin)
-        self.targets.append(target)
-        self.cards.append(cards)
+    def moves(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The origins, the targets and the cards, once the search is over."""
+        return np.asarray(self.origins), np.asarray(self.targets), np.asarray(self.cards)
 
     def layout_to(self, number: int) -> Layout:
         """A shortest layout that ends in that state."""

@@ -11,7 +11,7 @@ from ..rule import Rule
 from .compare import compare_within
 from .explore import Budget
 
-_COMPILING = 60  # the work of compiling one node
+_COMPILING = 50  # the work of compiling one node, and of each step that it takes
 
 
 class Edit(NamedTuple):
@@ -32,7 +32,7 @@ def rewrite(rule: Rule, propose: Callable[[Rule], Iterable[Edit]], budget: Budge
     tried: set[Node] = set()
     exact = True
     while True:
-        size = s.size(rule.tree)
+        size = s.size(rule.tree) + rule.compiled.steps + rule.machine.size // 2
         for edit in propose(rule):
             if not budget.spend(size * _COMPILING):
                 return Rewritten(rule, made, False)
@@ -44,10 +44,8 @@ def rewrite(rule: Rule, propose: Callable[[Rule], Iterable[Edit]], budget: Budge
                 edited = Rule(tree, rule.header)
             except RuleError:
                 continue
-            allowed = budget.left // 3  # one hard proof must not take it all
-            share = Budget(allowed)
-            verdict = compare_within(rule, edited, share).verdict
-            budget.spend(allowed - share.left)
+            with budget.share(budget.left // 3) as share:
+                verdict = compare_within(rule, edited, share).verdict
             exact &= verdict != "undecided"
             if verdict == "equal":
                 rule = edited

@@ -15,7 +15,7 @@ from .card_sets import card_test
 from .explore import BUDGET, Budget
 from .prune import Edit, cuts, rewrite
 
-_PROPOSING = 20_000  # the work of one call to SymPy
+_READING = 30  # the work of looking through one node for other forms
 
 
 def simplify(rule: Rule, *, budget: int = BUDGET) -> Rule:
@@ -44,16 +44,18 @@ def _proposals(rule: Rule, budget: Budget) -> Iterator[Edit]:
 
     yield from cuts(rule)
     for node in s.walk(rule.tree):
+        if not budget.spend(_READING * s.size(node)):
+            return
         value = values.get(id(node))
         is_test = value.kind is Kind.TRUTH if value else node is rule.tree
-        forms = [*arithmetic(node), *_as_comparison(node)]
+        forms = [*arithmetic(node, budget), *_as_comparison(node)]
         if value and not value.about_it:
             forms += _from_table(value)
         is_logic = isinstance(node, Binary) and node.operator in s.LOGIC
         compound = is_logic or isinstance(node, s.If | s.Sentences | s.Unary)
         only_sentences = all(map(s.is_sentence, s.statements(node)))
-        if is_test and compound and only_sentences and budget.spend(_PROPOSING):
-            forms += logic(node, meaning)
+        if is_test and compound and only_sentences:
+            forms += logic(node, meaning, budget)
         for form in sorted(forms, key=_length):
             if _length(form) < _length(node):
                 yield Edit(node, form)

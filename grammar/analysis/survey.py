@@ -1,23 +1,24 @@
 """How many cards a rule leaves playable, over all the layouts that can arise."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from random import Random
 from statistics import fmean
 
 import numpy as np
 
-from ..cards import ALL, DECK, Mask, cards_in
+from ..cards import ALL, DECK, Mask
 from ..compiled_rule import CompiledRule
 from ..core.machine import Machine
 from ..layout import Layout
 from .explore import BUDGET, Budget, Exploration
-from .walks import random_line, random_turns
+from .walks import Position, random_games
 
 FAIR = 10  # Abbott's least number of playable cards
 TURNS = 51  # the mean is over one pack
 QUICK_BUDGET = BUDGET // 10
 _WALKS, _WALK_LENGTH = 20, 110
+_WALKING = 200_000  # the work allowed for each kind of random play, beyond the budget
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Survey:
     exact: bool
     depth: int
     states: int
+    work: int  # how much of its budget the search took
     starters: Mask
     fewest: int
     mean: float
@@ -62,43 +64,41 @@ def survey(rule: CompiledRule, budget: int = BUDGET) -> Survey:
     KC
     """
     # Explore. State 0 is before the starter, so it is left out of the counts.
-    search = Exploration(Machine(rule.compiled.verdict), Layout(), Budget(budget))
+    machine, work = Machine(rule.compiled.verdict), Budget(budget)
+    search = Exploration(machine, Layout(), work)
     masks = [mask for _, (mask,) in search]
     counts = [mask.bit_count() for mask in masks]
     fewest = min(counts[1:], default=0)
     tightest = search.layout_to(counts.index(fewest, 1)) if len(counts) > 1 else Layout()
-    stuck = (search.layout_to(number) for number in range(1, len(masks)) if not masks[number])
-    dead_end = next(filter(rule.is_dead_end, stuck), None)
+    dead_end = _dead_end(search, masks)
     shortest = dead_end is not None
-    follows = _follows(search, masks)
+    # For each state: the cards that can be last there, and what may follow.
+    lasts, follows = _last_cards(search)[1 : len(masks)].tolist(), masks[1:]
 
     if search.complete:
         mean = _mean(search, counts)
     else:  # add what random play meets
-        rng = Random(0)
-        for layout in (at for _ in range(_WALKS) for at in random_line(rule, rng, _WALK_LENGTH)):
-            mask = rule.mask(layout)
-            follows.add((1 << layout.line[-1].index, mask))
+        games = partial(
+            random_games, machine, [Position.after(Layout(), machine)] * _WALKS, Random(0)
+        )
+        for layout, _, (mask,) in games(_WALK_LENGTH, refusals=False, budget=Budget(_WALKING)):
+            lasts.append(1 << layout.line[-1].index)
+            follows.append(mask)
             if mask.bit_count() < fewest or len(counts) == 1:
                 fewest, tightest = mask.bit_count(), layout
             counts.append(mask.bit_count())
-            if rule.is_dead_end(layout) and (dead_end is None or len(layout) < len(dead_end)):
+            if not mask and dead_end is None and rule.is_dead_end(layout):
                 dead_end = layout
-        games = (random_turns(rule, rng, TURNS - 1) for _ in range(_WALKS))
-        mean = fmean(rule.mask(layout).bit_count() for game in games for layout in game)
+        turns = games(TURNS, refusals=True, budget=Budget(_WALKING))
+        mean = fmean([mask.bit_count() for _, _, (mask,) in turns] or [0])
 
-    # Gather, for each last card, what may and what must follow it.
-    may, must = [0] * len(DECK), [ALL] * len(DECK)
-    ever = 0
-    for last_cards, mask in follows:
-        ever |= mask
-        for last in cards_in(last_cards):
-            may[last.index] |= mask
-            must[last.index] &= mask
+    last_cards, playable = np.array(lasts, np.int64), np.array(follows, np.int64)
+    after = [playable[last_cards >> card.index & 1 == 1] for card in DECK]
     return Survey(
         exact=search.complete,
         depth=search.depth,
         states=len(masks),
+        work=budget - work.left,
         starters=masks[0],
         fewest=fewest,
         mean=mean,
@@ -106,32 +106,39 @@ def survey(rule: CompiledRule, budget: int = BUDGET) -> Survey:
         tightest=tightest,
         dead_end=dead_end,
         dead_end_is_shortest=shortest,
-        never=ALL & ~ever,
-        may_follow=tuple(may),
-        must_follow=tuple(must),
+        never=ALL & ~int(np.bitwise_or.reduce(playable)),
+        may_follow=tuple(int(np.bitwise_or.reduce(some)) for some in after),
+        must_follow=tuple(int(np.bitwise_and.reduce(some, initial=ALL)) for some in after),
     )
 
 
-def _moves(search: Exploration) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    return np.array(search.origins), np.array(search.targets), np.array(search.cards)
+def _dead_end(search: Exploration, masks: list[Mask]) -> Layout | None:
+    """The nearest state in which no card fits, and none does after a refusal."""
+    stuck = np.zeros(len(search.states), bool)
+    stuck[1 : len(masks)] = np.array(masks[1:]) == 0
+    if search.machine.sees_refusals:
+        origins, targets, _ = search.moves()  # from a stuck state, the one move is a refusal
+        found = origins[stuck[origins] & stuck[targets]]
+    else:
+        found = np.flatnonzero(stuck)
+    return search.layout_to(int(found[0])) if len(found) else None
 
 
-def _follows(search: Exploration, masks: list[Mask]) -> set[tuple[Mask, Mask]]:
-    """Pairs of the cards that can be last in a state, and that state's mask."""
-    origins, targets, cards = _moves(search)
+def _last_cards(search: Exploration) -> np.ndarray:
+    """For each state, the cards that can be last in it."""
+    origins, targets, cards = search.moves()
     last = np.zeros(len(search.states), np.int64)
-    accepted = cards > 0
-    np.bitwise_or.at(last, targets[accepted], cards[accepted])
+    np.bitwise_or.at(last, targets, np.maximum(cards, 0))
     # A refusal leaves the last card as it was.
-    np.bitwise_or.at(last, targets[~accepted], last[origins[~accepted]])
-    return set(zip(last[1:].tolist(), masks[1:], strict=False))
+    np.bitwise_or.at(last, targets[cards < 0], last[origins[cards < 0]])
+    return last
 
 
 def _mean(search: Exploration, counts: list[int]) -> float:
     """The expected count over a pack's worth of turns, each trying any of the 52 cards."""
     if not counts[0]:
         return 0.0
-    origins, targets, cards = _moves(search)
+    origins, targets, cards = search.moves()
     # A Markov chain: `share` is the chance of each move, and `stay` that of making none.
     sets, which = np.unique(np.abs(cards), return_inverse=True)
     share = np.array([mask.bit_count() for mask in sets.tolist()])[which] / len(DECK)

@@ -7,6 +7,8 @@ that could go past it.
 
 import operator
 from collections.abc import Callable
+from functools import cache
+from math import isqrt
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -16,6 +18,7 @@ Array: TypeAlias = NDArray[np.float64]
 Bounds: TypeAlias = tuple[int, int]
 
 LARGEST = 2**53
+SIEVED = 2**22  # from here up, a number is tested for being prime by itself, which is slow
 UNKNOWN = np.nan
 
 
@@ -50,14 +53,21 @@ def _div(a: Array, b: Array) -> Array:
     return np.floor_divide(a, _divisor(b))
 
 
-# A number under 32² is prime unless it has a divisor under 32.
-_SMALL_PRIME = np.array([n > 1 and all(n % d for d in range(2, min(n, 32))) for n in range(1024)])
+@cache
+def _sieve(size: int) -> NDArray[np.bool_]:
+    """Whether each number below `size` is prime, by the sieve of Eratosthenes."""
+    prime = np.arange(size) > 1
+    for divisor in range(2, isqrt(size) + 1):
+        if prime[divisor]:
+            prime[divisor * divisor :: divisor] = False
+    return prime
 
 
 def _prime(a: Array) -> Array:
-    whole = np.maximum(np.nan_to_num(a), 0).astype(np.int64)
-    if np.all(whole < len(_SMALL_PRIME)):
-        return _SMALL_PRIME[whole] + 0 * a
+    whole = np.fmax(a, 0).astype(np.int64)
+    for size in (1024, SIEVED):
+        if whole.max(initial=0) < size:
+            return _sieve(size)[whole] + 0 * a
     from sympy import isprime
 
     return np.vectorize(lambda n: isprime(int(n)), otypes=[float])(whole) + 0 * a

@@ -85,6 +85,11 @@ class Register(Source):
         """Cards that look the same here have the same effect."""
         return None
 
+    @property
+    def width(self) -> int:
+        """How many numbers it holds."""
+        return 1
+
     def step(self, contents: Hashable, event: Event) -> Hashable:
         if isinstance(event, Accepted):
             return self.accept(contents, event.card.index)
@@ -103,9 +108,16 @@ class TableRegister(Register):
 
 @dataclass(frozen=True)
 class Back(Look, TableRegister):
-    """`line[-depth]`. It holds the readings of the last `depth` cards, oldest first."""
+    """`line[-depth]`. It holds the readings of the last `depth` cards, oldest first.
+
+    It can also read from a deeper register with the same table, so a window needs only one.
+    """
 
     depth: int
+
+    @property
+    def width(self) -> int:
+        return self.depth
 
     def start(self) -> Table:
         return (self.table[MISSING],) * self.depth
@@ -114,7 +126,7 @@ class Back(Look, TableRegister):
         return (*contents[1:], self.table[card])
 
     def read(self, contents: Table) -> Reading:
-        return contents[0]
+        return contents[-self.depth]
 
 
 @dataclass(frozen=True)

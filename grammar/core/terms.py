@@ -20,6 +20,7 @@ from weakref import WeakValueDictionary
 import numpy as np
 
 from ..errors import RuleError
+from .meters import count_step
 from .operators import LARGEST, OPERATORS, Array, Bounds, magnitude
 from .registers import MISSING, Candidate, It, Look, Reading, Source, Table, readings_of
 
@@ -89,8 +90,13 @@ def table_of(term: Term) -> Table:
     return (term.value,) * (MISSING + 1)
 
 
-@lru_cache(maxsize=4096)
 def apply(operator: str, *arguments: Term) -> Term:
+    count_step()  # outside the caches, so that the count is always the same
+    return _apply(operator, arguments)
+
+
+@lru_cache(maxsize=4096)
+def _apply(operator: str, arguments: tuple[Term, ...]) -> Term:
     key = (operator, arguments)
     known = _shared.get(key) or _shortcut(operator, arguments)
     if known:
@@ -133,12 +139,16 @@ def branch(condition: Term, then: Term, otherwise: Term) -> Term:
     return apply("pick", condition, otherwise, then)
 
 
-@lru_cache(maxsize=1024)
 def look_up(table: Table, card: Term) -> Term:
     """What the table says about a card. Of a card that is not there, it is unknown."""
     if isinstance(card, Apply):
         index, *options = card.arguments  # only a pick gives a card
         return apply("pick", index, *(look_up(table, option) for option in options))
+    return _look_up(table, card)
+
+
+@lru_cache(maxsize=1024)
+def _look_up(table: Table, card: Term) -> Term:
     seen = tuple(None if index is None else table[index] for index in table_of(card))
     look = look_of(card)
     return read(look.through(seen)) if look else const(seen[0])

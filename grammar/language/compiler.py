@@ -7,6 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from ...support.errors import quoted
+from ..core.meters import metered
 from ..core.registers import WHOLE_CARD, Candidate, Previous
 from ..core.terms import FALSE, TRUE, Const, Term, apply, branch, const, fill, fold, gather, read
 from ..errors import RuleError
@@ -23,21 +24,24 @@ from .tallies import LENGTH, card_at, is_there
 from .words import FUNCTIONS, RANK_NAMES, RESERVED, TRUTHS, is_rank
 
 FARTHEST_BACK = 100
+MOST_STEPS = 100_000
 _CARD = read(Candidate(WHOLE_CARD))
 
 
 class Compiled(NamedTuple):
     verdict: Term
     values: dict[int, Value]  # by the id of each node of the tree
+    steps: int  # how many it took to compile
 
 
 def compile_tree(tree: Node) -> Compiled:
     parts = s.statements(tree)
     compiler = _Compiler(aces_high=s.AcesHigh() in parts)
-    tests = [test for part in parts if (test := compiler.statement(part))]
+    with metered(MOST_STEPS, "written out in full, the rule has too many parts") as meter:
+        tests = [test for part in parts if (test := compiler.statement(part))]
     if not tests:
         raise RuleError("the rule has no sentence", parts[-1].at, "Add one, such as: card is red")
-    return Compiled(fold("and", tests), compiler.values)
+    return Compiled(fold("and", tests), compiler.values, meter.steps)
 
 
 @cache

@@ -26,7 +26,9 @@ def parse(text: str) -> Node:
     if len(text) > LONGEST_RULE:
         raise RuleError(f"a rule has at most {LONGEST_RULE:,} characters")
     text = _unquoted(text).replace("…", "..")
-    if text.isupper():  # then a capital S no longer marks a suit, as it does in `7S`
+    if text.isupper() and re.search(
+        "[A-Z]{3}", text
+    ):  # then a capital S no longer marks a suit, as it does in `7S`
         text = text.replace("S", "s")
     try:
         tree: Any = _parser().parse(text)
