@@ -6,6 +6,7 @@ from typing import Any
 
 from ...grammar.analysis.card_sets import quality_of
 from ...grammar.analysis.check import sample_layout
+from ...grammar.analysis.explore import BUDGET
 from ...grammar.analysis.reads import depends_on
 from ...grammar.analysis.survey import survey
 from ...grammar.cards import ALL, DECK, Mask, cards_in, labels
@@ -22,7 +23,7 @@ def in_words(cards: Mask) -> str:
 
 def crib(rule: Rule, seed: int) -> dict[str, Any]:
     """A row for each kind of last card. Where more than that card counts, some cells depend."""
-    found = survey(rule)
+    found = survey(rule, BUDGET // 2)  # the sheets make other searches too
     lasts: dict[tuple[Mask, Mask], Mask] = defaultdict(int)  # by what always and sometimes follows
     for card, must, may in zip(DECK, found.must_follow, found.may_follow, strict=True):
         if may or must != ALL:  # or it is never last

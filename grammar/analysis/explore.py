@@ -80,7 +80,7 @@ class Exploration:
             for number, mask in enumerate(playable, first):
                 known, moves = len(states), len(self.targets)
                 self._expand(number, mask)
-                storing = _NEW_STATE * (len(states) - known) + (len(self.targets) - moves) // 2
+                storing = _NEW_STATE * (len(states) - known) + (len(self.targets) - moves) * 2 // 3
                 if not self.budget.pay(machine, storing):
                     return
             first += len(playable)

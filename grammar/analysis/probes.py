@@ -31,7 +31,7 @@ _PATIENCE = 8  # turns of steering that bring the goal no nearer, beyond those t
 # Many short lines, which can each try something else, and then a few long ones.
 _LENGTHS = [*[128] * 10, *[1024] * 4, LONGEST_LAYOUT]
 _LONGEST_LOOP, _NEW_LOOP = 26, 0.2  # its cards, and the chance of leaving one that still fits
-_PLAYING = 6  # the work of picking a card and laying it
+_PLAYING = 8  # the work of picking a card and laying it
 
 # For each card, how much a probe likes it. It decides among cards that are otherwise as good.
 _Taste: TypeAlias = Sequence[float]

@@ -60,7 +60,7 @@ class Machine:
 
     def step(self, state: State, event: Event) -> State:
         key = state, event.card.index if isinstance(event, Accepted) else type(event)
-        self.work += 3 + 2 * self._state_work
+        self.work += 5 + 2 * self._state_work
         after = self._steps.get(key)
         if after is None:
             if len(self._steps) >= _MOST_REMEMBERED:
@@ -85,7 +85,7 @@ class Machine:
         for register, own, known in zip(self.registers, state, self._successors, strict=True):
             if own not in known:  # the highest card of a class stands for all of it
                 known[own] = [register.accept(own, c.bit_length() - 1) for c in self.classes]
-                self.work += 1 + len(self.classes) * (4 + register.width // 2) // 8
+                self.work += 1 + len(self.classes) * (3 + register.width) // 8
             rows.append(known[own])
         self.work += 2 + len(self.classes) * (6 + 2 * self._state_work) // 25
         return zip(*rows, strict=True) if rows else [state]
@@ -120,7 +120,7 @@ class Machine:
             return np.array(source.table[:MISSING], float)
 
         self.work += (
-            70 + 5 * self.weight + len(states) * (2 + len(self._reads) // 2 + self.weight // 3)
+            110 + 5 * self.weight + len(states) * (2 + len(self._reads) // 2 + self.weight // 3)
         )
         return evaluate(self._order, {read: reading(read) for read in self._reads})
 
