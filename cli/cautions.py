@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from ..grammar.analysis.cautions import cautions
+from ..grammar.analysis.cautions import cautions, cautions_on_each
 from ..grammar.library import find_rule
 from ..grammar.rule import Rule
 from .output import warn
@@ -17,7 +17,8 @@ def cautioned_rule(given: str) -> Rule:
 
 def caution_of_each(rules: Mapping[str, Rule], secret: bool = False) -> None:
     """A caution quotes its rule. So someone who is to find a `secret` is only told of it."""
-    for name, rule in rules.items():
-        found = cautions(rule)
-        for caution in ["eleusis check has one on its wording."] if found and secret else found:
-            warn(f"Caution, for {name}: {caution}")
+    if not secret:
+        for caution in cautions_on_each(rules):
+            warn(caution)
+    elif names := [name for name, rule in rules.items() if cautions(rule)]:
+        warn(f"Caution: eleusis check doubts the wording of {', '.join(names)}.")

@@ -20,6 +20,7 @@ ORIGINAL = load_rule("classic/alternate_colors")
 EDITED = ORIGINAL.file_text().replace("card.color != last.color", "card.rank != last.rank")
 STALE = ("Red and black take turns", "Ranks do not matter", "Alternate colours")
 SAID = "The card's rank must be different from the last card's rank."
+SLOW = pytest.mark.slow
 SEVENS = "card is not 7s or 8s"
 
 
@@ -88,6 +89,8 @@ def test_the_projector_states_the_rule_that_is_judged():
         (["play", "solo", "--rule", SEVENS], "quit\n"),
         (["play", "delfy", "--as", "dealer", "--against", "random"], f"{SEVENS}\n"),
         (["play", "solo", "--hand", "any"], f"5H\n{SEVENS}\nquit\n"),
+        pytest.param(["arena", "run", "--learners", "random", "--rules", SEVENS], "", marks=SLOW),
+        pytest.param(["benchmark", "--learner", "random", "--rules", SEVENS], "", marks=SLOW),
         (["match", "delfy", "--players", "random,random", "--rules", SEVENS], ""),
     ],
 )

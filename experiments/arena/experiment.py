@@ -1,11 +1,12 @@
 """An experiment: learners × rules × games × repeats."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from ...grammar.analysis.cautions import cautions_on_each
 from ...grammar.library.sets import rules_to_deal
 from ...oracle.games import game_named, has_secret
 from ...support.errors import EleusisError, quoted
@@ -33,6 +34,7 @@ class Experiment:
     opponents: tuple[Entrant, ...]
     games: tuple[Variant, ...]
     rules: Mapping[str, str]
+    cautions: Sequence[str] = ()  # on the wording of the rules, as they were given
 
     @property
     def entrants(self) -> tuple[Entrant, ...]:
@@ -103,7 +105,7 @@ def make_experiment(
     _check_names("game", [game.name for game in games])
     rules = rules_to_deal(settings.rules, home["rules"], settings.skip)
     texts = {name: rule.file_text() for name, rule in rules.items()}
-    experiment = Experiment(settings, learners, opponents, games, texts)
+    experiment = Experiment(settings, learners, opponents, games, texts, cautions_on_each(rules))
     _check_tables(experiment)
     return experiment
 

@@ -1,6 +1,6 @@
 """Wordings that are valid, but often not what their author means."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
 from ..core.registers import MISSING
@@ -21,6 +21,10 @@ def cautions(rule: Rule) -> list[str]:
         if isinstance(node, Binary):
             found += [*_on_wording(node), *_on_bare_qualities(node, rule), *_on_truth(node, rule)]
     return list(dict.fromkeys(found))
+
+
+def cautions_on_each(rules: Mapping[str, Rule]) -> list[str]:
+    return [f"Caution, for {name}: {one}" for name, rule in rules.items() for one in cautions(rule)]
 
 
 def on_plurals(rule: Rule) -> list[str]:
