@@ -136,7 +136,8 @@ def _advice(token: Token, before: list[Token]) -> str:
     if token.type == "DOTDOT" or token == "..":
         return "A range goes in a set: card.rank in {3..7}"
     if token.type == "COMMA":
-        return "Join tests with and or or, sentences with ; and list values in a set: {2, 3, 5}"
+        joints = "Join tests with and or or, sentences with ; and list values in a set: {2, 3, 5}"
+        return f"{joints}\n{_PATTERN}"
     if token.type in CLOSERS and not _unclosed(before):
         return "No bracket is open."
     if token.type in STARTS and last.type in ENDS:

@@ -108,12 +108,13 @@ def _refuse_if_a_sequence(items: list[_Item]) -> None:
             if _feature(left) == _feature(right) != "":
                 advice = f"Put or between alternatives. {_as_a_pattern(item.words)}"
                 raise RuleError(f"no card is both {left} and {right}", right.start_pos, advice)
-    if not any(item.connective == "," for item in items):
+    joints = {item.connective for item in items}
+    if "," not in joints:
         return
     named = [" ".join(item.words).lower() for item in items]
     repeats = len(set(named)) < len(named)
     every_card = any(set(values) <= set(named) for values in (SUITS, COLORS, PARITIES))
-    if repeats or (every_card and not any(item.connective == "or" for item in items)):
+    if repeats or (every_card and "or" not in joints):
         steps = list(map(_said, items))
         reason = "after is, a list names the alternatives for one card, not an order"
         raise RuleError(reason, items[0].words[0].start_pos, _as_a_pattern(steps))
@@ -197,7 +198,7 @@ class _Reader:
             words.append(self.peek())
             self.at += 1
         if self.on_line_of(words) and self.peek(1).type not in _GOES_ON:
-            self.take("card")
+            self.take("card", "cards")
         bracket = self.peek() in ("(", "[") and self.on_line_of(words)
         if not words or not (first or connective) or self.peek().type in _GOES_ON or bracket:
             self.at = began

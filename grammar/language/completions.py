@@ -41,6 +41,8 @@ class Completer:
         match node:
             case Binary("and" | "or"):
                 return [_joined(phrase) for phrase in self._phrases(_flattened(node), cards)]
+            case s.If(_, Binary() as then, Node() as rest) if self._may_go_on(then, rest):
+                return []
             case s.If(condition, then, otherwise):
                 others = self.readings(otherwise, cards) if otherwise else [None]
                 ways = self.readings(condition, (_LAST, _CARD)), self.readings(then, cards), others
@@ -61,8 +63,13 @@ class Completer:
                 joint, quality = rest[0]
                 of_it = self.values[id(test.left)].about_it and isinstance(test.left, Word)
                 harmless = of_it and joint == "or" and test.operator not in _NEGATIVE
-                if not harmless or _has_offset(test.right):
+                if not harmless or _offset(test.right, quality):
                     yield quality, _among(test, [part for _, part in rest], offsets=True)
+
+    def _may_go_on(self, then: Binary, otherwise: Node) -> bool:
+        """As in `then card.rank > 5 else 2`, where `card is 2` may not be meant."""
+        plain = then.operator in ("is", "==") and then.left == _CARD and not _varies(then.right)
+        return _comparison_in(then) and not plain and self._is_bare(otherwise)
 
     def _is_bare(self, node: Node) -> bool:
         if isinstance(node, Binary | Unary) and node.operator in (*s.LOGIC, "not"):
@@ -129,7 +136,7 @@ class Completer:
         """Whether the quality could stand where the comparison's right side does, or its end."""
         if test.operator in s.ORDERINGS:
             return False
-        if _has_offset(test.right) and isinstance(quality, Number):
+        if _offset(test.right, quality):
             return True
         # Of `{2, 3}` or `(2 or 3)`, the quality follows the last item; of a range, its end.
         before = test.right
@@ -165,16 +172,22 @@ def _has(subject: Node, quality: Node) -> Node:
     return Binary("is", subject, quality)
 
 
-def _has_offset(node: Node) -> bool:
-    """As `last.rank + 1` has."""
-    return isinstance(node, Binary) and node.operator in "+-*" and isinstance(node.right, Number)
+def _offset(value: Node, quality: Node) -> Node | None:
+    """After `last.rank + 1`, a bare `2` may be `last.rank + 2`, and `-1` may be `last.rank - 1`."""
+    match value, quality:
+        case Binary("+" | "-" | "*" as sign, start, Number()), Number():
+            return Binary(sign, start, quality)
+        case Binary("+" | "-", start, Number()), Unary("-", Number() as step):
+            return Binary("-", start, step)
+        case _:
+            return None
 
 
 def _among(test: Binary, qualities: list[Node], offsets: bool) -> Node:
     """The comparison, widened to the qualities. With `offsets`, `+ 1 or 2` is `+ 1 or + 2`."""
     right = test.right
-    if offsets and isinstance(right, Binary) and _has_offset(right):
-        qualities = [replace(right, right=q) if isinstance(q, Number) else q for q in qualities]
+    if offsets:
+        qualities = [_offset(right, quality) or quality for quality in qualities]
     items = right.items if isinstance(right, s.Set) else s.chain(right, "or")
     operator = "not in" if test.operator in _NEGATIVE else "in"
     return Binary(operator, test.left, s.Set((*items, *qualities)))

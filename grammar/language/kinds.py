@@ -78,7 +78,7 @@ def expect(value: Value, *kinds: Kind) -> Value:
 
 
 def mismatch(a: Value, b: Value, node: Node) -> RuleError:
-    advice = hint(a) or hint(b)
+    advice = hint(b) if b.kind is Kind.VERDICT else hint(a) or hint(b)
     if (a.kind, b.kind) == (Kind.CARD, Kind.TRUTH):
         advice = "A property does not say which card it is about: let low = rank <= 7"
     if b.kind is Kind.TRUTH and isinstance(b.node, Call) and b.node.name == "majority":
@@ -125,5 +125,7 @@ def closed(value: Value, readings: Iterable[Node] = ()) -> Value:
 
 def _one_of(readings: list[str]) -> str:
     if len(readings) > 1:
-        return "\n  ".join(["Write the one that you mean:", *readings])
-    return f"Write: {readings[0]}" if readings else "Say in full what each part is compared with."
+        return "\n  ".join(["Write the sentence as you mean it:", *readings])
+    if readings:
+        return f"Write the sentence as: {readings[0]}"
+    return "Say in full what each part is compared with."

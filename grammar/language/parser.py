@@ -13,7 +13,7 @@ from ..errors import RuleError
 from . import syntax
 from .advice import explain
 from .chains import ANYTHING_BUT
-from .printer import AND, ATOM, COMPARISON, level
+from .printer import AND, ATOM, COMPARISON, level, show
 from .syntax import Binary, Call, Node, Unary, Window, Word
 from .tokens import PostLexer
 from .words import is_rank
@@ -138,6 +138,9 @@ class _Builder(Transformer[Token, Node]):
     def repeats(self, subject: Node, keyword: Token, pattern: Node, anchor: Token | None) -> Node:
         if subject != Word("line"):
             raise RuleError("only the line repeats", subject.at, "Write: line repeats [red, black]")
+        if isinstance(pattern, syntax.Set):
+            advice = f"Write: line repeats {show(syntax.List(pattern.items))}"
+            raise RuleError("a pattern goes in square brackets", pattern.at, advice)
         return syntax.Repeats(pattern, anchor is not None, at=keyword.start_pos)
 
     def unary(self, operator: Token, operand: Node) -> Node:

@@ -30,15 +30,15 @@ _PHRASES = {
     "ACES_HIGH": r"ace (is |are )?high ",
     "FROM_STARTER": r"from (the )?starter ",
 }
-# Everyday ways to say a word, in lower case, or a token, in capitals. They stay on one line, and
-# give way to the author's names.
+# Everyday ways to say a word, in lower case, or a token, in capitals. They give way to the
+# author's names.
 _IDIOMS = {
     "last": r"(the )?(last|previous) card |the last ",
     "starter": r"(the )?(first|starter) card |the starter ",
     "card": r"(the )?(next|new|current) card |(the|this) card ",
-    "EXCEPT": r"(anything|everything|all|any( card| rank| suit| color)?) (, )?"
+    "EXCEPT": r"(anything( else)?|everything( else)?|all|any( card| rank| suit| color)?) (, )?"
     r"(but|except( for)?|other than|apart from) (not )?",
-    "ONLY": r"nothing (, )?(but|except( for)?|other than|apart from) ",
+    "ONLY": r"(nothing( else)?|none) (, )?(but|except( for)?|other than|apart from) ",
 }
 _PHRASE, _IDIOM = (
     re.compile("|".join(f"(?P<{kind}>{words})" for kind, words in table.items()))
@@ -112,7 +112,8 @@ def _idioms(tokens: Tokens, own: set[str]) -> Iterator[Token]:
     taken = 0
     while taken < len(tokens):
         token, ahead = tokens[taken], tokens[taken : taken + _LONGEST_PHRASE]
-        words = [word for word in ahead if word.line == token.line]
+        # A `card` on the next line starts the sentence after `let x = last`.
+        words = [word if word != "card" or word.line == token.line else ";" for word in ahead]
         idiom = _IDIOM.match(" ".join(words) + " ")
         if not idiom or own & {*idiom[0].split()}:
             taken += 1
