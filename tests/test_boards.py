@@ -147,6 +147,12 @@ def test_a_command_and_all_that_it_printed(eleusis, command):
         assert str(Layout.parse(text)) == GAME
 
 
+def test_the_sample_that_check_draws(eleusis):
+    printed = eleusis("check", "card is red and card is not AH").out
+    sample = Layout.parse(printed)
+    assert sample.line and sample == Layout.parse(printed.partition("layout:")[2])
+
+
 def test_the_pictures_of_a_match(eleusis, folder):
     eleusis("match", "eleusis", "--players", "random,random,random", "--save", "match.json")
     (folder / "printed.txt").write_text(eleusis("replay", "match.json").out, encoding="utf-8")

@@ -32,7 +32,8 @@ def with_column(title, values):
         "number,card,suit,accepted / 1,7D,D,yes / 2,2S,S,yes / 3,JC,C,no / 4,4H,H,yes",
         "card,rank,suit,color,ok / 7D,7,D,red,1 / 2S,2,S,black,1 / JC,J,C,black,0 / 4H,4,H,red,1",
         "last rank,last suit,rank,suit,accepted / 7,D,2,S,yes / 2,S,J,C,no / 2,S,4,H,yes",
-        "card,verdict / D7,yes / S2,yes / C11,no / H4,yes",
+        "rank,suit,ok,guess / 7,D,right,suit / 2,S,right,suit / J,C,wrong, / 4,H,right,",
+        "Card game,Tuesday / card,verdict / D7,yes / S2,yes / C11,no / H4,yes",
         # cards that are no plays
         "last card,card played,accepted / 7D,2S,yes / 2S,JC,no / 2S,4H,yes",
         "top card,my card,fits / 7D,2S,yes / 2S,JC,no / 2S,4H,yes",
@@ -138,6 +139,7 @@ def test_a_log_in_doubt(log, message):
         lines("1,7D,yes / 1,2S,yes / 1,JC,no / 2,QC,yes / 2,3S,no / 2,8H,yes"),
         lines("game,main,side / 1,7D, / 1,2S,JC / 2,QC,3S / 2,8H,"),
         f"# Game 1\n{FIRST}\n# Game 2\n{SECOND}",
+        lines("main,side / 7D, / 2S,JC /  / main,side / QC,3S / 8H,"),
         lines("main,7D,2S / side,,JC /  / main,QC,8H / side,3S,"),
     ],
 )
@@ -186,7 +188,7 @@ def test_every_command_takes_the_choice_of_a_game(eleusis, folder):
     assert json.loads(compared.out)["layout"] == SECOND
     assert "has no round 3: it holds 2" in eleusis("judge", "true", "log.csv#3").err
     assert "cannot read lag.csv:" in eleusis("judge", "true", "lag.csv#1").err
-    assert "-#1" in eleusis("judge", "true", "-", typed=log).err
+    assert "save it as a file and choose one" in eleusis("judge", "true", "-", typed=log).err
     assert (
         json.loads(eleusis("judge", "--json", "true", "--", "-#2", typed=log).out)["layout"]
         == SECOND

@@ -38,8 +38,9 @@ def main_line_of(table: Table) -> Column | None:
     """None if the table is a log."""
     for column in table.columns:
         labelled = labels_main_line(column.title) is not None
+        plays = column.role is Role.CARD and column.has_cards
         judges = names_verdicts(column.name) and any(map(_is_worded_verdict, column.cells))
-        if judges or (column.has_cards and column.role is Role.CARD and not labelled):
+        if (judges and not column.has_cards) or (plays and not labelled):
             return None
     return next((c for c in table.columns if c.has_cards and labels_main_line(c.title)), None)
 

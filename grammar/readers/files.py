@@ -7,7 +7,7 @@ from ...support.files import decode
 from ..errors import LayoutError
 from ..layout import Layout
 from .blocks import Game
-from .texts import is_record, read_games, several
+from .texts import SAVE_TO_CHOOSE, is_record, read_games, several
 from .workbooks import is_workbook, read_workbook
 
 STANDARD_INPUT = "the input"
@@ -40,8 +40,8 @@ def _game_of(games: list[Game], name: str, round: int | None) -> Layout:
 
 def _chosen(count: int, holds: str, name: str, round: int | None) -> int:
     if round is None and count > 1:
-        how = "-- -#1" if name == STANDARD_INPUT else f"{name}#1 (in Python, round=1)"
-        raise LayoutError(f"{name} {holds}; choose one, as in {how}")
+        choice = f"choose one, as in {name}#1 (in Python, round=1)"
+        raise LayoutError(f"{name} {holds}; {SAVE_TO_CHOOSE if name == STANDARD_INPUT else choice}")
     if round is not None and not 1 <= round <= count:
         raise LayoutError(f"{name} has no round {round}: it holds {count}")
     return (round or 1) - 1

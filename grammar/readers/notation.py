@@ -19,9 +19,9 @@ ARROW = rf"[-–—=]{{0,3}}[{_TIPS}]+"
 _LINK = rf"{ARROW}|\||(?<=\S )[-–—](?= )|(?<=\S)[-–—](?=\S)"
 _LETTER = rf"[^\s,;\[\](){{}}#|{_TIPS}]"
 _TOKEN = re.compile(
-    rf"#.*|[\[\](){{}}]|(?P<link>{_LINK})"
+    rf"(?=[^\s,;])(?:#.*|[\[\](){{}}]|(?P<link>{_LINK})"
     rf"|[{QUOTES}]*{WRITTEN_CARD}[{QUOTES}]*(?:(?!{_LETTER})|(?={_LINK}))"
-    rf"|{_LETTER}+(?: +(?i:of) +{_LETTER}+)?"
+    rf"|{_LETTER}+(?: +(?i:of) +{_LETTER}+)?)"
 )
 
 

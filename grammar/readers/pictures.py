@@ -23,7 +23,7 @@ _SIDE = re.compile(rf"(?:side | {{5}})(?:[ ({{]{_CARD}[ )}}]| {{5}})*")
 # From one of these to the end of its paragraph, a command names cards that are no further plays.
 _OUTPUT = re.compile(
     r"\beleusis(\.exe)? [a-z]+ |^\s*(The rule (contradicts|accepts|refuses)|Playable now|Your hand"
-    r"|In English|It is contradicted|It expects|belief +rule|The guess of|No rule that"
+    r"|It is contradicted|It expects|belief +rule|The guess of|No rule that"
     r"|The secret was|.* in hand\b|Play a card|#)"
 )
 
@@ -85,7 +85,9 @@ def _wraps(bands: list[Rows], stacks: Rows) -> bool:
 
 
 def _check_around(lines: list[str], drawn: set[int]) -> None:
-    numbered = enumerate(lines)
+    # Above its sample, `check` speaks only of the rule.
+    sample = next((n for n, line in enumerate(lines) if "A sample layout:" in line), 0)
+    numbered = enumerate(lines[sample:], sample)
     for _, paragraph in groupby(numbered, lambda pair: pair[0] in drawn or not pair[1].strip()):
         for number, line in paragraph:
             if number in drawn or _OUTPUT.search(line):

@@ -105,13 +105,14 @@ def _explains(title: str) -> bool:
 
 def after_header(rows: Rows) -> int | None:
     """The row after a header that we know, if there is one."""
-    found = None
+    known: dict[int, int] = {}  # for each row that could be the header, how many headings we know
     for number, row in enumerate(rows[:HEAD]):
         if not any(map(is_card, row)) and _heads(row, rows[number + 1 :][:HEAD]):
-            found = number + 1
-        elif found and any(map(is_verdict, row)):
+            names = map(heading, row)
+            known[number + 1] = sum(role_of(n) != Role.UNKNOWN or names_verdicts(n) for n in names)
+        elif known and any(map(is_verdict, row)):
             break
-    return found
+    return max(known, key=known.__getitem__, default=None)
 
 
 def _heads(row: Sequence[str], below: Rows) -> bool:

@@ -24,6 +24,7 @@ from .pictures import read_pictures
 from .rows import text_rows
 from .sheets import read_sheet
 
+SAVE_TO_CHOOSE = "save it as a file and choose one, as in log.csv#1"
 _LONGEST_TEXT, _LONGEST_ROW = 100 * LONGEST_LAYOUT, 100_000
 _COLOURS_AND_FENCES = re.compile(r"\x1b\[[\d;]*m|^ *```\w* *$", re.MULTILINE)
 _COMMENT = re.compile("#.*")
@@ -37,8 +38,7 @@ def read_events(text: str) -> list[Event]:
     """Of a text that holds one game."""
     games = read_games(text)
     if len(games) > 1:
-        advice = "keep one, or save the text and choose one, as in log.csv#1"
-        raise LayoutError(f"this text {several(games)}; {advice}")
+        raise LayoutError(f"this text {several(games)}; {SAVE_TO_CHOOSE}")
     return games[0].events
 
 
