@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from serving import PATIENCE, SAME, SECRET, Client
 
-from eleusis import Layout, parse_rule
+from eleusis import Layout, load_rule, parse_rule
 
 pytestmark = pytest.mark.slow
 
@@ -316,6 +316,26 @@ def test_solo_and_puzzles_in_class(server, browser, kind):
                 shot(room.wall, f"wall-{kind.lower()}")
     room.ended()
     sees(room.pupils[1], f"Your score: {27 if kind == 'Solo' else 8}")
+
+
+def test_cautions_and_a_secret_from_the_library(server, browser):
+    room = Class(server, browser, "Ana")
+    teacher, (pupil,) = room.teacher, room.pupils
+    press(teacher, "Solo")
+    teacher.get_by_label("Secret rule").select_option("own")
+    state(teacher, "card is not 7s or 8s")
+    sees(teacher, "8s is one card")
+    shot(teacher, "teacher-caution")
+    state(teacher, load_rule("classic/alternate_colors").file_text())
+    press(teacher, "Start the round")
+    state(pupil, "card is not Ks")
+    sees(pupil, "Ks is one card")
+    shot(pupil, "phone-caution")
+    press(teacher, "End and score")
+    room.ended()
+    sees(room.wall, "The card's colour must be different from the last card's colour.")
+    sees(room.wall, "In short: Red and black take turns.")
+    shot(room.wall, "wall-secret")
 
 
 def test_the_front_page_by_keyboard(server, browser):

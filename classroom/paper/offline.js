@@ -29,6 +29,7 @@ function turnUp() {
 function draw(text, card = null) {
   shown = card;
   part("said").textContent = text;
+  part("said").className = text.length > 120 ? "long" : "";
   part("turn").textContent = card ? "Give the verdict" : "Turn up a card";
   part("felt").replaceChildren(drawLayout(plays));
   fitLayout(part("felt").firstChild);
