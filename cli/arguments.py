@@ -11,6 +11,7 @@ from typer import Argument, Option
 
 from ..grammar.layout import Layout
 from ..grammar.readers.files import STANDARD_INPUT, read_layout
+from ..grammar.readers.texts import only_game
 from ..grammar.rule import parse_rule
 from ..inducer.registry import LEARNERS
 from ..oracle.games import GAMES
@@ -65,7 +66,7 @@ def find_layout(given: str) -> Layout:
         return read_layout(*_read(file), int(number), layouts_in)
     if _names_file(given):
         return read_layout(*_read(given), None, layouts_in)
-    return Layout.parse(given)
+    return Layout.of(only_game(given))
 
 
 def _names_file(given: str) -> bool:

@@ -129,6 +129,12 @@ def test_refused_starters_as_we_store_them(stored):
     assert str(Layout.parse(stored)) == stored
 
 
+def test_but_a_person_who_gives_them_is_asked(eleusis, folder):
+    (folder / "list.txt").write_text("[7D 2S 4H]")
+    for given in ("list.txt", "[7D 2S 4H]"):
+        assert "square brackets mean refused" in eleusis("judge", "true", given).err
+
+
 @pytest.mark.parametrize(
     "command",
     [

@@ -173,6 +173,11 @@ def test_a_column_that_parts_no_games(title, values):
     assert str(Layout.parse(with_column(title, values))) == f"{FIRST} {SECOND}"
 
 
+def test_a_last_block_may_have_one_row():
+    with pytest.raises(EleusisError, match="more than one game"):
+        Layout.parse(with_column("week", "1,1,1,1,1,2"))
+
+
 def test_a_dealer_who_deals_again_deals_a_new_game(tmp_path):
     (file := tmp_path / "log").write_text(with_column("dealer", "Ana,Ana,Ben,Ben,Ana,Ana"))
     assert str(load_layout(file, 3)) == "[3S] 8H"

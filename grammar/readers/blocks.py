@@ -113,7 +113,9 @@ def _games_named(column: Column, plays: list[int]) -> dict[int, str]:
         case _:
             # Players may take two turns running, but then their names come round again.
             once = len(runs) == len({*values}) and 2 * len(runs) <= len(plays)
-            in_blocks = (once and len(runs) - runs.count(1) > 1) or min(runs) > 2
+            long = [run for run in runs if run > 1]
+            # A first row that stands apart may only be the starter's.
+            in_blocks = (once and (runs[0] > 1 or len(long) > 1)) or min(runs) > 2
             remarks = 2 * written.count("") > len(plays) and not re.search(r"\d", written[0])
             answers = all(is_verdict(value) and not value.isdigit() for value in values)
             cuts = in_blocks and not (remarks or answers)

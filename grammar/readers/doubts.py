@@ -32,11 +32,10 @@ def in_doubt(as_line: list[Event], as_boards: list[list[Event]]) -> LayoutError:
 
 
 def check_not_a_list(text: str, events: list[Event]) -> None:
-    """Refused starters alone are believed only as we write them: `[5H 6C]`."""
+    """`[5H, 6C, 9D]` is likelier to be a list than three refused starters."""
     if any(isinstance(event, Accepted) for event in events):
         return
-    ours = " ".join(text.upper().split()) == write_events(events)
-    if (len(events) > 1 and not ours) or re.search(f"[{QUOTES}]", text):
+    if len(events) > 1 or re.search(f"[{QUOTES}]", text):
         raise LayoutError("square brackets mean refused cards; write a main line without them")
 
 

@@ -1,6 +1,7 @@
 """The games in a text, whose kind is told from its content."""
 
 import re
+from contextlib import suppress
 from unicodedata import normalize
 
 from ...support.errors import quoted
@@ -19,7 +20,7 @@ from .doubts import (
     has_label,
     in_doubt,
 )
-from .notation import LONGEST_LAYOUT, TOO_LONG, read_notation
+from .notation import LONGEST_LAYOUT, TOO_LONG, read_notation, write_events
 from .pictures import read_pictures
 from .rows import text_rows
 from .sheets import read_sheet
@@ -35,7 +36,14 @@ def is_record(text: str) -> bool:
 
 
 def read_events(text: str) -> list[Event]:
-    """Of a text that holds one game."""
+    """Of a text that holds one game. Any layout reads back as it is written, even `[5H 6C]`."""
+    with suppress(LayoutError, TypeError):
+        if write_events(events := read_notation(text)) == text:
+            return events
+    return only_game(text)
+
+
+def only_game(text: str) -> list[Event]:
     games = read_games(text)
     if len(games) > 1:
         raise LayoutError(f"this text {several(games)}; {SAVE_TO_CHOOSE}")
