@@ -34,7 +34,10 @@ def distances(parts: Sequence[Term], values: Mapping[Term, Array]) -> Distances:
 
 
 def _of(term: Term, values: Mapping[Term, Array], known: Mapping[Term, Distances]) -> Distances:
-    operator, arguments = (term.operator, term.arguments) if isinstance(term, Apply) else ("", ())
+    plain = _unless(values[term] == 0), _unless(values[term] == 1)
+    if not isinstance(term, Apply):
+        return plain
+    operator, arguments = term.operator, term.arguments
     tests = [known[argument] for argument in arguments if argument in known]
     match operator, tests:
         case "not", [(to_false, to_true)]:
@@ -64,7 +67,7 @@ def _of(term: Term, values: Mapping[Term, Array], known: Mapping[Term, Distances
             gap = sign * (values[arguments[0]] - values[arguments[1]]) + strict
             return _scaled(1 - gap), _scaled(gap)
         case _:
-            return _unless(values[term] == 0), _unless(values[term] == 1)
+            return plain
 
 
 def _unless(there: np.ndarray) -> Array:

@@ -20,6 +20,7 @@ from .words import is_rank
 
 LONGEST_RULE = 50_000
 WIDEST_WINDOW = 60
+_SUITS = [Word(suit) for suit in SUITS]
 
 
 def parse(text: str) -> Node:
@@ -88,7 +89,7 @@ def _window(token: Token | None) -> Window | None:
 def _refuse_an_unclear_but(left: Node, right: Node) -> None:
     """ "Red but odd" adds a demand. "Red but the queen" may add one or make an exception."""
     noun = [*syntax.walk(right)][-1]
-    names_cards = is_rank(noun) or isinstance(noun, syntax.CardName) or noun in map(Word, SUITS)
+    names_cards = is_rank(noun) or isinstance(noun, syntax.CardName) or noun in _SUITS
     is_quality = not isinstance(right, Call) and all(
         level(part) in (AND, ATOM) for part in syntax.walk(right)
     )
