@@ -11,6 +11,8 @@ from ..grammar.events import Column, NoPlay, columns
 from ..grammar.language.english import english
 from ..grammar.layout import Layout
 from ..oracle.game import Scores
+from ..oracle.games import game_named
+from ..oracle.games.card_round import CardRound
 from ..oracle.games.domino_round import DominoRound
 from ..oracle.moves import Tile
 from ..oracle.records import Record, replay
@@ -113,6 +115,9 @@ def say_ending(record: Record) -> None:
         say()
         say(Text.assemble("The secret was: ", text(record.rule, "bold")))
         say(english(record.rule.tree))
+        game = game_named(record.game)
+        if issubclass(game, CardRound) and record.edition < game.latest_edition:
+            say("The round was played under earlier rulings, and keeps the scores that it got.")
     for seat, guess, (right, depth) in record.guesses:
         verdict = "right" if right else "wrong"
         if depth is not None:

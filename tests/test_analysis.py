@@ -225,6 +225,8 @@ def test_the_shortcut_proves_nothing_false(seed):
         ("aces high; card.rank == 1 or card is red", "'card.rank == 1' is never true"),
         ("starter is ace; card.rank > last.rank", "lets any card start"),
         ("count(Ks) < 2", "Ks is one card, the K of spades"),
+        ("card is red but not aces and face cards", "not (ace or face)"),
+        ("card.rank == last.rank +- 1", "only subtracts"),
         ("CARD IS NOT 10S", "10s is one card"),
         ("card is [hearts, hearts, spades]", "line repeats [hearts, hearts, spades]"),
         ("card.suit != hearts or card.suit != spades", "is always true"),

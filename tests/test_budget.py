@@ -42,6 +42,7 @@ def test_a_guess_that_fails_only_on_seven_equal_ranks_is_wrong():
         "sum(rank in last 8) == 100",
         "sum(rank in last 8) < 12",
         "highest(rank in last 12) < 3",
+        "all(card.rank in last 6) and previous is refused and position > 30",
         "count(king) == 40",
         "run(color) > 30",
         "count(red) - count(black) > 150",

@@ -35,8 +35,10 @@ def test_a_header_stays_on_a_rewording_and_the_authors_own_lines_always_do():
     assert parse_rule(f"{ORIGINAL.header}card is red xor last is red").header == ORIGINAL.header
     partly_own = EDITED.replace(ORIGINAL.header.description, "No pairs.")
     assert parse_rule(partly_own).header == Header(description="No pairs.")
-    own = "title: Mine\nhint: Ranks do not matter.\nlevel: easy\ncard is red"
-    assert parse_rule(own).header == Header("Mine", hint="Ranks do not matter.", level="easy")
+    own = "title: Mine\nhint: Ranks do not matter.\nlevel: easy\n"
+    true_of_it = Header("Mine", hint="Ranks do not matter.", level="easy")
+    assert parse_rule(f"{own}card is red").header == true_of_it
+    assert parse_rule(f"{own}card.rank > last.rank").header == Header("Mine", level="easy")
 
 
 def test_an_edited_generated_rule_gets_its_own_hint():

@@ -20,8 +20,9 @@ from .warm import RunContext, contestant_for, dismiss, new_run
 # through only one: an entrant that fails now and then is not broken, and forfeits those rounds.
 PRACTICE = (
     "if last is face then card is black else card.parity != last.parity",
-    "card.color != last.color",
-    "card is red",
+    # Easier, but not what a first draft guesses, since a win would end the round before its bug.
+    "card is not clubs",
+    "card is black or ace",
 )
 _IN_PRACTICE = (
     "\nIt failed in every practice round; eleusis arena verify shows more. To let it forfeit its "

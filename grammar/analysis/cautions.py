@@ -10,6 +10,7 @@ from ..language.completions import Completer
 from ..language.kinds import Kind, plural_advice
 from ..language.printer import show
 from ..language.syntax import Binary, Node, Word
+from ..language.words import is_noun
 from ..rule import Rule
 from .cases import open_conditions
 
@@ -60,6 +61,13 @@ def _on_wording(node: Binary) -> Iterator[str]:
         case Binary("is" | "in", _, s.Set(items) | s.List(items)) if len({*items}) < len(items):
             pattern = show(s.Repeats(s.List(items)))
             yield f"'{show(node)}' allows any of these at any time. For that order: {pattern}"
+        case Binary("+", _, s.Unary("-", s.Number(step))):
+            yield f"'{show(node)}' only subtracts. For either way: abs(… - …) == {step}"
+        case Binary("and", s.Unary("not", a) | Binary("and", _, s.Unary("not", a)), b) if all(
+            map(is_noun, (a, b))
+        ):
+            both = show(s.Unary("not", Binary("or", a, b)))
+            yield f"'{show(node)}' demands {show(b)}. To leave both out: {both}"
         case Binary("unless", Word("anything" | "true") | Binary("is", _, Word("anything")), test):
             refusal = show(s.Unary("not", test))
             yield f"An unless lifts a demand, and refuses nothing. To refuse cards: {refusal}"

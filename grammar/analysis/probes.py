@@ -20,8 +20,8 @@ from ..cards import ALL, Mask, cards_in
 from ..core.machine import Machine
 from ..core.registers import MISSING, Latest, Register, TableRegister
 from ..core.terms import Read, Term, ordered
-from ..events import ACCEPTED, REFUSED, Accepted, Event
-from ..layout import LONGEST_LAYOUT, Layout
+from ..events import ACCEPTED, REFUSED, Accepted, Event, Refused
+from ..layout import LONGEST_LAYOUT, Layout, last_step
 from .explore import Budget, example_card
 from .nearness import distances, is_test
 from .walks import Position, random_games
@@ -58,9 +58,8 @@ class _Prober:
         machine, met = self.machine, [self.start]
         with budget.share(budget.left // 4) as part:
             for refusals in {False, machine.sees_refusals}:
-                met += random_games(
-                    machine, [self.start] * _GAMES, self.rng, _TURNS, refusals, part
-                )
+                starts = [self.start] * _GAMES
+                met += random_games(machine, starts, self.rng, _TURNS, refusals, part)
         yield from met
         goals = self._rare_goals(met)
         with budget.share(budget.left // 2) as part:
@@ -96,7 +95,13 @@ class _Prober:
         for fitting in filter(None, (kind & mask for kind in kinds)):
             card = max(cards_in(fitting), key=lambda card: (taste[card.index], self.rng.random()))
             plays.append(ACCEPTED[card.index])
-        if self.machine.sees_refusals and mask != ALL and position.layout:
+        latest = last_step(position.layout)  # a second refusal in a row would change nothing
+        if (
+            self.machine.sees_refusals
+            and mask != ALL
+            and latest
+            and not isinstance(latest[1], Refused)
+        ):
             plays.append(REFUSED[example_card(ALL & ~mask, used=0).index])
         return plays
 
@@ -105,9 +110,9 @@ class _Prober:
         parts = ordered([goal.test], inf)
         window = max((register.width for register in _registers(goal)), default=1)
         nearest, idle = inf, 0
-        while idle < window + _PATIENCE and (
-            plays := self._plays(position, machine.classes, taste)
-        ):
+        while idle < window + _PATIENCE:
+            if not (plays := self._plays(position, machine.classes, taste)):
+                return
             layouts = [position.layout.add(play) for play in plays]
             states = [machine.step(position.state, play) for play in plays]
             values = machine.values(states)

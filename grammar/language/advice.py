@@ -22,16 +22,21 @@ _CHARACTERS = {
 }
 _CASE = "A case starts with its condition: if last is even then card is red"
 _PATTERN = "For cards that follow in an order, write: line repeats [red, red, black]"
-_SIGNS = "Compare with == != < <= > >=, as in"
+_HIGHER = "Higher is >, as in card.rank > last.rank; higher or equal is >=; not higher is <=."
+_LOWER = "Lower is <, as in card.rank < last.rank; lower or equal is <=; not lower is >=."
+_SAME = "The same is ==, as in card.suit == last.suit; not the same is !=."
+_DIFFERENT = "Different is !=, as in card.color != last.color; not different is ==."
 # Words of everyday speech that the language lacks. Each has advice that says the same.
 _PHRASINGS = {
     word: advice
     for words, advice in {
-        "higher greater above bigger larger": f"{_SIGNS} card.rank > last.rank",
-        "lower less below smaller": f"{_SIGNS} card.rank < last.rank",
-        "same equal equals matches": f"{_SIGNS} card.suit == last.suit",
-        "different differs opposite alternates changes": f"{_SIGNS} card.color != last.color",
+        "higher greater above bigger larger": _HIGHER,
+        "lower less below smaller": _LOWER,
+        "same equal equals matches": _SAME,
+        "different differs opposite alternates changes": _DIFFERENT,
         "between": BETWEEN,
+        "nor": "For neither, write: card is neither hearts nor spades, or not in {hearts, spades}",
+        "isnt arent doesnt cant cannot": "Write it out in full, as in: card is not red",
         "except excluding without": "To leave cards out, write: but not",
         "length": "The length of the line is position - 1.",
         "number": "A card's number is its rank. The number cards are {2..10}, or {A..10}.",
@@ -94,7 +99,7 @@ def phrasing_advice(word: str) -> str:
 
 def nearest_word(word: str, known: list[str]) -> str:
     """A guess at a misspelt word. `uneven` is near `even`, and means the opposite."""
-    opposite = re.fullmatch(r"(?:un|non|not)_?(\w+)", word)
+    opposite = re.fullmatch(r"(?:un|non|not|no)_?(\w+)", word)
     if opposite and opposite[1] in known:
         return f"did you mean not {opposite[1]}?"
     return did_you_mean(_OTHER_WORDS.get(word, word), known)
@@ -102,7 +107,7 @@ def nearest_word(word: str, known: list[str]) -> str:
 
 def _slip(token: Token, before: list[Token], keywords: Sequence[str]) -> str:
     """Advice on a word of everyday speech nearby, or on a misspelt keyword."""
-    for word in [token.value, *before[-5:]]:
+    for word in [*before[-5:], token.value]:
         if advice := phrasing_advice(word):
             return advice
     if before and before[-1] == "ace" and token == "low":

@@ -19,6 +19,7 @@ _GOES_ON = ("COMPARISON", "IS", "IN", "NOT", "PLUS", "MINUS", "TIMES", "MOD", "D
 ANYTHING_BUT = "anything but"
 BETWEEN = "Put a range after in, or after not in. It includes both its ends: {5..9}"
 _NESTING = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
+_PART_ENDS = (",", ";", "if", "then", "else", "unless")
 _ARTICLES = ("a", "an", "the", "either")
 _CONNECTIVES = {"or": "or", "nor": "or", "and": "and", "but": "but", "xor": "xor"}
 # A card has only one value of each feature.
@@ -43,10 +44,15 @@ def bracket_qualities(tokens: list[Token], own: set[str]) -> list[Token]:
         if token.type == "IS" and following.type in ("IN", "WINDOW"):
             continue  # "is in" says no more than "in"
         if token.type == "EXCEPT":
-            done += _excepted(reader.items(), token, after_is=done[-1:] == ["is"])
+            items, after_is = reader.items(), done[-1:] == ["is"]
+            if done[-1:] == ["{"] or (not after_is and reader.list_goes_on()):
+                advice = "Put brackets round all that is left out: anything but (last.suit or low)"
+                raise RuleError("it is unclear how much this leaves out", token.start_pos, advice)
+            done += _excepted(items, token, after_is)
             continue
         done.append(token)
         if token.type == "IS" and (items := reader.items()):
+            _refuse_if_a_sequence(items, goes_on=reader.peek() == ",")
             done += _bracketed(items, _connective(items), token)
     return done
 
@@ -88,7 +94,6 @@ def _connective(items: list[_Item]) -> str:
     at = items[-1].words[0].start_pos
     if items[0].words[0] == "between" and len(items[0].words) > 1:
         raise RuleError("there is no between", items[0].words[0].start_pos, BETWEEN)
-    _refuse_if_a_sequence(items)
     if len(connectives) > 1:
         advice = "Add brackets, as in: card is ((hearts or spades) and even)"
         raise RuleError(f"these qualities mix {' with '.join(sorted(connectives))}", at, advice)
@@ -101,7 +106,7 @@ def _connective(items: list[_Item]) -> str:
     return connective
 
 
-def _refuse_if_a_sequence(items: list[_Item]) -> None:
+def _refuse_if_a_sequence(items: list[_Item], goes_on: bool) -> None:
     """ "Red, red, black" and "red black" are what the line does, not what one card may be."""
     for item in items:
         for left, right in pairwise(item.words):
@@ -115,7 +120,7 @@ def _refuse_if_a_sequence(items: list[_Item]) -> None:
     repeats = len(set(named)) < len(named)
     every_card = any(set(values) <= set(named) for values in (SUITS, COLORS, PARITIES))
     if repeats or (every_card and "or" not in joints):
-        steps = list(map(_said, items))
+        steps = [*map(_said, items), *(["…"] if goes_on else [])]
         reason = "after is, a list names the alternatives for one card, not an order"
         raise RuleError(reason, items[0].words[0].start_pos, _as_a_pattern(steps))
 
@@ -174,6 +179,17 @@ class _Reader:
             return ""
         self.at += 1
         return word
+
+    def list_goes_on(self) -> bool:
+        """Whether `and` or `or` follows, on this line and in this part of the sentence."""
+        depth, line = 0, self.peek(-1).line
+        for token in self.tokens[self.at :]:
+            depth += _NESTING.get(token.value, 0)
+            if depth < 0 or (depth == 0 and (token in _PART_ENDS or token.line != line)):
+                return False
+            if depth == 0 and token in _CONNECTIVES:
+                return True
+        return False
 
     def items(self) -> list[_Item]:
         found: list[_Item] = []

@@ -102,10 +102,12 @@ class Completer:
         combined = islice(product(*choices), MOST_READINGS)
         return [[part for piece in pieces for part in piece] for pieces in combined]
 
-    def _continued(self, test: Node, rest: _Phrase) -> list[tuple[Node, _Phrase]]:
+    def _continued(
+        self, test: Node, rest: _Phrase, negated: bool = False
+    ) -> list[tuple[Node, _Phrase]]:
         """The ways to take a comparison and the qualities after it: as one test, or as several."""
         if isinstance(test, Unary):
-            ways = self._continued(test.operand, rest)
+            ways = self._continued(test.operand, rest, negated=True)
             return [(Unary("not", first), others) for first, others in ways]
         assert isinstance(test, Binary)
         qualities = [quality for _, quality in rest]
@@ -116,13 +118,15 @@ class Completer:
             for subject in self._subjects(test.left, qualities[0])
         ]
         if test.operator in s.ORDERINGS:
+            if _offset(test.right, qualities[0]):
+                return []
             again: _Phrase = [(joint, replace(test, right=quality)) for joint, quality in rest]
             return [(test, again)] if all(map(_varies, qualities)) else apart
         together = dict.fromkeys(_among(test, qualities, offsets) for offsets in (True, False))
         shared: list[tuple[Node, _Phrase]] = [(way, []) for way in together]
         if all(self._is_alike(test, quality) for quality in qualities):
             return shared
-        return apart + shared if test.operator in _NEGATIVE else apart
+        return shared + apart if negated or test.operator in _NEGATIVE else apart
 
     def _subjects(self, compared: Node, quality: Node) -> list[Node]:
         """What a quality of its own may be about, after a comparison of `compared`."""
@@ -147,11 +151,8 @@ class Completer:
         if _varies(quality) and test.operator in _NEGATIVE:  # is not last.suit or last.rank
             return True
         # A king is no likely value of a sum: in `card.rank + last.rank == 9 or king`, it is a card.
-        if (
-            isinstance(test.left, Binary | s.Call)
-            and isinstance(quality, Word)
-            and is_rank(quality)
-        ):
+        is_worked_out = isinstance(test.left, Binary | s.Call)
+        if is_worked_out and isinstance(quality, Word) and is_rank(quality):
             return False
         return self.values[id(before)].kind is self.values[id(quality)].kind
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from lark import Lark, Token, Transformer, UnexpectedInput, v_args
 
-from ..cards import SUITS, Card
+from ..cards import Card
 from ..errors import RuleError
 from . import syntax
 from .advice import explain
@@ -16,11 +16,10 @@ from .chains import ANYTHING_BUT
 from .printer import AND, ATOM, COMPARISON, level, show
 from .syntax import Binary, Call, Node, Unary, Window, Word
 from .tokens import PostLexer
-from .words import is_rank
+from .words import is_noun
 
 LONGEST_RULE = 50_000
 WIDEST_WINDOW = 60
-_SUITS = [Word(suit) for suit in SUITS]
 
 
 def parse(text: str) -> Node:
@@ -89,11 +88,10 @@ def _window(token: Token | None) -> Window | None:
 def _refuse_an_unclear_but(left: Node, right: Node) -> None:
     """ "Red but odd" adds a demand. "Red but the queen" may add one or make an exception."""
     noun = [*syntax.walk(right)][-1]
-    names_cards = is_rank(noun) or isinstance(noun, syntax.CardName) or noun in _SUITS
     is_quality = not isinstance(right, Call) and all(
         level(part) in (AND, ATOM) for part in syntax.walk(right)
     )
-    if names_cards and is_quality and not isinstance(left, Unary):
+    if is_noun(noun) and is_quality and not isinstance(left, Unary):
         advice = "To leave those cards out, write but not. To demand both, write and."
         raise RuleError("this but reads two ways", noun.at, advice)
 

@@ -1,7 +1,7 @@
 """The built-in words and their other spellings."""
 
 from ..cards import NUMBER_WORDS, RANK_WORDS, SUIT_SPELLINGS, SUITS
-from .syntax import Node, Number, Word
+from .syntax import CardName, Node, Number, Word
 
 RANK_NAMES = RANK_WORDS | {word[0]: rank for word, rank in RANK_WORDS.items()}
 COLORS, PARITIES, VERDICTS = ("black", "red"), ("even", "odd"), ("refused", "accepted")
@@ -34,3 +34,9 @@ SPELLINGS = {
 def is_rank(node: Node) -> bool:
     """A number, or a word such as `queen`."""
     return isinstance(node, Number) or (isinstance(node, Word) and node.text in RANK_NAMES)
+
+
+def is_noun(node: Node) -> bool:
+    """Whether it names some cards, as "kings" and "hearts" do, rather than describing them."""
+    named = isinstance(node, Word) and node.text in (*SUITS, "face")
+    return named or is_rank(node) or isinstance(node, CardName)

@@ -9,7 +9,7 @@ from functools import cache
 from ..analysis.compare import compare_within
 from ..analysis.explore import Budget
 from ..analysis.generate import GENERATED
-from ..analysis.reads import WATCH, hint_for
+from ..analysis.reads import WATCH, depends_on, hint_for
 from ..language.header import Header, split_header
 from ..rule import Rule
 from .contents import library_rule, library_rule_names, library_text
@@ -32,6 +32,12 @@ def _is_copied(header: Header, original: Header) -> bool:
     return "description" in shared or len(shared & {"title", "hint", "source"}) > 1
 
 
+def _has_a_stray_hint(rule: Rule) -> bool:
+    """Whether its hint is the library's, but the rule depends on more than any that has it."""
+    hinted = [library_rule(n) for n, ours in _headers().items() if ours.hint == rule.header.hint]
+    return bool(hinted) and not any({*depends_on(rule)} <= {*depends_on(one)} for one in hinted)
+
+
 def with_true_header(rule: Rule) -> Rule:
     """The rule, without those lines of its header that we wrote for another."""
     header = rule.header
@@ -41,10 +47,12 @@ def with_true_header(rule: Rule) -> Rule:
         return Rule(rule.tree, replace(header, hint=hint_for(rule)))
     originals = [library_rule(n) for n, ours in _headers().items() if _is_copied(header, ours)]
     verdicts = (compare_within(one, rule, Budget(_BUDGET)).verdict for one in originals)
-    if not originals or "equal" in verdicts:
+    if "equal" in verdicts:
         return rule
     stale = {key for original in originals for key in _shared(header, original.header)}
-    return Rule(rule.tree, replace(header, **dict.fromkeys(stale, "")))
+    if header.hint and _has_a_stray_hint(rule):
+        stale.add("hint")
+    return Rule(rule.tree, replace(header, **dict.fromkeys(stale, ""))) if stale else rule
 
 
 def library_description(rule: Rule) -> str:

@@ -12,7 +12,9 @@ from .cells import cards_mentioned, is_card, is_verdict, plain
 from .headings import Role, names_verdicts
 from .tables import Column, Table
 
-NEW_GAME = re.compile(r"\W*(?:(?:new|next|second) (?:game|round)|(?:game|round|match|table)\W*\d+)")
+NEW_GAME = re.compile(
+    r"\W*(?:(?:new|next|another|second|third) (?:game|round)|(?:game|round|match|table|rule)\W*\d+)"
+)
 _CLOCK = re.compile(r"(?P<day>.*?)[ t]?(?P<time>\d?\d:\d\d(:\d\d)?)(?P<rest>.*)")
 
 

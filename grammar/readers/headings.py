@@ -29,7 +29,7 @@ _ROLES = (
     (Role.NOTE, r"guess\w*|predict\w*|expect\w*|hypothes[ie]s|theory|my rule|tentative|hint"),
     (Role.NOTE, "score|point|token|total|reward|penalty|left|remaining|size|streak|confidence"),
     (Role.NOTE, "colou?r|parity|suit|rank|value|drawn?|drew|(card|hand) count|feedback"),
-    (Role.NOTE, "length|odd|even"),
+    (Role.NOTE, "length|odd|even|stage|phase|mistakes|errors"),
     (Role.HAND, "hand|held|holding|option"),
     (Role.EARLIER, r"prev\w* ?\d|(last|previous) (\d|two|three|but)|second (to )?last|back|ago"),
     (Role.PREVIOUS, r"prev\w*|prior|last (card )?(play|played|move)"),
@@ -83,6 +83,11 @@ def is_aside(name: str) -> bool:
 
 def is_prediction(name: str) -> bool:
     return bool(re.search(r"\b(predict|expect)", name))
+
+
+def may_be_a_prediction(name: str) -> bool:
+    """If it holds verdicts. These words also head guesses at the rule, and cards."""
+    return bool(re.search(r"\b(guess|call|bet)", name))
 
 
 def is_vague(name: str) -> bool:

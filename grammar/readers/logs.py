@@ -15,6 +15,7 @@ from .headings import (
     is_prediction,
     is_vague,
     labels_main_line,
+    may_be_a_prediction,
     names_verdicts,
     yes_means,
 )
@@ -22,6 +23,7 @@ from .tables import Column, Table
 
 _JUST_BEFORE = (Role.LAST, Role.PREVIOUS)
 _ON_THE_TABLE = (*_JUST_BEFORE, Role.STARTER, Role.EARLIER)
+_MARKS = {"right", "wrong", "correct", "incorrect"}
 _RANK_WORDS = ("value", "card", "face", "number")  # beside a suit, these may head the ranks
 
 
@@ -119,14 +121,19 @@ def _verdict_column(table: Table, cards: Column) -> Column:
     headed = [c for c in table.columns if names_verdicts(c.name) and c is not cards]
     fitting = [c for c in table.columns if 2 * sum(map(is_verdict, words[c])) > len(words[c])]
     fitting = [c for c in fitting if c in headed or not _is_number(c, words[c])]
+    predictions = [c for c in table.columns if is_prediction(c.name) and words[c]]
+    predictions += [c for c in fitting if may_be_a_prediction(c.name)]
+    # Beside a prediction, "right" and "wrong" may judge that and not the card.
+    marks = [c for c in fitting if predictions and {*words[c]} <= _MARKS and c not in predictions]
+    if marks and len(headed) == 1:
+        return _only("verdict", marks + predictions)
     if sure := [column for column in fitting if column in headed and not is_vague(column.name)]:
         # Verdicts past the last heading show that a stray comma has shifted the cells.
         shifted = [c for c in fitting if not c.title and not words[c][0].isdigit()]
         return _only("verdict", sure + shifted)
     # A column of nothing but 1 is likelier to number a table than to give verdicts.
     varied = [column for column in fitting if {*words[column]} != {"1"} or column in headed]
-    predictions = [c for c in table.columns if is_prediction(c.name) and c not in varied]
-    found = _only("verdict", (varied or headed or fitting) + [c for c in predictions if words[c]])
+    found = _only("verdict", [*dict.fromkeys([*(varied or headed or fitting), *predictions])])
     return _only("verdict", [] if is_aside(found.name) else [found])
 
 

@@ -95,6 +95,8 @@ def _read_drawn(text: str, drawn: str, slip: LayoutError) -> list[Game]:
 
 def _titled(text: str) -> list[Game]:
     """The parts of the notation that comments such as `# game 2` divide it into."""
+    # Such a comment at the end of a line is the title of that line.
+    text = re.sub(rf"(?im)^([^#\n]*[^#\s]) *(#(?={NEW_GAME.pattern}).*)", r"\2\n\1", text)
     parts = re.split(rf"(?im)^ *#(?={NEW_GAME.pattern})(.*)", text) if "#" in text else []
     titled = zip(["", *parts[1::2]], parts[::2], strict=False)
     return [
