@@ -20,7 +20,7 @@ lint: .venv/installed-dev
 	$(BIN)/basedpyright
 
 speed: .venv/installed
-	$(BIN)/python -m benchmarks $(PARTS)
+	$(BIN)/python -m eleusis.benchmarks $(PARTS)
 
 # atheris has no build for Windows, so it is no part of the dev extra.
 fuzz: .venv/installed
