@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import wait
 from contextlib import suppress
 from functools import cache
-from itertools import cycle, islice
+from heapq import nlargest
+from itertools import islice
 from random import Random
 from statistics import median
 from time import process_time
@@ -25,7 +26,7 @@ from eleusis.support.workers import Workers
 from .random_texts import WHOLE_LANGUAGE, Language, random_text
 from .timing import report
 
-RULES = 300
+RULES, RETIMED = 300, 12
 # Each has more states than the budget allows, and takes nothing but a plain search.
 PLAIN = ["card != line[-4]", "count(card.rank) < 9", "card.rank != line[-2].rank + line[-5].rank"]
 # Rules whose work lies elsewhere: in dead ends, in wide states, and in a long chain of states.
@@ -103,14 +104,14 @@ def budget(seed: int = 0) -> None:
     print(f"The costliest of {RULES} random rules and {len(AWKWARD)} awkward ones")
     rules = [*AWKWARD, *islice(texts(seed), RULES)]
     for command in COMMANDS:
-        # The baseline runs among the rules, since a machine's speed drifts.
-        mixed = [*rules]
-        for place, plain in zip(range(0, len(rules), 20), cycle(PLAIN), strict=False):
-            mixed.insert(place, plain)
-        times, peak = costs(command, mixed)
-        usual = median(t for t, text in zip(times, mixed, strict=True) if text in PLAIN)
-        own = [t for t, text in zip(times, mixed, strict=True) if text not in PLAIN]
-        report(f"{command}: seconds, median and most", f"{median(own):.2f}, {max(own):.1f}")
+        times, peak = costs(command, rules)
+        # The longest of so many times is mostly noise. So the costliest rules are timed again,
+        # in turn with the baseline, and each counts with its best time.
+        again = [*PLAIN, *(text for _, text in nlargest(RETIMED, zip(times, rules, strict=True)))]
+        rounds = [[processor_seconds(command, text) for text in again] for _ in range(3)]
+        best = [min(of_one) for of_one in zip(*rounds, strict=True)]
+        usual, most = median(best[: len(PLAIN)]), max(best[len(PLAIN) :])
+        report(f"{command}: seconds, median and most", f"{median(times):.2f}, {most:.1f}")
         report("  baseline: a plain search of one whole budget, seconds", f"{usual:.1f}")
-        report("  the most, in whole budgets", f"{max(own) / usual:.2f}")
+        report("  the most, in whole budgets", f"{most / usual:.2f}")
         report("  peak MB", f"{peak:.0f}")

@@ -12,7 +12,7 @@ from eleusis.classroom.puzzles import LONGEST_PUZZLE, make_puzzle
 from eleusis.classroom.reviews import review_secret
 from eleusis.grammar.analysis import algebra
 from eleusis.grammar.analysis.check import check
-from eleusis.grammar.analysis.explore import Budget, Exploration
+from eleusis.grammar.analysis.explore import BUDGET, Budget, Exploration
 from eleusis.grammar.analysis.nearness import distances, is_test
 from eleusis.grammar.analysis.probes import find_difference
 from eleusis.grammar.analysis.survey import survey
@@ -53,7 +53,7 @@ def test_a_guess_that_fails_only_on_seven_equal_ranks_is_wrong():
 def test_probes_reach_what_random_play_does_not(secret, rare):
     a, b = parse_rule(secret), parse_rule(f"{secret}; not ({rare})")
     start = Layout.parse("5H [6H] 6C")
-    layout = find_difference(a.compiled.verdict, b.compiled.verdict, start, Budget(1_500_000))
+    layout = find_difference(a.compiled.verdict, b.compiled.verdict, start, Budget(BUDGET // 3))
     assert layout.events[: len(start)] == start.events
     assert all(fault.number <= len(start) for fault in a.contradictions(layout))
     card = next(card for card in DECK if a.accepts(card, layout) != b.accepts(card, layout))

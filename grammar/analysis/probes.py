@@ -29,7 +29,7 @@ from .walks import Position, random_games
 _GAMES, _TURNS = 20, 62  # of random play; that fills the widest window
 _PATIENCE = 8  # turns of steering that bring the goal no nearer, beyond those that fill its window
 # Many short lines, which can each try something else, and then a few long ones.
-_LENGTHS = [*[128] * 10, *[1024] * 4, LONGEST_LAYOUT]
+_LENGTHS = [*[128] * 10, *[1024] * 3, LONGEST_LAYOUT]
 _LONGEST_LOOP, _NEW_LOOP = 26, 0.2  # its cards, and the chance of leaving one that still fits
 _PLAYING = 8  # the work of picking a card and laying it
 
@@ -62,7 +62,7 @@ class _Prober:
                 met += random_games(machine, starts, self.rng, _TURNS, refusals, part)
         yield from met
         goals = self._rare_goals(met)
-        with budget.share(budget.left // 2) as part:
+        with budget.share(budget.left // 3) as part:
             for goal in cycle(goals):
                 if not part.pay(machine, machine.size):
                     break

@@ -11,7 +11,7 @@ from ..rule import Rule
 from .compare import compare_within
 from .explore import Budget
 
-_COMPILING = 50  # the work of compiling one node, and of each step that it takes
+_COMPILING = 90  # the work of compiling one node, and of each step that it takes
 
 
 class Edit(NamedTuple):

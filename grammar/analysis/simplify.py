@@ -15,7 +15,7 @@ from .card_sets import card_test
 from .explore import BUDGET, Budget
 from .prune import Edit, cuts, rewrite
 
-_READING = 30  # the work of looking through one node for other forms
+_READING = 60  # the work of looking through one node for other forms
 
 
 def simplify(rule: Rule, *, budget: int = BUDGET) -> Rule:

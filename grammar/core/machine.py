@@ -50,7 +50,7 @@ class Machine:
         self.weight = sum(map(_weight, self._order))
         self.work = 100 + 15 * self.size
         # The work of making a state, or of hashing one. It stands for the memory too.
-        self._state_work = len(slots) + sum(register.width for register in slots) // 8
+        self._state_work = len(slots) + sum(register.width for register in slots) // 4
         # Answers that have been worked out before.
         self._masks: dict[State, Mask] = {}
         self._steps: dict[Hashable, State] = {}
