@@ -231,6 +231,13 @@ def test_the_shortcut_proves_nothing_false(seed):
         ("card is [hearts, hearts, spades]", "line repeats [hearts, hearts, spades]"),
         ("card.suit != hearts or card.suit != spades", "is always true"),
         ("anything unless card is hearts", "not (card is hearts)"),
+        ("card is face unless card is king", "card is face and not (card is king)"),
+        ("let safe = not hearts or spades; card is safe", "not (hearts or spades)"),
+        ("line repeats [not (2 or 3) or 4, red]", "not (2 or 3 or 4)"),
+        ("line repeats [A..K]", "a single step"),
+        ("card is aces and spades", "is one card"),
+        ("card is [red, black][position mod 2]", "[position mod 2 + 1]"),
+        ("aces high; card.rank in {1..5}", "no ace"),
         ("count(suit != hearts or spades) < 3", "suit not in {hearts, spades}"),
         ("any(rank == last.rank + 1 or 2)", "rank in {last.rank + 1, last.rank + 2}"),
     ],
@@ -242,7 +249,15 @@ def test_cautions(text, says):
 
 
 @pytest.mark.parametrize(
-    "text", ["card is not 7S or 8S", "card is the 7 of spades", "count(rank == 1 or 2) < 3"]
+    "text",
+    [
+        "card is not 7S or 8S",
+        "card is the 7 of spades",
+        "count(rank == 1 or 2) < 3",
+        "card is red unless card is king",
+        "line repeats [A..7, 8..K]",
+        "card is [red, black][position mod 2 + 1]",
+    ],
 )
 def test_plain_wording_gets_no_caution(text):
     assert not cautions(parse_rule(text))

@@ -41,6 +41,12 @@ def test_a_header_stays_on_a_rewording_and_the_authors_own_lines_always_do():
     assert parse_rule(f"{own}card.rank > last.rank").header == Header("Mine", level="easy")
 
 
+def test_a_library_hint_goes_even_if_every_other_line_is_rewritten():
+    hint = load_rule("benchmark/only_aces").header.hint
+    assert parse_rule(f"title: Mine\nhint: {hint}\ncard is not ace").header == Header("Mine")
+    assert parse_rule(f"title: Mine\nhint: {hint}\ncard.rank == 1").header.hint == hint
+
+
 def test_an_edited_generated_rule_gets_its_own_hint():
     rule = next(generate_rules(1, "easy"))
     assert parse_rule(rule.file_text()).header == rule.header

@@ -3,14 +3,15 @@
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
+from ..cards import SUITS
 from ..core.registers import MISSING
-from ..core.terms import Const, look_of, table_of
+from ..core.terms import Const, Term, look_of, table_of
 from ..language import syntax as s
 from ..language.completions import Completer
 from ..language.kinds import Kind, plural_advice
 from ..language.printer import show
 from ..language.syntax import Binary, Node, Word
-from ..language.words import is_noun
+from ..language.words import QUALITIES, is_noun, is_rank
 from ..rule import Rule
 from .cases import open_conditions
 
@@ -19,8 +20,9 @@ def cautions(rule: Rule) -> list[str]:
     sentences = [part for part in s.statements(rule.tree) if s.is_sentence(part)]
     found = [*on_plurals(rule), *_loose_ends(sentences), *_on_the_starter(sentences)]
     for node in s.walk(rule.tree):
+        found += [*_on_wording(node), *_on_values(node, rule)]
         if isinstance(node, Binary):
-            found += [*_on_wording(node), *_on_bare_qualities(node, rule), *_on_truth(node, rule)]
+            found += [*_on_bare_qualities(node, rule), *_on_truth(node, rule)]
     return list(dict.fromkeys(found))
 
 
@@ -51,7 +53,7 @@ def _on_the_starter(sentences: list[Node]) -> Iterator[str]:
             yield f"'{show(sentence)}' lets any card start. To restrict that: starter: card is …"
 
 
-def _on_wording(node: Binary) -> Iterator[str]:
+def _on_wording(node: Node) -> Iterator[str]:
     match node:
         case Binary("+" | "-", left, Binary("mod", right, s.Number() as size)):
             whole = show(Binary("mod", Binary(node.operator, left, right), size))
@@ -68,9 +70,35 @@ def _on_wording(node: Binary) -> Iterator[str]:
         ):
             both = show(s.Unary("not", Binary("or", a, b)))
             yield f"'{show(node)}' demands {show(b)}. To leave both out: {both}"
-        case Binary("unless", Word("anything" | "true") | Binary("is", _, Word("anything")), test):
-            refusal = show(s.Unary("not", test))
+        case Binary("or", s.Unary("not", a), b) if all(map(_is_quality, (a, b))):
+            both = show(s.Unary("not", Binary("or", a, b)))
+            yield f"'{show(node)}' allows {show(b)}. For neither: {both}"
+        case Binary("and", a, b) if any(map(is_rank, (a, b))) and {a, b} & {*map(Word, SUITS)}:
+            yield f"'{show(node)}' is one card. To allow both kinds of card, write or."
+        case s.Repeats(s.List((s.Range() as step,))):
+            yield f"'{show(step)}' is a single step, which any of its cards fits. List each step."
+
+
+def _is_quality(node: Node) -> bool:
+    parts = s.chain(node, "or")
+    return all(is_noun(p) or (isinstance(p, Word) and p.text in QUALITIES) for p in parts)
+
+
+def _on_values(node: Node, rule: Rule) -> Iterator[str]:
+    def term(part: Node) -> Term | None:
+        value = rule.compiled.values.get(id(part))
+        return value.term if value else None
+
+    match node:
+        case Binary("unless", demand, test) if term(node) and term(node) is term(demand):
+            refusal = show(Binary("and", demand, s.Unary("not", test)))
             yield f"An unless lifts a demand, and refuses nothing. To refuse cards: {refusal}"
+        case s.Index(s.List(), Binary("mod", _, s.Number()) as key):
+            place = show(Binary("+", key, s.Number(1)))
+            yield f"A list counts from 1, so at place 0 any card fits. To count from 0: [{place}]"
+        case Binary(_, s.Attribute(_, "rank"), s.Set((s.Range(s.Number(1)), *_))):
+            if s.AcesHigh() in s.statements(rule.tree):
+                yield f"With aces high, the 1 in '{show(node)}' is no ace."
 
 
 def _on_bare_qualities(node: Binary, rule: Rule) -> Iterator[str]:

@@ -24,6 +24,7 @@ _ARTICLES = ("a", "an", "the", "either")
 _CONNECTIVES = {"or": "or", "nor": "or", "and": "and", "but": "but", "xor": "xor"}
 # A card has only one value of each feature.
 _FEATURES = {"rank": RANK_NAMES, "suit": SUITS, "colour": COLORS, "parity": PARITIES}
+_ADJECTIVES = (*COLORS, *PARITIES, "prime")
 
 
 class _Item(NamedTuple):
@@ -31,6 +32,7 @@ class _Item(NamedTuple):
     negated: bool
     has_article: bool
     words: list[Token]
+    noun: str  # card, cards or nothing
 
 
 def bracket_qualities(tokens: list[Token], own: set[str]) -> list[Token]:
@@ -52,6 +54,8 @@ def bracket_qualities(tokens: list[Token], own: set[str]) -> list[Token]:
             continue
         done.append(token)
         if token.type == "IS" and (items := reader.items()):
+            if following == "neither" and [item.connective for item in items[1:2]] == ["and"]:
+                raise RuleError("neither goes with nor", following.start_pos)
             _refuse_if_a_sequence(items, goes_on=reader.peek() == ",")
             done += _bracketed(items, _connective(items), token)
     return done
@@ -135,15 +139,30 @@ def _refuse_if_unclear(before: _Item, connective: str, item: _Item) -> None:
     rather = before.negated and item.connective == "but"  # not hearts but spades
     if connective == "and" and same_feature and not item.negated and not rather:
         raise RuleError(f"no card is both {left} and {right}", right.start_pos, "Write or.")
-    shares_adjective = same_feature and len(before.words) > 1 and len(item.words) == 1
-    shares_rank = " of " in left and _feature(right) == "suit"  # the ace of hearts or spades
-    shares_suit = " of " in right and _feature(left) == "rank"  # the king or queen of spades
-    if (shares_adjective or shares_rank or shares_suit) and not item.has_article:
+    plain_and = item.connective == "and" and not (before.negated or item.negated)
+    if plain_and and "cards" in (before.noun, item.noun):
+        advice = "To allow both kinds of card, write or. To demand both qualities, drop 'cards'."
+        raise RuleError("this and reads two ways", right.start_pos, advice)
+    if not item.has_article and _may_share_a_word(before, connective, item):
         raise RuleError(
             "it is unclear whether these two share a word",
             right.start_pos,
-            "Say each in full: a red king or a red queen; KS or QS; a king or the queen of spades",
+            "Say each in full: a red king or a red queen; a red card or a black king; KS or QS",
         )
+
+
+def _may_share_a_word(before: _Item, connective: str, item: _Item) -> bool:
+    left, right = before.words[-1], item.words[0]
+    same_feature = _feature(left) == _feature(right) != ""
+    if len(before.words) > 1 and len(item.words) == 1 and same_feature:  # a red king or queen
+        return True
+    if len(before.words) == 1 and len(item.words) > 1 and connective != "and" and not before.noun:
+        alike = same_feature or {left, right} <= {*PARITIES, "prime"}  # red or black kings
+        if alike or (before.has_article and left in _ADJECTIVES):  # an even or red face card
+            return True
+    shares_rank = " of " in left and _feature(right) == "suit"  # the ace of hearts or spades
+    shares_suit = " of " in right and _feature(left) == "rank"  # the king or queen of spades
+    return shares_rank or shares_suit
 
 
 def _bracketed(items: list[_Item], connective: str, anchor: Token) -> list[Token]:
@@ -213,13 +232,16 @@ class _Reader:
         while self.is_quality(0, first and not words) and self.on_line_of(words):
             words.append(self.peek())
             self.at += 1
-        if self.on_line_of(words) and self.peek(1).type not in _GOES_ON:
-            self.take("card", "cards")
+        may_end = self.on_line_of(words) and self.peek(1).type not in _GOES_ON
+        noun = self.take("card", "cards") if may_end else ""
         bracket = self.peek() in ("(", "[") and self.on_line_of(words)
         if not words or not (first or connective) or self.peek().type in _GOES_ON or bracket:
             self.at = began
             return None
-        return _Item(connective, negated, has_article, words)
+        if words[0].type == "NUMBER" and len(words) > 1 and noun == "cards":
+            advice = "To count cards, use a tally: count(red in last 3) == 2"
+            raise RuleError("after is, a number is a rank", words[0].start_pos, advice)
+        return _Item(connective, negated, has_article, words, noun)
 
     def on_line_of(self, words: list[Token]) -> bool:
         return not words or self.peek().line == words[-1].line

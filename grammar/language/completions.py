@@ -14,7 +14,7 @@ from . import syntax as s
 from .kinds import Kind, Value
 from .printer import COMPARISON, level
 from .syntax import Binary, Node, Number, Unary, Word
-from .words import is_rank
+from .words import is_noun, is_rank
 
 MOST_READINGS = 4
 _CARD, _LAST = Word("card"), Word("last")
@@ -37,7 +37,11 @@ class Completer:
         A quality that follows no comparison is taken to be about one of the `cards`.
         """
         if self._is_bare(node):
-            return [] if _CARD in s.walk(node) else [_has(card, node) for card in cards]
+            return (
+                []
+                if _CARD in s.walk(node)
+                else [_has(c, q) for c in cards for q in _as_spoken(node)]
+            )
         match node:
             case Binary("and" | "or"):
                 return [_joined(phrase) for phrase in self._phrases(_flattened(node), cards)]
@@ -113,6 +117,8 @@ class Completer:
         qualities = [quality for _, quality in rest]
         if len({joint for joint, _ in rest}) > 1 or any(_CARD in s.walk(q) for q in qualities):
             return []
+        if isinstance(test.right, Number) and any(map(_starts_a_sum, qualities)):
+            return []  # as in `card.rank is 1 or 2 + last.rank`
         apart: list[tuple[Node, _Phrase]] = [
             (test, [(joint, _has(subject, quality)) for joint, quality in rest])
             for subject in self._subjects(test.left, qualities[0])
@@ -121,7 +127,10 @@ class Completer:
             if _offset(test.right, qualities[0]):
                 return []
             again: _Phrase = [(joint, replace(test, right=quality)) for joint, quality in rest]
-            return [(test, again)] if all(map(_varies, qualities)) else apart
+            if all(map(_varies, qualities)):
+                return [(test, again)]
+            could_be_bounds = all(isinstance(quality, Number) for quality in qualities)
+            return [(test, again), *apart] if could_be_bounds and _varies(test.right) else apart
         together = dict.fromkeys(_among(test, qualities, offsets) for offsets in (True, False))
         shared: list[tuple[Node, _Phrase]] = [(way, []) for way in together]
         if all(self._is_alike(test, quality) for quality in qualities):
@@ -165,6 +174,34 @@ def _comparison_in(test: Node) -> bool:
     if isinstance(test, Unary):
         return _comparison_in(test.operand)
     return isinstance(test, Binary) and test.operator in (*s.COMPARISONS, *s.MEMBERSHIP)
+
+
+def _starts_a_sum(quality: Node) -> bool:
+    return isinstance(quality, Binary) and isinstance(quality.left, Number) and _varies(quality)
+
+
+def _neither(node: Node) -> Node | None:
+    """`not a or b` as people mean it: `not (a or b)`. None if the node has another shape."""
+    if not isinstance(node, Binary) or node.operator not in ("and", "or"):
+        return None
+    first, *rest = s.chain(node, node.operator)
+    if not _is_negated(first) or any(map(_is_negated, rest)):
+        return None
+    return Unary("not", s.joined("or", [*s.children(first), *rest]))
+
+
+def _is_negated(node: Node) -> bool:
+    return isinstance(node, Unary) and node.operator == "not"
+
+
+def _as_spoken(quality: Node) -> list[Node]:
+    """ "Not hearts or spades" is neither, and "not hearts and kings" may be."""
+    if not (meant := _neither(quality)):
+        return [quality]
+    if s.chain(quality, "or") != [quality]:
+        return [meant]
+    parts = [part for part in s.walk(quality) if not isinstance(part, Binary | Unary)]
+    return [meant, quality] if all(map(is_noun, parts)) else [quality]
 
 
 def _has(subject: Node, quality: Node) -> Node:

@@ -19,6 +19,7 @@ OPENERS, CLOSERS = ("LPAR", "LSQB", "LBRACE"), ("RPAR", "RSQB", "RBRACE")
 ENDS = ("NAME", "NUMBER", "CARD", "AMONG", "FROM_STARTER", "ACES_HIGH", *CLOSERS)
 STARTS = ("NAME", "NUMBER", "CARD", "NOT", *OPENERS)
 _DECLARATIONS = ("LET", "STARTER", "ACES_HIGH")
+_PART_ENDS = ("SEMICOLON", "COMMA", "COLON", "IF", "_THEN", "_ELSE", "UNLESS")
 _SIGNS = {"≠": "!=", "≤": "<=", "≥": ">=", "−": "-", "–": "-", "×": "*"}
 _MOST_DIGITS = 15
 
@@ -59,7 +60,7 @@ class PostLexer:
         own = {b.lower() for a, b in pairwise(tokens) if a.type == "LET"}  # the author's names
         tokens = [_classified(token, own) for token in tokens]
         tokens = list(_idioms(list(_phrases(list(_full_stops(tokens)))), own))
-        return _punctuated(bracket_qualities(tokens, own), after_break)
+        return _without_a_loose_but(_punctuated(bracket_qualities(tokens, own), after_break))
 
 
 def _classified(token: Token, own: set[str]) -> Token:
@@ -124,6 +125,24 @@ def _idioms(tokens: Tokens, own: set[str]) -> Iterator[Token]:
             yield token.update("EXCEPT", ANYTHING_BUT)
         elif idiom.lastgroup != "ONLY":
             yield token.update("NAME", idiom.lastgroup)
+
+
+def _without_a_loose_but(tokens: Iterator[Token]) -> Iterator[Token]:
+    """In speech, the `but` of "a or b but c" limits both. As an `and`, it would limit only b."""
+    joints: list[list[str]] = [[]]  # for each open bracket, the words that join its latest part
+    for token in tokens:
+        if token.type in OPENERS:
+            joints.append([])
+        elif token.type in CLOSERS:
+            joints = joints[:-1] or [[]]
+        elif token.type in _PART_ENDS:
+            joints[-1] = []
+        elif token.type in ("AND", "OR", "XOR"):
+            if token == "but" and {"or", "xor"} & {*joints[-1]} and "but" not in joints[-1]:
+                advice = "Add brackets: (… or …) but …, or else: … or (… but …)"
+                raise RuleError("it is unclear how much this but limits", token.start_pos, advice)
+            joints[-1].append(token)
+        yield token
 
 
 def _punctuated(tokens: Tokens, after_break: set[int | None]) -> Iterator[Token]:

@@ -15,6 +15,8 @@ from ..rule import Rule
 from .contents import library_rule, library_rule_names, library_text
 
 _BUDGET = 30_000  # a rewording that takes more to prove counts as a change
+# These hold of any rule that depends on no more than one that has them.
+_OF_WHAT_MATTERS = ("Ranks do not matter.", "Suits do not matter.")
 
 
 @cache
@@ -33,9 +35,15 @@ def _is_copied(header: Header, original: Header) -> bool:
 
 
 def _has_a_stray_hint(rule: Rule) -> bool:
-    """Whether its hint is the library's, but the rule depends on more than any that has it."""
+    """Whether its hint is the library's, word for word, and not known to be true of it."""
     hinted = [library_rule(n) for n, ours in _headers().items() if ours.hint == rule.header.hint]
-    return bool(hinted) and not any({*depends_on(rule)} <= {*depends_on(one)} for one in hinted)
+    if rule.header.hint in _OF_WHAT_MATTERS:
+        return bool(hinted) and not any({*depends_on(rule)} <= {*depends_on(r)} for r in hinted)
+    return bool(hinted) and not _means_one_of(hinted, rule)
+
+
+def _means_one_of(originals: list[Rule], rule: Rule) -> bool:
+    return any(compare_within(one, rule, Budget(_BUDGET)).verdict == "equal" for one in originals)
 
 
 def with_true_header(rule: Rule) -> Rule:
@@ -46,8 +54,7 @@ def with_true_header(rule: Rule) -> Rule:
     if header.source.startswith(GENERATED) and header.hint.startswith(WATCH):
         return Rule(rule.tree, replace(header, hint=hint_for(rule)))
     originals = [library_rule(n) for n, ours in _headers().items() if _is_copied(header, ours)]
-    verdicts = (compare_within(one, rule, Budget(_BUDGET)).verdict for one in originals)
-    if "equal" in verdicts:
+    if _means_one_of(originals, rule):
         return rule
     stale = {key for original in originals for key in _shared(header, original.header)}
     if header.hint and _has_a_stray_hint(rule):
