@@ -47,6 +47,7 @@ def test_a_guess_that_fails_only_on_seven_equal_ranks_is_wrong():
         "run(color) > 30",
         "count(red) - count(black) > 150",
         " and ".join(f"line[-{n}].rank > line[-{n + 1}].rank" for n in range(1, 9)),
+        "position == 100 and last is king and line[-2] is 7",
         pytest.param("position == 5000", marks=pytest.mark.slow),
     ],
 )
@@ -102,7 +103,7 @@ def test_states_with_nothing_playable_are_not_each_played_out(monkeypatch):
     built, layout_to = [], Exploration.layout_to
     monkeypatch.setattr(Exploration, "layout_to", lambda *a: built.append(a) or layout_to(*a))
     found = survey(parse_rule("previous is refused or position is prime"), 100_000)
-    assert found.states > 500 and found.dead_end is None and len(built) == 1
+    assert found.states > 300 and found.dead_end is None and len(built) == 1
 
 
 @pytest.mark.parametrize(

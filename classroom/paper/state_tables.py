@@ -1,14 +1,14 @@
 """A rule as a table of states, which a page can follow without knowing the language."""
 
 from ...grammar.analysis.explore import BUDGET, Budget, Exploration
-from ...grammar.cards import DECK, cards_in
+from ...grammar.cards import DECK, Mask, cards_in
 from ...grammar.core.machine import Machine
 from ...grammar.layout import Layout
 from ...grammar.rule import Rule
 
 MOST_STATES = 3000
 REFUSED = -1
-_REGROUPING = 3  # the work of putting one state in its group
+_REGROUPING = 14  # the work of putting one state in its group
 
 
 def state_table(rule: Rule) -> list[list[int]] | None:
@@ -24,11 +24,17 @@ def state_table(rule: Rule) -> list[list[int]] | None:
     if not search.complete:
         return None
     rows = [[REFUSED] * len(DECK) + [state] for state in range(len(search.states))]
+    columns = {cards: _columns(cards) for cards in set(search.cards)}
     for origin, target, cards in zip(search.origins, search.targets, search.cards, strict=True):
-        for column in [card.index for card in cards_in(cards)] if cards > 0 else [len(DECK)]:
+        for column in columns[cards]:
             rows[origin][column] = target
     rows = _smallest(rows, budget)
     return rows if len(rows) <= MOST_STATES else None
+
+
+def _columns(cards: Mask) -> list[int]:
+    """Those that a move fills. A refusal's cards are negated."""
+    return [card.index for card in cards_in(cards)] if cards > 0 else [len(DECK)]
 
 
 def _smallest(rows: list[list[int]], budget: Budget) -> list[list[int]]:

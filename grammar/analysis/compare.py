@@ -12,7 +12,7 @@ from .explore import BUDGET, Budget, Exploration, example_card
 from .probes import find_difference
 from .shortcut import equal_on_any_readings
 
-_STATES_BEFORE_SHORTCUT = 500
+_STATES_BEFORE_SHORTCUT, _PLAYS_BEFORE_SHORTCUT = 500, 50
 
 
 @dataclass(frozen=True)
@@ -60,14 +60,17 @@ def compare_within(a: Rule, b: Rule, budget: Budget, after: Layout | None = None
     if verdicts[0] is verdicts[1]:  # the two wordings compiled to the same term
         return Comparison("equal")
     search = Exploration(Machine(*verdicts), after or Layout(), budget)
-    number = 0
+    number, shortcut_tried = 0, False
     for number, (one, other) in search:
         if one != other:
             layout = search.layout_to(number)
             card = example_card(one ^ other, mask_of(layout.line))
             return Comparison("different", layout, card, states=number + 1)
-        if number == _STATES_BEFORE_SHORTCUT and equal_on_any_readings(*verdicts, budget):
-            return Comparison("equal")
+        is_long = number >= _STATES_BEFORE_SHORTCUT or search.depth >= _PLAYS_BEFORE_SHORTCUT
+        if is_long and not shortcut_tried:
+            shortcut_tried = True
+            if equal_on_any_readings(*verdicts, budget):
+                return Comparison("equal")
     if search.complete:
         return Comparison("equal", states=number + 1)
     return Comparison("undecided", depth=search.depth, states=number + 1)

@@ -1,9 +1,12 @@
 """Visits every state that a rule can reach, nearest first."""
 
 from array import array
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import compress, count
 
 import numpy as np
 
@@ -14,7 +17,7 @@ from ..events import REFUSED
 from ..layout import LONGEST_LAYOUT, Layout
 
 BUDGET = 3_000_000
-_NEW_STATE = 3  # the work of storing one
+_NEW_STATE = 2  # the work of storing one; a move takes 1
 
 
 @dataclass
@@ -59,7 +62,9 @@ class Exploration:
         self.origins, self.targets, self.cards = array("q"), array("q"), array("q")
         self._first_move = [-1]  # for each state, the move that first reached it
         # The empty layout is like no other, even if the registers cannot tell.
-        self._numbers = {self.states[0]: 0} if after.line else {}
+        numbered = {self.states[0]: 0} if after.line else {}
+        self._numbers = defaultdict(count(1).__next__, numbered)  # a new state takes the next
+        self._accepted_among_classes = lru_cache(4096)(lambda cards: _among(machine.classes, cards))
 
     def __iter__(self) -> Iterator[tuple[int, tuple[Mask, ...]]]:
         machine, states, first = self.machine, self.states, 0
@@ -80,7 +85,7 @@ class Exploration:
             for number, mask in enumerate(playable, first):
                 known, moves = len(states), len(self.targets)
                 self._expand(number, mask)
-                storing = _NEW_STATE * (len(states) - known) + (len(self.targets) - moves) * 2 // 3
+                storing = _NEW_STATE * (len(states) - known) + len(self.targets) - moves
                 if not self.budget.pay(machine, storing):
                     return
             first += len(playable)
@@ -89,20 +94,22 @@ class Exploration:
     def _expand(self, number: int, mask: Mask) -> None:
         machine, state = self.machine, self.states[number]
         accepted, refused = (ALL, ALL) if self._any_play else (mask, ALL & ~mask)
-        successors = zip(machine.classes, machine.successors(state), strict=True)
-        moves = [(after, alike & accepted) for alike, after in successors if alike & accepted]
+        taken, cards = self._accepted_among_classes(accepted)
+        afters = list(compress(machine.successors(state), taken))
         started = number > 0 or self._numbers.get(state) == 0  # whether the starter is down
         if refused and machine.sees_refusals and started:
-            moves.append((machine.step(state, REFUSED[0]), -refused))
-        numbers, targets = self._numbers, self.targets
-        for after, _ in moves:
-            target = numbers.setdefault(after, len(self.states))
-            if target == len(self.states):
-                self.states.append(after)
-                self._first_move.append(len(targets))
-            targets.append(target)
-        self.origins.extend([number] * len(moves))
-        self.cards.extend([cards for _, cards in moves])
+            afters.append(machine.step(state, REFUSED[0]))
+            cards = cards + array("q", [-refused])
+        known = len(self.states)
+        targets = list(map(self._numbers.__getitem__, afters))
+        if targets and max(targets) >= known:
+            for move, (after, target) in enumerate(zip(afters, targets, strict=True)):
+                if target == len(self.states):
+                    self.states.append(after)
+                    self._first_move.append(len(self.targets) + move)
+        self.origins += array("q", [number]) * len(targets)
+        self.targets.fromlist(targets)
+        self.cards += cards
 
     def moves(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The origins, the targets and the cards, once the search is over."""
@@ -122,6 +129,12 @@ class Exploration:
             layout = layout.play(card, accepted=cards > 0)
             used |= 1 << card.index
         return layout
+
+
+def _among(classes: list[Mask], cards: Mask) -> tuple[list[Mask], "array[int]"]:
+    """The part of each class that is among the cards, and those parts that are not empty."""
+    parts = [alike & cards for alike in classes]
+    return parts, array("q", filter(None, parts))
 
 
 def example_card(cards: Mask, used: Mask) -> Card:

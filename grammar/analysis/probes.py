@@ -5,7 +5,8 @@ holds, or almost never fails: six equal ranks, an extreme sum, a far position. S
 show which tests those are, and each becomes a *goal* for two kinds of probe:
 
 - `_steered` plays, turn by turn, the card that comes nearest to the goal (`nearness.py`).
-- `_repeating` plays the same few cards round and round, which is a cheap way to go far.
+- `_repeating` plays the same few cards round and round, which is a cheap way to go far. Where
+  it first meets a goal, `_around` tries other ways to play the last few cards.
 """
 
 from collections.abc import Iterator, Sequence
@@ -31,6 +32,7 @@ _PATIENCE = 8  # turns of steering that bring the goal no nearer, beyond those t
 # Many short lines, which can each try something else, and then a few long ones.
 _LENGTHS = [*[128] * 10, *[1024] * 3, LONGEST_LAYOUT]
 _LONGEST_LOOP, _NEW_LOOP = 26, 0.2  # its cards, and the chance of leaving one that still fits
+_MOST_DETOURS, _OTHER_WAYS, _TAKEN_BACK = 4, 300, 4
 _PLAYING = 8  # the work of picking a card and laying it
 
 # For each card, how much a probe likes it. It decides among cards that are otherwise as good.
@@ -67,8 +69,10 @@ class _Prober:
                 if not part.pay(machine, machine.size):
                     break
                 yield from self._steered(goal, self._taste(goal), part)
+        # A long chain of tests has many goals, and going round each would leave nothing.
+        unmet = goals[:_MOST_DETOURS]
         for length, goal in zip(_LENGTHS, cycle(goals[:3]), strict=False):
-            yield from self._repeating(self._taste(goal), length, budget)
+            yield from self._repeating(self._taste(goal), length, unmet, budget)
 
     def _rare_goals(self, met: Sequence[Position]) -> list[_Goal]:
         """The outcomes of tests that were never met, the outermost first; or else the rarest."""
@@ -127,7 +131,9 @@ class _Prober:
             if not budget.pay(machine, (8 + len(plays) // 4) * len(parts) + _PLAYING * len(plays)):
                 return
 
-    def _repeating(self, taste: _Taste, length: int, budget: Budget) -> Iterator[Position]:
+    def _repeating(
+        self, taste: _Taste, length: int, unmet: list[_Goal], budget: Budget
+    ) -> Iterator[Position]:
         """It judges a stretch of the loop at once, and keeps as much of it as the rules allow."""
         machine, position = self.machine, self.start
         end = min(len(position.layout) + length, LONGEST_LAYOUT)
@@ -143,12 +149,32 @@ class _Prober:
                 return
             stretch = min(2 * stretch + 2, machine.batch) if self.rng.random() > _NEW_LOOP else 0
             states = list(accumulate(plan, machine.step, initial=position.state))[1:]
-            for play, state, masks in zip(plan, states, machine.masks(states), strict=True):
+            values = machine.values(states)
+            met = {_first_state(values[goal.test] == goal.holds): goal for goal in unmet}
+            steps = zip(plan, states, machine.masks_in(values, len(states)), strict=True)
+            for number, (play, state, masks) in enumerate(steps):
                 if not _is_verdict_of(position.masks[0], play):
                     stretch = 0
                     break
                 played.append(play)
                 yield (position := Position(position.layout.add(play), state, masks))
+                if number in met:
+                    unmet.remove(met[number])
+                    yield from self._around(position.layout, budget)
+
+    def _around(self, layout: Layout, budget: Budget) -> Iterator[Position]:
+        kept = max(len(layout) - _TAKEN_BACK, len(self.start.layout))
+        while len(layout) > kept and (step := last_step(layout)):
+            layout = step[0]
+        starts = [Position.after(layout, self.machine)] * _OTHER_WAYS
+        with budget.share(budget.left // 6) as part:
+            yield from random_games(self.machine, starts, self.rng, _TAKEN_BACK, False, part)
+
+
+def _first_state(holds: np.ndarray) -> int | None:
+    """From a row for each state and a column for each card."""
+    rows = np.flatnonzero(np.atleast_2d(holds).any(axis=1))
+    return int(rows[0]) if len(rows) else None
 
 
 def _registers(goal: _Goal) -> list[Register]:

@@ -85,9 +85,9 @@ class Machine:
         for register, own, known in zip(self.registers, state, self._successors, strict=True):
             if own not in known:  # the highest card of a class stands for all of it
                 known[own] = [register.accept(own, c.bit_length() - 1) for c in self.classes]
-                self.work += 1 + len(self.classes) * (3 + register.width) // 8
+                self.work += 1 + len(self.classes) * (14 + register.width) // 8
             rows.append(known[own])
-        self.work += 2 + len(self.classes) * (6 + 2 * self._state_work) // 25
+        self.work += 20 + len(rows) + len(self.classes) * self._state_work * 2 // 25
         return zip(*rows, strict=True) if rows else [state]
 
     def mask(self, state: State) -> Mask:
@@ -120,14 +120,14 @@ class Machine:
             return np.array(source.table[:MISSING], float)
 
         self.work += (
-            110 + 5 * self.weight + len(states) * (2 + len(self._reads) // 2 + self.weight // 3)
+            150 + 11 * self.weight + len(states) * (1 + len(self._reads) // 2 + self.weight // 3)
         )
         return evaluate(self._order, {read: reading(read) for read in self._reads})
 
     def masks_in(self, values: dict[Term, Array], states: int) -> list[tuple[Mask, ...]]:
         """From the `values` of so many states. A verdict that is unknown accepts."""
-        shape = states, MISSING
-        accepted = [np.broadcast_to(values[verdict] != 0, shape) for verdict in self._verdicts]
+        false = np.zeros((states, MISSING))  # it gives a verdict its full shape
+        accepted = [values[verdict] != false for verdict in self._verdicts]
         return list(zip(*((cards @ _BITS).tolist() for cards in accepted), strict=True))
 
     def state(self, layout: Layout) -> State:
@@ -171,4 +171,4 @@ def _weight(term: Term) -> int:
         return 1
     if term.operator == "prime":
         return 3 if term.arguments[0].bounds[1] < SIEVED else 500
-    return max(1, len(term.arguments) - 1)
+    return 3 if term.operator in ("mod", "div") else max(1, len(term.arguments) - 1)
