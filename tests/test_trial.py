@@ -40,6 +40,14 @@ class Typo(Learner):
     def hypothesis(self, layout, count=5):
         return []
 
+class Proba(Learner):
+    def predict_proba(self, layout, cards):
+        return [0.5] * len(cards)
+
+class HalfRight(Typo):
+    def predict(self, layout, cards):
+        return [0.5] * len(cards)
+
 class Stranger:
     pass
 
@@ -115,6 +123,8 @@ def run(learners, **settings):
         ("json.nothing:Mine", "No module named 'json.nothing'"),
         ("my.py:Stranger", "neither a subclass"),
         ("my.py:Typo", "did you mean hypotheses"),
+        ("my.py:Proba", "did you mean predict"),
+        ("my.py:HalfRight", "did you mean hypotheses"),
         ("my.py:Mine(dept=2)", "unexpected keyword argument 'dept'"),
         ("my.py:Mine(depth=0)", "too shallow"),
         ("my.py:Weighty", "weights.bin"),

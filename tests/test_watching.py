@@ -50,6 +50,15 @@ def test_a_file_that_comes_or_is_renamed_counts(lab):
     assert len({*seen, digests(lab, watch="data")[0]}) == 3
 
 
+def test_a_folder_that_is_linked_to_counts(lab):
+    (lab / "runs").mkdir()
+    (lab / "runs" / "latest").symlink_to(lab / "data")
+    (lab / "data" / "back").symlink_to(lab / "runs")
+    before = digests(lab, watch="runs")
+    (lab / "data" / "idea.txt").write_text("card is red")
+    assert digests(lab, watch="runs") != before
+
+
 def test_one_learner_may_watch_alone(lab):
     learners = [{"learner": "my.py", "name": "watching", "watch": "data"}, "my.py"]
     before = digests(lab, learners=learners)

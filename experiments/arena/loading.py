@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from functools import partial, reduce
 from importlib import import_module
 from importlib.util import module_from_spec, spec_from_file_location
-from inspect import signature
+from inspect import getsource, signature
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -47,12 +47,25 @@ def _own_names(module: ModuleType) -> list[str]:
 
 
 def _check_methods(found: type) -> None:
-    """With its only method misspelt, a class would quietly play by our defaults."""
-    names = [name for base in found.__mro__ if not _is_ours(base) for name in vars(base)]
-    if set(names).isdisjoint(_METHODS):
-        for name in names:
-            if advice := did_you_mean(name, _METHODS, likeness=0.75):
-                raise EleusisError(f"{found.__name__}.{name} would never be called; {advice}")
+    """With a method misnamed, a class would quietly play by our default."""
+    bases = [base for base in found.__mro__[:-1] if not _is_ours(base)]
+    names = [name for base in bases for name in vars(base)]
+    missing = [method for method in _METHODS if method not in names]
+    for name in names:
+        if len(missing) == len(_METHODS):  # predict_proba, get_hypotheses
+            advice = did_you_mean(name, missing, likeness=0.65)
+        else:  # beside a method that we do call, it may well be a helper
+            advice = did_you_mean(name, missing, likeness=0.85)
+            advice = "" if not advice or _is_used(name, bases) else advice
+        if advice and not name.startswith("_") and callable(getattr(found, name)):
+            raise EleusisError(f"{found.__name__}.{name} would never be called; {advice}")
+
+
+def _is_used(method: str, classes: list[type]) -> bool:
+    try:
+        return any(f".{method}" in getsource(sys.modules[one.__module__]) for one in classes)
+    except (OSError, TypeError):
+        return True
 
 
 def _run_file(where: str) -> ModuleType:

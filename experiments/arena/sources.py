@@ -22,6 +22,15 @@ def own_files(folder: Path) -> list[Path]:
     return [f for f in files if not any(map(_CLUTTER.fullmatch, f.relative_to(folder).parts))]
 
 
+def _linked_files(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
+    """Its own files, and those of the folders that it links to, as `checkpoints/latest` does."""
+    yield from own_files(folder)
+    above = (*above, folder.resolve())
+    for link in (path for path in folder.rglob("*") if path.is_symlink() and path.is_dir()):
+        if not any(one.is_relative_to(link.resolve()) for one in above):  # or it would never end
+            yield from _linked_files(link, above)
+
+
 def patterns_to_watch(names: Iterable[str], folder: Path) -> tuple[str, ...]:
     """Files, folders or patterns, as patterns that hold in any working folder."""
     patterns = []
@@ -43,7 +52,8 @@ def watched_files(patterns: Iterable[str]) -> Iterator[tuple[str, Path]]:
     matches = (glob.glob(pattern, recursive=True) for pattern in patterns)  # noqa: PTH207
     for match in sorted({Path(name) for some in matches for name in some}):
         if match.is_dir() and match.name != "__pycache__":
-            yield from ((f.relative_to(match).as_posix(), f) for f in sorted(own_files(match)))
+            files = sorted(_linked_files(match))
+            yield from ((file.relative_to(match).as_posix(), file) for file in files)
         elif match.is_file() and match.parent.name != "__pycache__":
             yield match.name, match
 
