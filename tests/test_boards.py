@@ -70,7 +70,7 @@ def test_a_board(text):
     [
         "7D 2S / 4H KC",
         "7D, 2S, / 4H, KC",
-        "7D,2S,4H / KC",
+        "7D,2S,4H, / KC",
         "7D / 2S 4H KC",
         "7D,, / 2S,, / 4H,, / KC,,",
         "7 D / 2 S / 4 H / K C",
@@ -88,6 +88,8 @@ def test_a_line_that_runs_on(text):
     [
         ("7D,2S,4H / JC,,", r"one line, '7D 2S 4H JC', or a board '7D \[JC\] 2S 4H'"),
         ("7D,2S / JC,9D", "could be one line"),
+        ("7D,2S,4H / JC,9D", "could be one line"),
+        ("7D;2S;4H / JC", "could be one line"),
         ("7D  2S  4H / JC", "could be one line"),
         ("7D / 2S JC / 4H", r"could be one line, .* or a board '7D 2S \[JC\] 4H'"),
         ("7D  2S  4H /     [JC]", "could be one line"),

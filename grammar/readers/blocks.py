@@ -32,25 +32,36 @@ def blocks_of(table: Table, played: list[Column], verdicts: Column | None) -> li
     """The rows of each game. `played` are the columns that hold the plays."""
     plays, titles = _plays_and_titles(table, played, verdicts)
     others = [column for column in table.columns if column not in (*played, verdicts)]
-    blocks = [Block("", plays)]
+    counters = [column for column in others if _is_counter(column, table, plays)]
+    starters = _marked_as_starters(plays, verdicts, others)
+
+    # First part the rows by each column that names games.
+    named = [Block("", plays)]
     for column in sorted(others, key=lambda column: column.role is not Role.GAME):
         if values := _games_named(column, plays):
-            blocks = [part for block in blocks for part in _by_value(block, column, values)]
-    starters = {row for row in plays if verdicts and plain(verdicts.cells[row]).startswith("start")}
-    notes = [column for column in others if column.role is Role.NOTE]
-    starters |= {row for row in plays for c in notes if NEW_GAME.fullmatch(plain(c.cells[row]))}
-    counters = [column for column in others if _is_counter(column, table, plays)]
-    found = []
-    for name, rows in blocks:
-        starts = {row for before, row in pairwise(rows) if titles[before] != titles[row]}
-        starts |= starters.union(*(_restarts(column, rows) for column in counters))
-        parts = _cut_before(starts, rows)
+            named = [part for block in named for part in _by_value(block, column, values)]
+
+    # Then cut those at each title, each starter and each count that begins again.
+    games = []
+    for name, rows in named:
+        after_titles = {row for before, row in pairwise(rows) if titles[before] != titles[row]}
+        restarts = (_restarts(column, rows) for column in counters)
+        parts = _cut_before(starters.union(after_titles, *restarts), rows)
         for part in parts:
-            place = f"from {table.unit} {table.first + part[0]}"
-            found.append(Block(name if len(parts) == 1 else f"{name} {place}".strip(), part))
             for column in others:
                 _check_order(column, part, column in counters)
-    return found
+            place = f"from {table.unit} {table.first + part[0]}"
+            games.append(Block(name if len(parts) == 1 else f"{name} {place}".strip(), part))
+    return games
+
+
+def _marked_as_starters(
+    plays: list[int], verdicts: Column | None, others: list[Column]
+) -> set[int]:
+    """By the verdict "starter", or by a note such as "new game"."""
+    notes = [column for column in others if column.role is Role.NOTE]
+    noted = {row for row in plays for note in notes if NEW_GAME.fullmatch(plain(note.cells[row]))}
+    return noted | {r for r in plays if verdicts and plain(verdicts.cells[r]).startswith("start")}
 
 
 def _plays_and_titles(
@@ -100,30 +111,37 @@ def _games_named(column: Column, plays: list[int]) -> dict[int, str]:
     # A value may be written once for its block, as in merged cells, or be left out by a starter.
     step = 1 if written[0] else -1
     values = list(accumulate(written[::step], lambda above, value: value or above))[::step]
-    runs = [len(list(run)) for _, run in groupby(values)]
+    if len({*values}) < 2 or (names_verdicts(column.name) and any(map(is_verdict, values))):
+        return {}
     match column.role:
         case Role.GAME:
-            cuts = True
-        case Role.ROUND | Role.TIME:
-            cuts = len({*values} - {""}) < len(plays) - (not written[0])
+            names_games = True
         case Role.STARTER if column.has_cards:
-            cuts = True
+            names_games = True
+        case Role.ROUND | Role.TIME:  # unless every play has its own
+            names_games = len({*values} - {""}) < len(plays) - (not written[0])
         case Role.NOTE | Role.TURN | Role.LAST | Role.PREVIOUS | Role.EARLIER:
-            cuts = False
+            names_games = False
         case Role.HAND if not column.name.startswith("hand"):  # "hand 2" is a deal
-            cuts = False
+            names_games = False
         case _:
-            # Players may take two turns running, but then their names come round again.
-            once = len(runs) == len({*values}) and 2 * len(runs) <= len(plays)
-            long = [run for run in runs if run > 1]
-            # A first row that stands apart may only be the starter's.
-            in_blocks = (once and (runs[0] > 1 or len(long) > 1)) or min(runs) > 2
-            remarks = 2 * written.count("") > len(plays) and not re.search(r"\d", written[0])
-            answers = all(is_verdict(value) and not value.isdigit() for value in values)
-            cuts = in_blocks and not (remarks or answers)
-    if len(runs) < 2 or not cuts or (names_verdicts(column.name) and any(map(is_verdict, values))):
-        return {}
-    return dict(zip(plays, values, strict=True))
+            are_remarks = 2 * written.count("") > len(plays) and not re.search(r"\d", written[0])
+            are_answers = all(is_verdict(value) and not value.isdigit() for value in values)
+            names_games = _come_in_blocks(values) and not (are_remarks or are_answers)
+    return dict(zip(plays, values, strict=True)) if names_games else {}
+
+
+def _come_in_blocks(values: list[str]) -> bool:
+    """Players may take two turns running, but then their names come round again.
+
+    >>> _come_in_blocks([*"AABB"]), _come_in_blocks([*"AABBAA"]), _come_in_blocks([*"ABCD"])
+    (True, False, False)
+    """
+    runs = [len(list(run)) for _, run in groupby(values)]
+    none_returns = len(runs) == len({*values})
+    mostly_long = 2 * len(runs) <= len(values)
+    only_the_starter_differs = runs[0] == 1 and sum(run > 1 for run in runs) < 2
+    return min(runs) > 2 or (none_returns and mostly_long and not only_the_starter_differs)
 
 
 def _without_time(column: Column, value: str) -> str:

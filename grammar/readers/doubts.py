@@ -72,6 +72,7 @@ def has_label(text: str) -> bool:
 
 def has_columns(lines: list[str]) -> bool:
     """Whether the gaps between the cards do more than part them."""
+    # An indent of one space may only make room for the 10.
     margins = [line.removesuffix(line.lstrip(" \t,;|")).expandtabs() for line in lines]
     if any(abs(len(a) - len(b)) > 1 or a.strip() != b.strip() for a, b in pairwise(margins)):
         return True
@@ -80,6 +81,6 @@ def has_columns(lines: list[str]) -> bool:
         return False
     wide = all(gap.startswith("  ") for gap in gaps)
     skipped = any(re.search(rf"    |\t|[,;|][ {QUOTES}]*[,;|]", gap) for gap in gaps)
-    # A spreadsheet saves as many cells in every row, with no space after a comma.
-    cells = {len(re.split(r"[,;\t|]", line)) for line in lines}
-    return wide or skipped or (len(cells) == 1 and cells != {1} and gaps[0] not in (", ", "; "))
+    # A spreadsheet puts no space after a comma. A list that runs on ends only its first line so.
+    runs_on = lines[0].endswith(",") and len({line.count(",") for line in lines}) > 1
+    return wide or skipped or (gaps[0] in (",", ";", "|") and not runs_on)
