@@ -85,6 +85,7 @@ def test_a_log(log):
         ("card,ok,extra / 7D,yes, / 2S,yes,JC", "row 3: is JC under 'extra' a play"),
         ("card,ok / 7D,yes / 2S,yes,JC", "row 3: is JC under a column with no heading"),
         ("card,ok,card 2,ok 2 / 7D,yes,QC,yes / 2S,yes,3S,no", "could each be|is QC under"),
+        ("7D,0 / 2S,0 / JC,1", "row 1: does '0' mean that the starter was refused"),
         ("card,fails to fit / 7D,no / JC,yes", "under 'fails to fit' mean accepted"),
         ("card,prediction,correct / 7D,in,yes / JC,out,yes", "could each be the verdict"),
         ("card,prediction,result / 7D,in,correct / JC,out,correct", "could each be the verdict"),

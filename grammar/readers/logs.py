@@ -38,6 +38,7 @@ def read_log(table: Table) -> Iterator[Game]:
     has_yes = any(ANSWERS.get(plain(cell)) for cell in verdicts.cells)
     for name, rows in blocks_of(table, [cards], verdicts):
         with table.at(rows[0]):
+            _check_first_verdict(verdicts, rows[0])
             played = _starter_before(cards, verdicts, seen, rows[0])
         line = played.copy()
         events: list[Event] = [Accepted(card) for card in played]
@@ -168,6 +169,15 @@ def _read_verdict(cell: str, name: str, has_yes: bool) -> bool:
     if word in CROSSES.split(",") and not (yes and (has_yes or word != "x")):
         raise LayoutError(f"{quoted(word)} could be a tick or a cross here; write yes or no")
     return ANSWERS[word] == yes
+
+
+def _check_first_verdict(verdicts: Column, row: int) -> None:
+    """A starter is hardly ever refused, so a column that opens with no may mark the mistakes."""
+    if not verdicts.name and ANSWERS.get(plain(verdicts.cells[row])) is False:
+        raise LayoutError(
+            f"does {quoted(verdicts.cells[row])} mean that the starter was refused? "
+            "Head the columns 'card' and 'accepted', or 'card' and 'refused'"
+        )
 
 
 def _starter_before(cards: Column, verdicts: Column, seen: list[Column], row: int) -> list[Card]:
