@@ -30,7 +30,8 @@ class Machine:
     >>> state == machine.state(Layout.parse("2C 7D QH"))
     True
 
-    It counts the `work` that it does, in units of about a microsecond, for a search to pay for.
+    It counts the `work` that it does, for a search to pay for. The charges are fitted to timings,
+    so that a unit takes about as long whatever the rule: a third of a microsecond.
     """
 
     def __init__(self, *verdicts: Term) -> None:
