@@ -54,7 +54,7 @@ def test_a_guess_that_fails_only_on_seven_equal_ranks_is_wrong():
 def test_probes_reach_what_random_play_does_not(secret, rare):
     a, b = parse_rule(secret), parse_rule(f"{secret}; not ({rare})")
     start = Layout.parse("5H [6H] 6C")
-    layout = find_difference(a.compiled.verdict, b.compiled.verdict, start, Budget(BUDGET // 3))
+    layout = find_difference(a.compiled.verdict, b.compiled.verdict, start, Budget(BUDGET // 2))
     assert layout.events[: len(start)] == start.events
     assert all(fault.number <= len(start) for fault in a.contradictions(layout))
     card = next(card for card in DECK if a.accepts(card, layout) != b.accepts(card, layout))

@@ -46,7 +46,7 @@ def compare(a: Rule, b: Rule, after: Layout | None = None, *, budget: int = BUDG
         return result
     # The budget ran out, but a few well-chosen lines may still meet a difference.
     verdicts = a.compiled.verdict, b.compiled.verdict
-    layout = find_difference(*verdicts, start, Budget(budget // 3))
+    layout = find_difference(*verdicts, start, Budget(budget // 2))
     if layout is None:
         return result
     card = example_card(a.mask(layout) ^ b.mask(layout), mask_of(layout.line))
