@@ -9,6 +9,7 @@ from heapq import nlargest
 from itertools import islice
 from random import Random
 from statistics import median
+from textwrap import shorten
 from time import process_time
 
 import psutil
@@ -100,7 +101,8 @@ def costs(command: str, rules: list[str]) -> tuple[list[float], float]:
         return [future.result() for future in running], peak / 2**20
 
 
-def budget(seed: int = 0) -> None:
+def budget(seed: int = 10) -> None:
+    """The charges were tuned on the seeds below 10."""
     print(f"The costliest of {RULES} random rules and {len(AWKWARD)} awkward ones")
     rules = [*AWKWARD, *islice(texts(seed), RULES)]
     for command in COMMANDS:
@@ -110,8 +112,10 @@ def budget(seed: int = 0) -> None:
         again = [*PLAIN, *(text for _, text in nlargest(RETIMED, zip(times, rules, strict=True)))]
         rounds = [[processor_seconds(command, text) for text in again] for _ in range(3)]
         best = [min(of_one) for of_one in zip(*rounds, strict=True)]
-        usual, most = median(best[: len(PLAIN)]), max(best[len(PLAIN) :])
+        usual = median(best[: len(PLAIN)])
+        most, costliest = max(zip(best[len(PLAIN) :], again[len(PLAIN) :], strict=True))
         report(f"{command}: seconds, median and most", f"{median(times):.2f}, {most:.1f}")
         report("  baseline: a plain search of one whole budget, seconds", f"{usual:.1f}")
         report("  the most, in whole budgets", f"{most / usual:.2f}")
         report("  peak MB", f"{peak:.0f}")
+        print(f"    the costliest: {shorten(costliest, 90)}")

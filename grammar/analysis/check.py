@@ -35,7 +35,7 @@ class Report:
 def check(rule: Rule, seed: int = 0, budget: int = BUDGET) -> Report:
     """The survey may take the whole budget. The rest shares what it leaves, and a little more."""
     found = survey(rule, budget)
-    work = Budget(budget - found.work + budget // 6)
+    work = Budget(max(budget - found.work, 0) + budget // 6)
     with work.share(work.left // 3) as part:
         cases, cases_are_exact = open_cases(rule, part)
     with work.share(work.left * 3 // 4) as part:

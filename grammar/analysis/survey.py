@@ -29,7 +29,7 @@ class Survey:
     exact: bool
     depth: int
     states: int
-    work: int  # how much of its budget the search took
+    work: int  # how much of its budget it took
     starters: Mask
     fewest: int
     mean: float
@@ -77,6 +77,7 @@ def survey(rule: CompiledRule, budget: int = BUDGET) -> Survey:
 
     if search.complete:
         mean = _mean(search, counts)
+        work.spend(2 * len(search.targets))
     else:  # add what random play meets
         games = partial(
             random_games, machine, [Position.after(Layout(), machine)] * _WALKS, Random(0)

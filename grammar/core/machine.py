@@ -88,7 +88,7 @@ class Machine:
                 known[own] = [register.accept(own, c.bit_length() - 1) for c in self.classes]
                 self.work += 1 + len(self.classes) * (14 + register.width) // 8
             rows.append(known[own])
-        self.work += 20 + len(rows) + len(self.classes) * self._state_work * 2 // 25
+        self.work += 20 + self._state_work * (12 + len(self.classes)) * 2 // 25
         return zip(*rows, strict=True) if rows else [state]
 
     def mask(self, state: State) -> Mask:
