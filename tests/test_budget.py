@@ -102,8 +102,8 @@ def test_a_wide_state_costs_more_than_a_narrow_one():
 def test_states_with_nothing_playable_are_not_each_played_out(monkeypatch):
     built, layout_to = [], Exploration.layout_to
     monkeypatch.setattr(Exploration, "layout_to", lambda *a: built.append(a) or layout_to(*a))
-    found = survey(parse_rule("previous is refused or position is prime"), 100_000)
-    assert found.states > 300 and found.dead_end is None and len(built) == 1
+    found = survey(parse_rule("previous is refused or position is prime"), 200_000)
+    assert found.states > 500 and found.dead_end is None and len(built) == 1
 
 
 @pytest.mark.parametrize(

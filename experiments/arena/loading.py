@@ -51,17 +51,18 @@ def _check_methods(found: type) -> None:
     bases = [base for base in found.__mro__[:-1] if not _is_ours(base)]
     names = [name for base in bases for name in vars(base)]
     missing = [method for method in _METHODS if method not in names]
+    # With none of ours, predict_proba is a slip. Beside one of ours, it may well be a helper.
+    has_none = len(missing) == len(_METHODS)
     for name in names:
-        if len(missing) == len(_METHODS):  # predict_proba, get_hypotheses
-            advice = did_you_mean(name, missing, likeness=0.65)
-        else:  # beside a method that we do call, it may well be a helper
-            advice = did_you_mean(name, missing, likeness=0.85)
-            advice = "" if not advice or _is_used(name, bases) else advice
-        if advice and not name.startswith("_") and callable(getattr(found, name)):
+        if name.startswith("_"):
+            continue
+        advice = did_you_mean(name, missing, likeness=0.65 if has_none else 0.85)
+        if advice and callable(getattr(found, name)) and (has_none or not _is_used(name, bases)):
             raise EleusisError(f"{found.__name__}.{name} would never be called; {advice}")
 
 
 def _is_used(method: str, classes: list[type]) -> bool:
+    """Whether their files mention it. With no source to read, it may be."""
     try:
         return any(f".{method}" in getsource(sys.modules[one.__module__]) for one in classes)
     except (OSError, TypeError):

@@ -63,7 +63,8 @@ class Exploration:
         self._first_move = [-1]  # for each state, the move that first reached it
         # The empty layout is like no other, even if the registers cannot tell.
         numbered = {self.states[0]: 0} if after.line else {}
-        self._numbers = defaultdict(count(1).__next__, numbered)  # a new state takes the next
+        # Looking up a new state gives it the next number.
+        self._numbers = defaultdict(count(1).__next__, numbered)
         self._accepted_among_classes = lru_cache(4096)(lambda cards: _among(machine.classes, cards))
 
     def __iter__(self) -> Iterator[tuple[int, tuple[Mask, ...]]]:
@@ -100,14 +101,17 @@ class Exploration:
         if refused and machine.sees_refusals and started:
             afters.append(machine.step(state, REFUSED[0]))
             cards = cards + array("q", [-refused])
-        known = len(self.states)
+        self._store_moves(number, afters, cards)
+
+    def _store_moves(self, origin: int, afters: list[State], cards: "array[int]") -> None:
+        """All at once, as this is the inner loop of every search. Most lead to known states."""
         targets = list(map(self._numbers.__getitem__, afters))
-        if targets and max(targets) >= known:
+        if max(targets, default=0) >= len(self.states):
             for move, (after, target) in enumerate(zip(afters, targets, strict=True)):
                 if target == len(self.states):
                     self.states.append(after)
                     self._first_move.append(len(self.targets) + move)
-        self.origins += array("q", [number]) * len(targets)
+        self.origins += array("q", [origin]) * len(targets)
         self.targets.fromlist(targets)
         self.cards += cards
 

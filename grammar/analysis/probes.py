@@ -32,7 +32,8 @@ _PATIENCE = 8  # turns of steering that bring the goal no nearer, beyond those t
 # Many short lines, which can each try something else, and then a few long ones.
 _LENGTHS = [*[128] * 10, *[1024] * 3, LONGEST_LAYOUT]
 _LONGEST_LOOP, _NEW_LOOP = 26, 0.2  # its cards, and the chance of leaving one that still fits
-_MOST_DETOURS, _OTHER_WAYS, _TAKEN_BACK = 4, 300, 4
+_MOST_DETOURS = 4  # goals for `_around`; a long chain of tests has enough to use up the budget
+_TAKEN_BACK, _OTHER_WAYS = 4, 300  # the plays that `_around` takes back, and its tries at them
 _PLAYING = 8  # the work of picking a card and laying it
 
 # For each card, how much a probe likes it. It decides among cards that are otherwise as good.
@@ -69,7 +70,6 @@ class _Prober:
                 if not part.pay(machine, machine.size):
                     break
                 yield from self._steered(goal, self._taste(goal), part)
-        # A long chain of tests has many goals, and going round each would leave nothing.
         unmet = goals[:_MOST_DETOURS]
         for length, goal in zip(_LENGTHS, cycle(goals[:3]), strict=False):
             yield from self._repeating(self._taste(goal), length, unmet, budget)
@@ -150,7 +150,7 @@ class _Prober:
             stretch = min(2 * stretch + 2, machine.batch) if self.rng.random() > _NEW_LOOP else 0
             states = list(accumulate(plan, machine.step, initial=position.state))[1:]
             values = machine.values(states)
-            met = {_first_state(values[goal.test] == goal.holds): goal for goal in unmet}
+            first_met_at = {_first_state(values[goal.test] == goal.holds): goal for goal in unmet}
             steps = zip(plan, states, machine.masks_in(values, len(states)), strict=True)
             for number, (play, state, masks) in enumerate(steps):
                 if not _is_verdict_of(position.masks[0], play):
@@ -158,8 +158,8 @@ class _Prober:
                     break
                 played.append(play)
                 yield (position := Position(position.layout.add(play), state, masks))
-                if number in met:
-                    unmet.remove(met[number])
+                if number in first_met_at:
+                    unmet.remove(first_met_at[number])
                     yield from self._around(position.layout, budget)
 
     def _around(self, layout: Layout, budget: Budget) -> Iterator[Position]:
@@ -172,7 +172,7 @@ class _Prober:
 
 
 def _first_state(holds: np.ndarray) -> int | None:
-    """From a row for each state and a column for each card."""
+    """The first for which it holds with some card. A row is a state, and a column a card."""
     rows = np.flatnonzero(np.atleast_2d(holds).any(axis=1))
     return int(rows[0]) if len(rows) else None
 

@@ -18,6 +18,7 @@ FAIR = 10  # Abbott's least number of playable cards
 TURNS = 51  # the mean is over one pack
 QUICK_BUDGET = BUDGET // 10
 _WALKS, _WALK_LENGTH = 20, 110
+_AVERAGING = 2  # the work of the exact mean, for each move
 _WALKING = 200_000  # the work allowed for each kind of random play, beyond the budget
 
 
@@ -77,7 +78,7 @@ def survey(rule: CompiledRule, budget: int = BUDGET) -> Survey:
 
     if search.complete:
         mean = _mean(search, counts)
-        work.spend(2 * len(search.targets))
+        work.spend(_AVERAGING * len(search.targets))
     else:  # add what random play meets
         games = partial(
             random_games, machine, [Position.after(Layout(), machine)] * _WALKS, Random(0)

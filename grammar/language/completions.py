@@ -37,11 +37,9 @@ class Completer:
         A quality that follows no comparison is taken to be about one of the `cards`.
         """
         if self._is_bare(node):
-            return (
-                []
-                if _CARD in s.walk(node)
-                else [_has(c, q) for c in cards for q in _as_spoken(node)]
-            )
+            if _CARD in s.walk(node):
+                return []
+            return [_has(card, quality) for card in cards for quality in _as_spoken(node)]
         match node:
             case Binary("and" | "or"):
                 return [_joined(phrase) for phrase in self._phrases(_flattened(node), cards)]
@@ -180,28 +178,22 @@ def _starts_a_sum(quality: Node) -> bool:
     return isinstance(quality, Binary) and isinstance(quality.left, Number) and _varies(quality)
 
 
-def _neither(node: Node) -> Node | None:
-    """`not a or b` as people mean it: `not (a or b)`. None if the node has another shape."""
-    if not isinstance(node, Binary) or node.operator not in ("and", "or"):
-        return None
-    first, *rest = s.chain(node, node.operator)
-    if not _is_negated(first) or any(map(_is_negated, rest)):
-        return None
-    return Unary("not", s.joined("or", [*s.children(first), *rest]))
-
-
 def _is_negated(node: Node) -> bool:
     return isinstance(node, Unary) and node.operator == "not"
 
 
 def _as_spoken(quality: Node) -> list[Node]:
-    """ "Not hearts or spades" is neither, and "not hearts and kings" may be."""
-    if not (meant := _neither(quality)):
+    """The ways to mean it. `not hearts or spades` is neither, and `not hearts and kings` may be."""
+    if not isinstance(quality, Binary) or quality.operator not in ("and", "or"):
         return [quality]
-    if s.chain(quality, "or") != [quality]:
-        return [meant]
-    parts = [part for part in s.walk(quality) if not isinstance(part, Binary | Unary)]
-    return [meant, quality] if all(map(is_noun, parts)) else [quality]
+    first, *rest = s.chain(quality, quality.operator)
+    if not _is_negated(first) or any(map(_is_negated, rest)):
+        return [quality]
+    neither = Unary("not", s.joined("or", [*s.children(first), *rest]))
+    if quality.operator == "or":
+        return [neither]
+    words = [part for part in s.walk(quality) if not isinstance(part, Binary | Unary)]
+    return [neither, quality] if all(map(is_noun, words)) else [quality]
 
 
 def _has(subject: Node, quality: Node) -> Node:

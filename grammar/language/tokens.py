@@ -60,7 +60,7 @@ class PostLexer:
         own = {b.lower() for a, b in pairwise(tokens) if a.type == "LET"}  # the author's names
         tokens = [_classified(token, own) for token in tokens]
         tokens = list(_idioms(list(_phrases(list(_full_stops(tokens)))), own))
-        return _without_a_loose_but(_punctuated(bracket_qualities(tokens, own), after_break))
+        return _refusing_an_unclear_but(_punctuated(bracket_qualities(tokens, own), after_break))
 
 
 def _classified(token: Token, own: set[str]) -> Token:
@@ -127,7 +127,7 @@ def _idioms(tokens: Tokens, own: set[str]) -> Iterator[Token]:
             yield token.update("NAME", idiom.lastgroup)
 
 
-def _without_a_loose_but(tokens: Iterator[Token]) -> Iterator[Token]:
+def _refusing_an_unclear_but(tokens: Iterator[Token]) -> Iterator[Token]:
     """In speech, the `but` of "a or b but c" limits both. As an `and`, it would limit only b."""
     joints: list[list[str]] = [[]]  # for each open bracket, the words that join its latest part
     for token in tokens:

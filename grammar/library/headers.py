@@ -15,7 +15,7 @@ from ..rule import Rule
 from .contents import library_rule, library_rule_names, library_text
 
 _BUDGET = 30_000  # a rewording that takes more to prove counts as a change
-# These hold of any rule that depends on no more than one that has them.
+# Such a hint stays true if an edit makes the rule depend on nothing new.
 _OF_WHAT_MATTERS = ("Ranks do not matter.", "Suits do not matter.")
 
 
@@ -37,9 +37,11 @@ def _is_copied(header: Header, original: Header) -> bool:
 def _has_a_stray_hint(rule: Rule) -> bool:
     """Whether its hint is the library's, word for word, and not known to be true of it."""
     hinted = [library_rule(n) for n, ours in _headers().items() if ours.hint == rule.header.hint]
+    if not hinted:
+        return False
     if rule.header.hint in _OF_WHAT_MATTERS:
-        return bool(hinted) and not any({*depends_on(rule)} <= {*depends_on(r)} for r in hinted)
-    return bool(hinted) and not _means_one_of(hinted, rule)
+        return not any({*depends_on(rule)} <= {*depends_on(one)} for one in hinted)
+    return not _means_one_of(hinted, rule)
 
 
 def _means_one_of(originals: list[Rule], rule: Rule) -> bool:

@@ -81,6 +81,7 @@ def has_columns(lines: list[str]) -> bool:
         return False
     wide = all(gap.startswith("  ") for gap in gaps)
     skipped = any(re.search(rf"    |\t|[,;|][ {QUOTES}]*[,;|]", gap) for gap in gaps)
-    # A spreadsheet puts no space after a comma. A list that runs on ends only its first line so.
+    # A spreadsheet puts no space after a comma. It may end a row with one, but only to make its
+    # rows equally long; otherwise that comma means that the list runs on.
     runs_on = lines[0].endswith(",") and len({line.count(",") for line in lines}) > 1
     return wide or skipped or (gaps[0] in (",", ";", "|") and not runs_on)
