@@ -8,6 +8,7 @@ from importlib import import_module
 from typer import Typer
 
 from ..support.errors import EleusisError
+from ..support.progress import listening
 from .streams import keep_every_letter
 
 # Each command's module, and its line in the list. A module with an `app` holds a group.
@@ -48,13 +49,20 @@ def make_app(loaded: Collection[str] = COMMANDS) -> Typer:
     return app
 
 
+def _show_stage(doing: str, done: int, total: int) -> None:
+    from .output import show_stage  # rich is slow to load
+
+    show_stage(doing, done, total)
+
+
 def main() -> None:
     keep_every_letter()
     try:
         try:
             app = make_app(loaded=[word for word in sys.argv[1:] if word in COMMANDS][:1])
             # Unless it is given the arguments, on Windows it expands the * of a pattern or a rule.
-            app(sys.argv[1:], "eleusis")
+            with listening(_show_stage):
+                app(sys.argv[1:], "eleusis")
         finally:
             sys.stdout.flush()
     except EleusisError as error:

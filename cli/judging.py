@@ -11,11 +11,12 @@ from ..grammar.events import NoPlay
 from ..grammar.language.english import listed
 from ..grammar.layout import Layout
 from ..grammar.rule import Rule, parse_rule
+from ..inducer.bayes.nearest import is_worth_showing, what_matters
 from ..inducer.registry import DEFAULT_LEARNER
 from ..support.errors import EleusisError, located
 from ..support.wording import plural
 from .arguments import Json, LayoutArgument, LearnerName, RuleArgument, Seed, find_layout
-from .beliefs import percent
+from .beliefs import is_readable, percent
 from .cautions import cautioned_rule
 from .output import say, say_json, say_rows, working
 from .table import cards_text, draw_layout
@@ -119,13 +120,27 @@ def induce(
         _say_predictions(learner, chances)
     elif guess:
         _say_one_rule(f"The guess of {entrant.name} is:", found[0])
-    elif believed := [one for one in found if one.belief or not one.faults]:
+    elif believed := [one for one in found if _is_believed(one)]:
         _say_hypotheses(believed)
     else:
-        opening = f"No rule that {learner} finds plausible fits this layout. The nearest is:"
-        _say_one_rule(opening, found[0])
+        _say_nothing_fits(learner, found[0], evidence)
         if "noise" not in entrant.options:
             say("If the dealer may have slipped, try --learner bayes --noise 0.02")
+
+
+def _is_believed(found: _Found) -> bool:
+    return bool(found.belief or not found.faults) and is_readable(found.rule, found.belief or 0)
+
+
+def _say_nothing_fits(learner: str, nearest: _Found, layout: Layout) -> None:
+    opening = f"No rule that {learner} finds plausible fits this layout."
+    if is_worth_showing(nearest.rule, layout):
+        _say_one_rule(f"{opening} The nearest is:", nearest)
+        return
+    with working("Looking for what matters"):
+        known = what_matters(layout)
+    say(f"{opening} Nor has it a short rule that comes near.")
+    say(known, "bold")
 
 
 def _draw(layout: Layout) -> None:

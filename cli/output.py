@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from datetime import timedelta
 from functools import cache
 from time import monotonic
@@ -17,8 +17,11 @@ from rich.text import Text
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _PIPED_WIDTH = 100
 _SECONDS_BETWEEN_LINES = 30
+_BAR_WIDTH = 24
 
 _T = TypeVar("_T")
+_notices: list[Callable[[str], None]] = []  # for each running display, how to put a line in it
+_own_display = ExitStack()
 
 
 @cache
@@ -78,11 +81,28 @@ def say_rows(
 
 @contextmanager
 def working(doing: str) -> Iterator[None]:
-    if console(errors=True).is_terminal:
-        with console(errors=True).status(doing, spinner="line"):
-            yield
-    else:
+    if not console(errors=True).is_terminal:
         yield
+        return
+    with console(errors=True).status(doing, spinner="line") as status:
+        _notices.append(lambda notice: status.update(notice or doing))
+        try:
+            yield
+        finally:
+            _notices.pop()
+
+
+def show_stage(doing: str, done: int, total: int) -> None:
+    """A bar for work that the library reports. It takes the place of a display that is running."""
+    if not console(errors=True).is_terminal:
+        return
+    if not _notices:
+        _own_display.enter_context(working(doing))
+    filled = _BAR_WIDTH * done // total
+    bar = f"{doing} {'#' * filled}{'.' * (_BAR_WIDTH - filled)} {done / total:.0%}"
+    _notices[-1](bar if done < total else "")
+    if done == total:
+        _own_display.close()
 
 
 @contextmanager
@@ -105,7 +125,11 @@ def meter(doing: str) -> Iterator[Callable[[int, int], None]]:
                 told = now
                 warn(f"{doing}: {state}")
 
-        yield show
+        _notices.append(lambda notice: bar.update(task, description=notice))
+        try:
+            yield show
+        finally:
+            _notices.pop()
 
 
 def progress(items: Iterable[_T], doing: str, total: int) -> Iterator[_T]:

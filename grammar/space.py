@@ -14,11 +14,11 @@
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cache, lru_cache
 from importlib.resources import files
-from itertools import product
+from itertools import combinations, product
 from math import inf, log2, prod
 from random import Random
 from typing import NamedTuple
@@ -28,8 +28,10 @@ from .language.parser import parse
 from .language.syntax import Node, Word
 
 ROOT = "a_rule"
+ANY_SET, SET_MEMBERS = "a_set", range(14)  # a symbol with too many derivations to list
 _HOLE = re.compile(r"(an?_[a-z_]+?)(_\d+)?")
 _REPEATED = re.compile(r"(\w+) × (\d+)")
+_NUMBERS = re.compile(r"<(spans of )?(-?\d+) to (\d+)>")
 
 
 class Production(NamedTuple):
@@ -40,9 +42,7 @@ class Production(NamedTuple):
     @staticmethod
     def of(text: str, probability: float = 1) -> "Production":
         template = parse(text)
-        named = [node for node in s.walk(template) if isinstance(node, Word | s.Attribute)]
-        names = [node.text if isinstance(node, Word) else node.name for node in named]
-        holes = {hole[0]: hole[1] for hole in map(_HOLE.fullmatch, names) if hole}
+        holes = {hole[0]: hole[1] for hole in map(_HOLE.fullmatch, _names(template)) if hole}
         return Production(probability, template, holes)
 
     def filled(self, fillings: Mapping[str, Node]) -> Node:
@@ -53,7 +53,7 @@ class Production(NamedTuple):
                 node = replace(node, name=name.text)
             return s.rebuild(node, fill)
 
-        return fill(self.template)
+        return fill(self.template) if fillings else self.template
 
     def fillings(self, tree: Node) -> dict[str, Node] | None:
         """What the holes must hold for the template to be that tree."""
@@ -72,6 +72,11 @@ class Production(NamedTuple):
         return found if fits(self.template, tree) else None
 
 
+def _names(tree: Node) -> list[str]:
+    named = [node for node in s.walk(tree) if isinstance(node, Word | s.Attribute)]
+    return [node.text if isinstance(node, Word) else node.name for node in named]
+
+
 def _own_fields(node: Node) -> list[object]:
     """A node's own fields, without what is in its children."""
     return [
@@ -87,8 +92,11 @@ class Space:
     def __init__(self, text: str) -> None:
         weighted: dict[str, list[tuple[float, str]]] = {}
         options: list[tuple[float, str]] = []
+        self.definitions: list[s.Let] = []
         for row in filter(None, (line.partition("#")[0].strip() for line in text.splitlines())):
-            if row.endswith(":"):
+            if row.startswith("let "):
+                self.definitions += [node for node in [parse(row)] if isinstance(node, s.Let)]
+            elif row.endswith(":"):
                 options = weighted[row[:-1]] = []
             else:
                 weight, templates = row.split(maxsplit=1)
@@ -98,6 +106,7 @@ class Space:
             for symbol, options in weighted.items()
         }
         self.productions = cache(self._productions)
+        self.trees = cache(self._trees)
         self._cached_probability = lru_cache(maxsize=4096)(self.probability)
 
     def _productions(self, symbol: str) -> list[Production]:
@@ -108,28 +117,35 @@ class Space:
         ]
 
     def _expanded(self, probability: float, text: str) -> Iterator[tuple[float, str]]:
-        """The templates that `item?`, `$word` and `hole × 3` stand for."""
-        if optional := re.search(r"(, \w+)\?", text):
-            for item in ("", optional[1]):
-                yield from self._expanded(probability / 2, text.replace(optional[0], item, 1))
-            return
-        macro = re.search(r"\$[a-z]+", text)
-        if macro is None:
+        """The templates that `$name`, `<1 to 6>` and `hole × 3` stand for."""
+        if macro := re.search(r"\$[a-z]+", text):
+            for chance, value in self._options[macro[0]]:
+                chosen = re.sub(rf"\{macro[0]}(?![a-z])", value, text)
+                yield from self._expanded(probability * chance, chosen)
+        elif numbers := _NUMBERS.search(text):
+            values = _numbers_or_spans(numbers)
+            for value in values:
+                chosen = text.replace(numbers[0], value)
+                yield from self._expanded(probability / len(values), chosen)
+        else:
             yield probability, _REPEATED.sub(_numbered_holes, text)
-            return
-        for chance, value in self._options[macro[0]]:
-            chosen = re.sub(rf"\{macro[0]}(?![a-z])", value, text)
-            yield from self._expanded(probability * chance, chosen)
 
-    def trees(self, symbol: str) -> Iterator[tuple[Node, float]]:
+    def _trees(self, symbol: str) -> list[tuple[Node, float]]:
         """Every derivation from the symbol, with its probability."""
-        for production in self.productions(symbol):
-            for choice in product(*map(self.trees, production.holes.values())):
-                fillings = dict(zip(production.holes, (tree for tree, _ in choice), strict=True))
-                chance = production.probability * prod(p for _, p in choice)
-                yield production.filled(fillings), chance
+        return [found for option in self.productions(symbol) for found in self.trees_of(option)]
+
+    def trees_of(self, production: Production) -> Iterator[tuple[Node, float]]:
+        for choice in product(*map(self.trees, production.holes.values())):
+            fillings = dict(zip(production.holes, (tree for tree, _ in choice), strict=True))
+            yield production.filled(fillings), production.probability * prod(p for _, p in choice)
+
+    def definitions_for(self, tree: Node) -> list[s.Let]:
+        used = set(_names(tree))
+        return [let for let in self.definitions if let.name in used]
 
     def sample(self, rng: Random, symbol: str = ROOT) -> Node:
+        if symbol == ANY_SET:
+            return set_of([member for member in SET_MEMBERS if rng.random() < 0.5])
         options = self.productions(symbol)
         (production,) = rng.choices(options, [option.probability for option in options])
         holes = production.holes.items()
@@ -137,6 +153,9 @@ class Space:
 
     def probability(self, tree: Node, symbol: str = ROOT) -> float:
         """The chance that `sample` gives this tree, by any derivation."""
+        if symbol == ANY_SET:
+            members = [member for member in SET_MEMBERS if s.Number(member) in s.children(tree)]
+            return 2.0 ** -len(SET_MEMBERS) if tree == set_of(members) else 0.0
         total = 0.0
         for production in self.productions(symbol):
             if (fillings := production.fillings(tree)) is not None:
@@ -149,6 +168,17 @@ class Space:
         """The rule's length: the fewer bits, the simpler."""
         probability = self.probability(tree)
         return -log2(probability) if probability else inf
+
+
+def set_of(members: Iterable[int]) -> Node:
+    return s.Set(tuple(map(s.Number, members)))
+
+
+def _numbers_or_spans(found: re.Match[str]) -> list[str]:
+    numbers = range(int(found[2]), int(found[3]) + 1)
+    if found[1]:
+        return [f"{{{low}..{high}}}" for low, high in combinations(numbers, 2)]
+    return list(map(str, numbers))
 
 
 def _numbered_holes(repeated: re.Match[str]) -> str:

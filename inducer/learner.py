@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import isfinite, lgamma, log, log2
+from math import isfinite, log2
 
 from ..grammar.analysis.compare import compare
 from ..grammar.cards import Card
@@ -11,6 +11,7 @@ from ..grammar.errors import require
 from ..grammar.layout import Layout
 from ..grammar.rule import Rule
 from ..support.errors import EleusisError
+from .coins import coin_bits, coin_chance
 
 OTHER_RULE = 0.03  # the prior chance that the rule is none that the learner can name
 _COMPARING_BUDGET = 10_000
@@ -116,13 +117,11 @@ def vote(hypotheses: Sequence[Hypothesis], layout: Layout, cards: Sequence[Card]
 
 
 def acceptance_rate(evidence: Sequence[Constraint]) -> float:
-    """By Laplace's rule of succession, so one half when there is no evidence."""
-    return (sum(constraint.accepted for constraint in evidence) + 1) / (len(evidence) + 2)
+    accepted = sum(constraint.accepted for constraint in evidence)
+    return float(coin_chance(accepted, len(evidence) - accepted))
 
 
 def other_rule_bits(evidence: Sequence[Constraint]) -> float:
     """The length of "some other rule": it spells out the verdicts as tosses of a bent coin."""
     accepted = sum(constraint.accepted for constraint in evidence)
-    # log(a! r! / (a + r + 1)!): the chance of these verdicts, if every bias is as likely.
-    tosses = lgamma(accepted + 1) + lgamma(len(evidence) - accepted + 1) - lgamma(len(evidence) + 2)
-    return -log2(OTHER_RULE) - tosses / log(2)
+    return float(coin_bits(accepted, len(evidence) - accepted)) - log2(OTHER_RULE)

@@ -21,6 +21,16 @@ def hint_for(rule: Rule) -> str:
 
 
 def depends_on(rule: Rule) -> list[str]:
+    return [spelled(subject, features) for subject, features in features_read(rule)]
+
+
+def spelled(subject: str, features: Sequence[str]) -> str:
+    names = [feature.replace("color", "colour") for feature in features]
+    return f"the {listed(names)} of {subject}" if names else subject
+
+
+def features_read(rule: Rule) -> list[tuple[str, tuple[str, ...]]]:
+    """Each thing that the rule reads, with the features that it reads of it, if it is a card."""
     tables: dict[tuple[int, str], list[r.Table]] = {}
     for term in ordered([rule.compiled.verdict]):
         if isinstance(term, Read):
@@ -28,9 +38,9 @@ def depends_on(rule: Rule) -> list[str]:
     found = []
     for (order, subject), seen in sorted(tables.items()):
         if features := _features(seen):
-            found.append(f"the {features} of {subject}")
+            found.append((subject, features))
         elif order != 1:  # a starter: line asks if there is a last card
-            found.append("the position" if seen else subject)
+            found.append(("the position" if seen else subject, ()))
     return list(dict.fromkeys(found))
 
 
@@ -59,10 +69,10 @@ def _subject(source: r.Source) -> tuple[int, str]:
             return 10**16, "the cards in the line"
 
 
-def _features(tables: Sequence[r.Table]) -> str:
+def _features(tables: Sequence[r.Table]) -> tuple[str, ...]:
     """The coarsest view in which cards that look the same have the same entry in each table."""
     for view in [(), *_VIEWS]:
         seen = [tuple(getattr(card, feature) for feature in view) for card in DECK]
         if all(len(set(zip(seen, table, strict=False))) == len(set(seen)) for table in tables):
-            return listed([feature.replace("color", "colour") for feature in view])
+            return view
     raise AssertionError("rank and suit tell all cards apart")

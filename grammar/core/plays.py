@@ -87,6 +87,9 @@ class BatchEvaluator:
                 self._batches.append(_Batch(operator, with_card, some[:, 0], some[:, 1:].T.copy()))
         self._crossing = self._crossing_rows()
 
+    def __len__(self) -> int:
+        return len(self._outputs)
+
     def _crossing_rows(self) -> Rows:
         """The rows that ignore the card but are needed for each card."""
         used = [batch.arguments.ravel() for batch in self._batches if batch.sees_card]
@@ -149,18 +152,26 @@ class BatchEvaluator:
 
     def evaluate(self, states: Sequence[State], cards: Rows = _EVERY_CARD) -> Array:
         """Terms × states × cards. `cards` has one line for all the states, or one for each."""
+        return self.from_readings(self.readings(states), cards)
+
+    def readings(self, states: Sequence[State]) -> Array:
+        """Registers × states: all that any term needs to know of a layout."""
+        read = [[r.read(state[n]) for state in states] for n, r in enumerate(self.registers)]
+        return np.array(read, float).reshape(len(self.registers), len(states))
+
+    def from_readings(self, readings: Array, cards: Rows = _EVERY_CARD) -> Array:
+        """As `evaluate`, for states that have been read."""
+        states = readings.shape[1]
         most = max(1, MOST_VALUES // max(1, len(self._constants) * cards.shape[1]))
-        if len(states) > most:  # a block at a time, to bound the memory
-            each = np.broadcast_to(cards, (len(states), cards.shape[1]))
-            parts = (slice(first, first + most) for first in range(0, len(states), most))
-            return np.concatenate([self.evaluate(states[p], each[p]) for p in parts], axis=1)
+        if states > most:  # a block at a time, to bound the memory
+            each = np.broadcast_to(cards, (states, cards.shape[1]))
+            parts = (slice(first, first + most) for first in range(0, states, most))
+            return np.concatenate([self.from_readings(readings[:, p], each[p]) for p in parts], 1)
 
         # Once for each state: all that ignores the card in play.
-        read = [[r.read(state[n]) for state in states] for n, r in enumerate(self.registers)]
-        readings = np.array(read, float).reshape(len(self.registers), len(states))
-        by_state = np.repeat(self._constants[:, None], len(states), axis=1)
+        by_state = np.repeat(self._constants[:, None], states, axis=1)
         by_state[self._plain[0]] = readings[self._plain[1]]
-        seen = np.nan_to_num(readings[self._looks.slots], nan=MISSING).astype(np.intp)
+        seen = np.where(np.isnan(readings), MISSING, readings).astype(np.intp)[self._looks.slots]
         by_state[self._looks.rows] = np.take_along_axis(self._looks.tables, seen, axis=1)
         self._run(by_state, sees_card=False)
 

@@ -44,6 +44,16 @@ def compile_tree(tree: Node) -> Compiled:
     return Compiled(fold("and", tests), compiler.values, meter.steps)
 
 
+def compile_values(definitions: Iterable[s.Let], trees: Iterable[Node]) -> Iterator[Term]:
+    """The terms of many numbers or tests, which may all use these definitions."""
+    compiler = _Compiler(aces_high=False)
+    for definition in definitions:
+        compiler.statement(definition)
+    for tree in trees:
+        compiler.values, compiler.parts = {}, {}
+        yield closed(compiler.single(tree)).term
+
+
 @cache
 def _built_in(aces_high: bool) -> tuple[Qualities, dict[str, Value]]:
     qualities = Qualities(aces_high)

@@ -1,107 +1,112 @@
-"""Rules taken from a sieve: at random, or the likeliest of each shape."""
+"""Rules that a search has drawn, and their verdicts.
 
-from typing import NamedTuple
+Whatever its form, a rule is held as *clauses*. A clause is three tests, and the rule refuses a
+card when all three of some clause hold. So `if A then B else C` is (A, not B, true) and
+(not A, not C, true), and where a test is unknown the rule accepts, as the language says.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...grammar.cards import ALL
 from ...grammar.core.operators import Array
-from ...grammar.core.plays import Rows
-from ...grammar.core.registers import State
+from ...grammar.core.plays import BatchEvaluator, Rows
 from ...grammar.language.syntax import Node
-from .catalogue import WORD, Bits, Catalogue, Truths, unpacked
-from .sieve import Sieve
-
-# Steps of these sizes round a circle spread draws evenly, which steadies the estimates.
-_STRIDES = np.sqrt([2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53]) % 1
+from .catalogue import load_catalogue
+from .claims import UNKNOWN, Codes, Flags, coded
 
 
-class Draws(NamedTuple):
-    """Many rules. Rule n has `shapes[n]`, and its cells and their atoms start at `starts[n]`."""
+@dataclass(frozen=True, eq=False)
+class Draws:
+    """A sample of the prior that leaves out the rules which do not fit."""
 
-    catalogue: Catalogue
-    shapes: Rows
-    starts: Rows
-    cells: Rows
-    slots: Rows
+    clauses: Rows  # of all the rules, end to end
+    lengths: Rows  # how many clauses each rule has
+    priors: Array  # each rule's own probability under the grammar
+    shares: Array  # the probability of all the rules that it stands for
+    fits: Array  # its likelihood on the plays that the search saw
+    tree: Callable[[int], Node]
+
+    def __len__(self) -> int:
+        return len(self.lengths)
 
     @staticmethod
-    def of(catalogue: Catalogue, shapes: Rows) -> "Draws":
-        """With the atoms still to be chosen."""
-        places, starts = _spans(catalogue.shape_starts, shapes)
-        cells = catalogue.shape_cells[places]
-        return Draws(catalogue, shapes, starts, cells, np.zeros_like(places))
+    def joined(parts: Sequence["Draws"]) -> "Draws":
+        firsts = np.cumsum([0, *map(len, parts)])
+
+        def tree(rule: int) -> Node:
+            part = int(np.searchsorted(firsts, rule, side="right")) - 1
+            return parts[part].tree(rule - firsts[part])
+
+        fields = ((p.clauses, p.lengths, p.priors, p.shares, p.fits) for p in parts)
+        clauses, lengths, priors, shares, fits = map(np.concatenate, zip(*fields, strict=True))
+        return Draws(clauses, lengths, priors, shares, fits, tree)
 
     def only(self, rules: Rows) -> "Draws":
-        places, starts = _spans(self.starts, rules)
-        cells, slots = self.cells[places], self.slots[places]
-        return Draws(self.catalogue, self.shapes[rules], starts, cells, slots)
+        clauses = self.clauses[spans(self._starts[rules], self.lengths[rules])]
+        weights = self.priors[rules], self.shares[rules], self.fits[rules]
+        return Draws(clauses, self.lengths[rules], *weights, lambda n: self.tree(int(rules[n])))
 
-    def over_cells(self, operation: np.ufunc, values: NDArray) -> NDArray:
-        return operation.reduceat(values, self.starts[:-1]) if len(self.shapes) else values
+    @cached_property
+    def identities(self) -> Rows:
+        """The same number for each draw of the same rule."""
+        seen: dict[bytes, int] = {}
+        rules = np.split(self.clauses, self._starts[1:])
+        return np.array([seen.setdefault(rule.tobytes(), len(seen)) for rule in rules])
 
-    def priors(self) -> Array:
-        atoms = self.over_cells(np.multiply, self.catalogue.slot_weights[self.slots])
-        return self.catalogue.shape_priors[self.shapes] * atoms
+    def values(self, readings: Array, cards: Rows) -> Codes:
+        """For each test that the rules use, its number's value in each state for each card."""
+        evaluator, rows = self._evaluator
+        found = coded(evaluator.from_readings(readings, cards))
+        return found.reshape(len(found), -1)[rows]
 
-    def refusals(self, truths: Truths) -> Bits:
-        plain, flipped = self.catalogue.regions(self.catalogue.cell_areas[self.cells], truths)
-        rows = self.catalogue.slot_rows[self.slots]
-        return self.over_cells(
-            np.bitwise_or, plain & truths.false[rows] | flipped & truths.true[rows]
-        )
+    def refusals(self, values: Codes) -> Flags:
+        """Rules × plays, from those `values`."""
+        holds = load_catalogue().claims.holds(self._tests[0], values)
+        return self._in_some_clause(holds, np.bitwise_and)
 
-    def masks(self, truths: Truths) -> Bits:
-        return ~self.refusals(truths) & np.uint64(ALL)
+    def unknowns(self, values: Codes) -> Flags:
+        """Rules × plays: whether any part of the rule is unknown."""
+        return self._in_some_clause(values == UNKNOWN, np.bitwise_or)
 
-    def masks_in(self, states: list[State]) -> Bits:
-        """Rules × states. Only the rows that these rules read are worked out."""
-        catalogue = self.catalogue
-        rows = catalogue.rows_read(self.cells, self.slots)
-        some = Truths.of(catalogue.evaluator.only(rows).evaluate(states))
-        truths = Truths(*np.empty((2, rows[-1] + 1, len(states)), np.uint64))
-        truths.true[rows], truths.false[rows] = some
-        return self.masks(truths)
+    def _in_some_clause(self, flags: Flags, within_clause: np.ufunc) -> Flags:
+        first, second, third = np.packbits(flags, axis=1)[self._tests[1].T]
+        by_clause = within_clause(within_clause(first, second), third)
+        by_rule = np.bitwise_or.reduceat(by_clause, self._starts)
+        return np.unpackbits(by_rule, axis=1, count=flags.shape[1]).view(bool)
 
-    def tree(self, rule: int) -> Node:
-        slots = self.slots[self.starts[rule] : self.starts[rule + 1]]
-        return self.catalogue.tree(int(self.shapes[rule]), slots.tolist())
+    @cached_property
+    def _starts(self) -> Rows:
+        return np.cumsum(self.lengths) - self.lengths
+
+    @cached_property
+    def _tests(self) -> tuple[Rows, Rows]:
+        """The tests that are used, and the clauses as places among them."""
+        tests, places = np.unique(self.clauses, return_inverse=True)
+        return tests, places.reshape(-1, 3)
+
+    @cached_property
+    def _evaluator(self) -> tuple[BatchEvaluator, Rows]:
+        """An evaluator of just the numbers that are used, and each test's row in it."""
+        catalogue = load_catalogue()
+        used = catalogue.claims.numbers[self._tests[0] >> 1]
+        numbers, rows = np.unique(used, return_inverse=True)
+        return catalogue.evaluator.only(numbers), rows
 
 
-def _spans(starts: Rows, chosen: Rows) -> tuple[Rows, Rows]:
-    """The places of the chosen spans, end to end, and where each now starts."""
-    lengths = starts[chosen + 1] - starts[chosen]
-    new = np.concatenate([[0], np.cumsum(lengths)])
-    return np.arange(new[-1]) + np.repeat(starts[chosen] - new[:-1], lengths), new
+def clauses_of(*clauses: tuple[NDArray | int, NDArray | int, NDArray | int]) -> Rows:
+    """Clauses of many rules at once: each test is one for all the rules, or one for each."""
+    tests = np.broadcast_arrays(*(test for clause in clauses for test in clause))
+    return np.stack(tests, axis=-1).reshape(-1, 3)
 
 
-def draw(sieve: Sieve, odds: float, shapes: Rows, turns: Array) -> tuple[Draws, Array]:
-    """Fill each cell in proportion to its atoms' weights, by so many `turns` round a circle.
+def spans(starts: Rows, lengths: Rows) -> Rows:
+    """The places in these spans, end to end.
 
-    With 0 turns it takes the likeliest. The bitsets round the weights, so each rule comes with
-    the factor that corrects for that.
+    >>> spans(np.array([7, 2]), np.array([3, 2])).tolist()
+    [7, 8, 9, 2, 3]
     """
-    catalogue, draws = sieve.catalogue, Draws.of(sieve.catalogue, shapes)
-    rule = np.repeat(np.arange(len(shapes)), np.diff(draws.starts))
-    spread = turns[rule] * _STRIDES[np.arange(len(rule)) - draws.starts[rule]] % 1
-    rounded = np.ones(len(rule))
-    word_weights = sieve.word_weights(odds)
-    for pool, alive, weights in zip(catalogue.pools, sieve.alive, word_weights, strict=True):
-        (places,) = np.nonzero((draws.cells >= pool.cells.start) & (draws.cells < pool.cells.stop))
-        if not len(places):
-            continue
-        cells, which = np.unique(draws.cells[places] - pool.cells.start, return_inverse=True)
-        words = alive[cells].reshape(len(cells), -1)
-        ends = np.cumsum(np.bitwise_count(words) * weights, axis=1)
-        target = spread[places] * ends[which, -1]
-        word = (ends[which] <= target[:, None]).sum(axis=1)
-        from_end = np.ceil((ends[which, word] - target) / weights[word] - 1e-9)
-        counts = np.cumsum(unpacked(words[which, word]), axis=1, dtype=np.int8)
-        skipped = np.clip(counts[:, -1] - from_end, 0, counts[:, -1] - 1)
-        word %= len(pool.word_weights)
-        draws.slots[places] = (
-            pool.slots.start + word * WORD + (counts <= skipped[:, None]).sum(axis=1)
-        )
-        rounded[places] = pool.word_weights[word]
-    return draws, draws.over_cells(np.multiply, catalogue.slot_weights[draws.slots] / rounded)
+    return np.arange(lengths.sum()) + np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)

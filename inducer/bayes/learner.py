@@ -1,12 +1,9 @@
-"""Bayesian induction: every rule of the grammar that fits, weighed by its prior."""
+"""The learner: it answers each question from the posterior of the layout."""
 
-from collections import Counter
 from collections.abc import Sequence
 from copy import copy
 from functools import lru_cache
 from typing import Self
-
-import numpy as np
 
 from ...grammar.cards import Card
 from ...grammar.core.operators import Array
@@ -15,18 +12,20 @@ from ...grammar.layout import Layout
 from ...grammar.rule import Rule
 from ...support.errors import EleusisError
 from ..learner import Hypothesis, Learner, behave_alike, checked_hand
-from .nearest import SLIP_BITS, nearest
-from .posterior import Posterior
-from .wording import pruned, worded
+from .naming import alike, pruned, rule_of
+from .nearest import nearest
+from .planning import best_card
+from .posterior import Model, fitted_model
 
-RULED_OUT = 0.002  # not 0, since rules are grouped on a sample of lines
-CONTRAST = 0.3  # in bits, for a first card that is wholly unlike the starter
-CURIOSITY = 0.02  # in bits, for making a rank the last card for the first time
-SPARE = 0.001  # in bits, for each card of that rank in hand: a varied hand can test more
-EXTRA_GROUPS = 4
-NOTHING_FITS = 0.02  # when all the rules together are less likely than this
+# What is left of the belief in rules that behave like a wrong guess. They are grouped on a sample
+# of lines, so 0 could lose the secret; higher goes on testing a rule that is known to be wrong.
+RULED_OUT = 0.002
+EXTRA_GROUPS = 4  # formed beyond those asked for: more miss fewer likely ones, and take longer
+# It names no rule if all of them together are less likely than this. Lower names more long rules
+# that fit by chance.
+NOTHING_FITS = 0.02
 
-_posterior = lru_cache(maxsize=2)(Posterior)
+_model = lru_cache(maxsize=2)(fitted_model)
 
 
 class Bayes(Learner):
@@ -44,63 +43,46 @@ class Bayes(Learner):
         wiser._wrong = (*self._wrong, (rule, layout))
         return wiser
 
-    def _beliefs(self, layout: Layout) -> tuple[Posterior, Array]:
-        """The posterior, and a factor for each draw that may have been ruled out."""
-        posterior = _posterior(require(layout, Layout), self.seed, self.noise)
-        factors = np.ones(len(posterior.weights))
+    def _beliefs(self, layout: Layout) -> tuple[Model, Array]:
+        """The model, and the belief in each of its rules once the wrong guesses are heeded."""
+        model = _model(require(layout, Layout), self.seed, self.noise)
+        weights = model.posterior[0].copy()
         for rule, since in self._wrong:
-            factors[posterior.alike(rule, since)] = RULED_OUT
-        return posterior, factors
+            same = alike(model, rule, since)
+            weights[same] = RULED_OUT * model.posterior[0][same]
+        return model, weights
 
     def predict(self, layout: Layout, cards: Sequence[Card]) -> list[float]:
-        posterior, factors = self._beliefs(layout)
-        chances = posterior.chances(posterior.weights * factors)
+        model, weights = self._beliefs(layout)
+        chances = model.chances(weights)
         return [float(chances[require(card, Card).index]) for card in cards]
 
     def choose(self, layout: Layout, hand: Sequence[Card]) -> Card:
-        """The least certain card. Where all are nearly sure, one that tries something new."""
-        chances = np.clip(self.predict(layout, checked_hand(hand)), 1e-12, 1 - 1e-12)
-        entropy = -chances * np.log2(chances) - (1 - chances) * np.log2(1 - chances)
-        followed = Counter(card.rank for card in layout.line)
-        unvisited = np.array([1 / (1 + followed[card.rank]) for card in hand])
-        spare = np.array([sum(other.rank == card.rank for other in hand) for card in hand])
-        worth = entropy + CURIOSITY * chances * unvisited + SPARE * spare
-        if len(layout) == 1 and layout.line:
-            # The opening never comes again, and it alone tells a line in pairs from a look back.
-            worth += CONTRAST * np.array([_contrast(card, layout.line[0]) for card in hand])
-        return hand[int(worth.argmax())]
+        """The least certain card. Where all are nearly sure, one that leads to a real test."""
+        cards = [require(card, Card) for card in checked_hand(hand)]
+        return best_card(*self._beliefs(layout), cards)
 
     def hypotheses(self, layout: Layout, count: int = 5) -> list[Hypothesis]:
         """Rules that behave alike from here on are one hypothesis, under its shortest wording."""
-        posterior, factors = self._beliefs(layout)
-        weights, merits = posterior.weights * factors, posterior.merits * factors
-        total = weights.sum() * (1 + 1e-9) + posterior.other
-        weights = weights * (merits > 0)
-        if weights.sum() < NOTHING_FITS * total:
-            return _nearest(layout)[: max(count, 0)]
+        model, weights = self._beliefs(layout)
+        _, resembles, neither = model.posterior
+        weights /= (weights.sum() + resembles.sum() + neither) * (1 + 1e-9)
+        if count < 1:
+            return []
+        if weights.sum() < NOTHING_FITS:
+            return [Hypothesis(nearest(layout), 0.0)]
         found: list[Hypothesis] = []
-        for _ in range(count + EXTRA_GROUPS if count > 0 else 0):
-            enough = len(found) >= count and found[count - 1].probability >= weights.sum() / total
-            if enough or not merits.any():
+        for _ in range(count + EXTRA_GROUPS):
+            if weights.sum() <= (found[count - 1].probability if len(found) >= count else 0):
                 break
-            leader = int(merits.argmax())
-            rule = worded(posterior.wording(leader)[0])
-            alike = posterior.alike(rule, layout)
-            if not any(behave_alike(wrong, rule, since) for wrong, since in self._wrong):
-                found.append(Hypothesis(rule, float(weights[alike].sum() / total)))
+            # A draw stands for many rules. Take the one that is likeliest by itself.
+            leader = int((weights * model.draws.priors / model.draws.shares).argmax())
+            rule = rule_of(model, leader)
+            group = alike(model, rule, layout).copy()
+            group[leader] = True
+            is_out = any(behave_alike(wrong, rule, since) for wrong, since in self._wrong)
+            if not is_out and (self.noise or not rule.contradictions(layout)):
+                found.append(Hypothesis(rule, float(weights[group].sum())))
                 found.sort(key=lambda hypothesis: -hypothesis.probability)
-            weights, merits = weights * ~alike, merits * ~alike
-            merits[leader] = 0
+            weights[group] = 0
         return [Hypothesis(pruned(h.rule), h.probability) for h in found[:count]]
-
-
-def _contrast(a: Card, b: Card) -> float:
-    return ((a.color != b.color) + (a.parity != b.parity)) / 2
-
-
-def _nearest(layout: Layout) -> list[Hypothesis]:
-    """Rather than some long table that happens to fit, a short rule that nearly does."""
-    rules = [(worded(tree), bits) for tree, bits in nearest(layout)]
-    slips = [(rule, bits, len(rule.contradictions(layout))) for rule, bits in rules]
-    best = min(slips, key=lambda entry: (not entry[2], entry[1] + SLIP_BITS * entry[2]))
-    return [Hypothesis(pruned(best[0]), 0.0)]

@@ -1,35 +1,100 @@
-"""The short rules that come nearest to a layout that no rule fits."""
+"""What can still be said of a layout that no rule fits: a rule that nearly does, or what matters."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from functools import lru_cache
 
 import numpy as np
 
-from ...grammar.constraints import single_plays
-from ...grammar.language.syntax import Node
+from ...grammar.analysis.reads import features_read, spelled
+from ...grammar.analysis.wording import worded
+from ...grammar.constraints import constraints
+from ...grammar.core.operators import Array
+from ...grammar.language.english import listed
+from ...grammar.language.syntax import FALSE, TRUE, Node, size
 from ...grammar.layout import Layout
-from .catalogue import USUAL, load_catalogue
-from .posterior import Posterior
+from ...grammar.rule import Rule
+from ..coins import coin_bits
+from .naming import pruned
+from .posterior import Model, fitted_model
+from .sampling import distinct, largest
 
-KEPT = 12  # rules on a shortlist
-SLIP_BITS = 7  # what a contradiction costs, in the choice of the nearest rule
-_PLAYS = 500  # judged at a time
+# The search allows for so many slips. Higher finds rules that are farther off, and fewer exact ones.
+NOISE = 0.05
+LONGEST = 110  # characters in a rule that is taken in at a glance
+MOST_WRONG = 0.2  # of the verdicts, for a rule that still explains most of the table
+BITS_IN_A_WORD = 1.2  # a rule must save more than its length: higher shows fewer chance patterns
+CONVINCING = 0.9  # the belief at which a feature is said to matter: lower says more, less safely
+_LOOKED_AT = 24  # rules
+
+_noisy_model = lru_cache(maxsize=1)(lambda layout: fitted_model(layout, 0, NOISE))
 
 
-def nearest(layout: Layout) -> Iterator[tuple[Node, float]]:
-    """Short rules with few contradictions. The best single test is always among them."""
-    yield from Posterior(layout, 0, 2**-SLIP_BITS).leaders(KEPT)
-    catalogue = load_catalogue(USUAL)
-    trials, verdicts = single_plays(layout)
-    # The first shape is one test alone.
-    (cell,) = catalogue.shape_cells[: catalogue.shape_starts[1]]
-    slots = next(p.slots for p in catalogue.pools if p.cells.start <= cell < p.cells.stop)
-    slots = slots.start + np.flatnonzero(catalogue.slot_weights[slots])
-    bits = -np.log2(catalogue.slot_weights[slots] * catalogue.shape_priors[0])
-    evaluator, costs = catalogue.evaluator.only(catalogue.slot_rows[slots]), bits.copy()
-    states = evaluator.states([trial.layout for trial in trials])
-    cards = np.array([[trial.card.index] for trial in trials])
-    for some in (slice(first, first + _PLAYS) for first in range(0, len(trials), _PLAYS)):
-        accepts = evaluator.evaluate(states[some], cards[some])[:, :, 0] != 0
-        costs += SLIP_BITS * (accepts != verdicts[some]).sum(axis=1)
-    best = int(costs.argmin())
-    yield catalogue.tree(0, [int(slots[best])]), float(bits[best])
+def near_rules(layout: Layout) -> list[tuple[Node, float]]:
+    """Short rules with their lengths in bits: first the one that tells the layout most briefly."""
+    model = _noisy_model(layout)
+    wrong = (model.slips | model.excused).sum(axis=1)
+    right, bits = len(model.evidence.accepted) - wrong, -np.log2(model.draws.priors + 1e-300)
+    costs = np.where(right > wrong, bits + coin_bits(right, wrong), np.inf)
+    best = _best(model, 1 / costs)
+    rules = [(model.draws.tree(n), float(bits[n])) for n in best]
+    usual = TRUE if model.evidence.accepted.mean() >= 0.5 else FALSE
+    return [(tree, bits) for tree, bits in rules if is_short(worded(tree))] or [(usual, 0)]
+
+
+def nearest(layout: Layout) -> Rule:
+    return pruned(worded(near_rules(layout)[0][0]))
+
+
+def is_short(rule: Rule) -> bool:
+    return len(str(rule)) <= LONGEST
+
+
+def is_worth_showing(rule: Rule, layout: Layout) -> bool:
+    """Whether a rule that does not fit is short, explains most verdicts, and does not by chance."""
+    verdicts = [constraint.accepted for constraint in constraints(layout)]
+    wrong = len(rule.contradictions(layout))
+    listing = coin_bits(verdicts.count(True), verdicts.count(False))
+    saved = listing - coin_bits(len(verdicts) - wrong, wrong)
+    explains = wrong <= MOST_WRONG * len(verdicts) and saved >= BITS_IN_A_WORD * size(rule.tree)
+    return is_short(rule) and bool(explains)
+
+
+def what_matters(layout: Layout) -> str:
+    """What the rules that the secret may resemble have in common, as a sentence."""
+    model = _noisy_model(layout)
+    is_secret, resembles, _ = model.posterior
+    beliefs = is_secret + resembles
+    found: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
+    totals = np.bincount(model.draws.identities, beliefs)[model.draws.identities]
+    best = _best(model, totals)
+    for draw in best:
+        belief = totals[draw] / totals[best].sum() * beliefs.sum()
+        for subject, features in features_read(pruned(worded(model.draws.tree(draw)))):
+            for feature in _with_coarser(features):
+                found[subject][feature] += belief
+    sure = {s: [f for f, p in some.items() if p >= CONVINCING] for s, some in found.items()}
+    matters = [spelled(subject, _finest(some)) for subject, some in sure.items() if some]
+    if not matters:
+        return "Nothing about the cards is seen to matter: the verdicts could be chance."
+    doubted = {f for some in found.values() for f, p in some.items() if p > 1 - CONVINCING}
+    unseen = [f"{feature}s" for feature in ("suit", "rank") if feature not in doubted]
+    rest = f" There is no sign that {listed(unseen, 'or')} do." if unseen else ""
+    return f"What matters: {listed(matters)}.{rest}"
+
+
+_COARSER = {"suit": "color", "rank": "parity"}
+
+
+def _with_coarser(features: tuple[str, ...]) -> set[str]:
+    """A rule that tells the suits apart and one that tells the colours agree on the colour."""
+    return {*features, *(_COARSER[f] for f in features if f in _COARSER)} or {""}
+
+
+def _finest(features: list[str]) -> tuple[str, ...]:
+    implied = {_COARSER.get(feature) for feature in features}
+    return tuple(sorted(set(features) - implied - {""}))
+
+
+def _best(model: Model, merits: Array) -> list[int]:
+    order = largest(merits, len(merits))
+    return order[distinct(model.draws.identities[order])[:_LOOKED_AT]].tolist()

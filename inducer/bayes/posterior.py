@@ -1,164 +1,162 @@
-"""The posterior over rules after a layout, as a weighted sample."""
+"""The model: prior × likelihood, over the rules that a search finds. `__init__.py` explains it."""
 
-from collections.abc import Iterator
 from functools import cached_property
-from random import Random
-from typing import NamedTuple
+from math import log2
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.random import Generator
 
 from ...grammar.analysis.survey import FAIR
-from ...grammar.analysis.walks import random_line
 from ...grammar.cards import DECK
-from ...grammar.constraints import constraints
 from ...grammar.core.operators import Array
 from ...grammar.core.plays import Rows
-from ...grammar.language.syntax import Node
 from ...grammar.layout import Layout
-from ...grammar.rule import Rule
-from ..learner import acceptance_rate, other_rule_bits
-from .catalogue import RARE, USUAL, Bits, unpacked
-from .draws import Draws, draw
-from .sieve import Sieve, empty_sieve, sieve
+from ..coins import coin_bits, coin_chance
+from ..learner import OTHER_RULE
+from .catalogue import load_catalogue
+from .claims import Flags
+from .draws import Draws
+from .evidence import Evidence, evidence_of
+from .sampling import largest
+from .search import search
 
-DRAWS, LEADING_SHAPES = 800, 60
-EXPLORING = 0.4  # the share of draws spent on unlikely shapes, which hold the rivals to test
-SLIPS = (2, 4, 8, 14)  # that a cell can hold: the fewest that are likely to be enough
-WIDEN_PAST_BITS = 23
-NEAR, EXCEPTIONS = 0.05, 0.03  # the prior of a rule with exceptions, and their rate
-ANY_STARTER = 0.25  # how often a dealer turns up the starter without heeding the rule
-STUCK, TIGHT = 0.1, 0.6  # how much less likely a rule is if it now allows no card, or only a few
-PROBE_LINES, PROBE_LENGTH = 6, 12
+# How often a dealer turns up the starter without heeding the rule. Lower learns more from the
+# starter, and is slower to accept a rule that it breaks.
+ANY_STARTER = 0.25
+# Dealers avoid rules that now allow no card, or few. Lower finds fair rules sooner, and unfair
+# ones later.
+STUCK, TIGHT = 0.1, 0.6
+# For a wrong verdict in the opening, where the rule lacks a card to look back at and dealers
+# differ. Higher forgives more of their habits, and keeps more false rules alive.
+EXCUSED = 0.05
+# The prior of a rule outside the grammar that resembles one inside. Higher is less often sure but
+# wrong, and slower to be sure.
+RESEMBLING = 0.05
+# On a long layout: the searches, and the counterexamples added after each. More of either single
+# out a rare rule from more plays, and take longer to give up.
+ROUNDS, COUNTEREXAMPLES = 3, 12
+
+_EVERY_CARD = np.arange(len(DECK))
 
 
-class _Part(NamedTuple):
-    """The draws from one catalogue."""
+class Model:
+    """Some rules, and how likely each is after the evidence. Probabilities are given as log₂."""
 
-    sieve: Sieve
-    draws: Draws
-    weights: Array  # they add up to the probability of the verdicts
-    merits: Array  # each wording's own prior times its likelihood; 0 if it is not to be named
-    masks: Bits  # the cards that each accepts next
+    def __init__(self, draws: Draws, evidence: Evidence, noise: float) -> None:
+        self.draws, self.evidence, self.noise = draws, evidence, noise
 
+        # Judge in one go: the past trials, each card now, and each card as the starter.
+        evaluator = load_catalogue().evaluator
+        ends = evaluator.readings([evidence.state, evaluator.start()]).repeat(len(DECK), axis=1)
+        cards = np.concatenate([evidence.cards, _EVERY_CARD, _EVERY_CARD])
+        values = draws.values(np.hstack([evidence.readings, ends]), cards[:, None])
+        past, now, at_first = np.split(draws.refusals(values), [-2 * len(DECK), -len(DECK)], axis=1)
+        self.accepts, self._starters = ~now, ~at_first
 
-class Posterior:
-    def __init__(self, layout: Layout, seed: int, noise: float) -> None:
-        self.layout = layout
-        self._rng = np.random.default_rng([seed % 2**64, len(layout)])
-        evidence = constraints(layout)
-        self._plays = len(evidence)
-        expected = noise * len(evidence)
-        slips = next((most for most in SLIPS if most >= expected + 2 * expected**0.5), SLIPS[-1])
-        self._parts = [self._part(USUAL, noise, slips)]
-        if self._parts[0].weights.sum() < 2**-WIDEN_PAST_BITS:
-            self._parts.append(self._part(RARE, noise))
-            if not noise:
-                # A rule that we cannot name is often one that we can, but for a few cases.
-                near = self._part(USUAL, EXCEPTIONS)
-                self._parts.append(
-                    near._replace(weights=near.weights * NEAR, merits=0 * near.merits)
-                )
-        self.weights = np.concatenate([part.weights for part in self._parts])
-        self.merits = np.concatenate([part.merits for part in self._parts])
-        self.masks = np.concatenate([part.masks for part in self._parts])
-        self.other = max(2 ** -other_rule_bits(evidence), 1e-300)
-        self.rate = acceptance_rate(evidence)
-        self._groups: dict[tuple[Rule, Layout], NDArray[np.bool_]] = {}
-
-    def _part(self, root: str, noise: float, slips: int = SLIPS[0]) -> _Part:
-        odds = noise / (1 - noise)
-        sifted = sieve(root, self.layout, slips if odds else 0)
-        masses = sifted.shape_masses(odds)
-        shapes, weights = self._shapes(masses)
-        turns = np.where(weights > 0, self._rng.random() * 1e6 + np.arange(len(shapes)), 0.0)
-        draws, corrections = draw(sifted, odds, shapes, turns)
-        masks = draws.masks(sifted.next)
-        likelihoods = (
-            self._plausibility(draws, masks, empty_sieve(root, 0)) * (1 - noise) ** self._plays
-        )
-        for string, cards in sifted.strings:
-            likelihoods *= np.where(draws.refusals(string) & cards, 1, odds)
-        merits = draws.priors() * likelihoods
-        if odds:
-            merits *= odds ** draws.over_cells(np.add, sifted.slips(draws.cells, draws.slots))
-        return _Part(sifted, draws, weights * corrections * likelihoods, merits, masks)
-
-    def _shapes(self, masses: Array) -> tuple[Rows, Array]:
-        """Shapes drawn at random with their weights, then the leading ones with weight 0."""
-        (alive,) = np.nonzero(masses)
-        if not len(alive):
-            return alive, np.zeros(0)
-        masses = masses[alive]
-        roots = np.sqrt(masses)
-        shares = (1 - EXPLORING) * masses / masses.sum() + EXPLORING * roots / roots.sum()
-        spots = (np.arange(DRAWS) + self._rng.random()) / DRAWS
-        drawn = np.minimum(np.searchsorted(np.cumsum(shares), spots), len(alive) - 1)
-        leading = np.argsort(-masses, kind="stable")[:LEADING_SHAPES]
-        weights = np.concatenate([masses[drawn] / shares[drawn] / DRAWS, np.zeros(len(leading))])
-        return alive[np.concatenate([drawn, leading])], weights
-
-    def _plausibility(self, draws: Draws, masks: Bits, opening: Sieve) -> Array:
-        """What is known of dealers: they avoid dead ends, and most pick a starter that fits."""
-        playable = np.bitwise_count(masks)
-        factors = np.where(playable == 0, STUCK, np.where(playable < FAIR, TIGHT, 1.0))
-        for starter in self.layout.line[:1]:
-            allowed = draws.masks(opening.next)
-            chance = (allowed >> np.uint64(starter.index) & 1) / np.maximum(
-                np.bitwise_count(allowed), 1
-            )
-            factors *= ANY_STARTER + (1 - ANY_STARTER) * chance * len(DECK)
-        return factors
+        # Rules × verdicts. A rule refuses a string if it refuses any card of it.
+        firsts = evidence.starts[:-1]
+        has_strings = len(firsts) < past.shape[1]
+        self._refuses = np.logical_or.reduceat(past, firsts, axis=1) if has_strings else past
+        wrong = self._refuses == evidence.accepted
+        self.excused = np.zeros_like(wrong)
+        early = evidence.in_opening
+        self.excused[:, early] = wrong[:, early] & draws.unknowns(values[:, firsts[early]])
+        self.slips: Flags = wrong & ~self.excused
 
     @cached_property
-    def _accepts(self) -> NDArray[np.uint8]:
-        return unpacked(self.masks)[:, : len(DECK)]
+    def prior(self) -> Array:
+        """The grammar's probability of the rules that each draw stands for, if they are playable."""
+        playable = self.accepts.sum(axis=1)
+        fairness = np.where(playable == 0, STUCK, np.where(playable < FAIR, TIGHT, 1))
+        return np.log2(self.draws.shares * fairness)
+
+    @cached_property
+    def likelihood(self) -> Array:
+        """The probability of the starter and the verdicts under each rule."""
+        slips, excused = self.slips.sum(axis=1), self.excused.sum(axis=1)
+        right = len(self.evidence.accepted) - slips - excused
+        of_slips = slips * log2(self.noise) if self.noise else np.where(slips, -np.inf, 0)
+        of_verdicts = right * log2(1 - self.noise) + excused * log2(max(EXCUSED, self.noise))
+        return self._starter_likelihood + of_verdicts + of_slips
+
+    @cached_property
+    def loose_likelihood(self) -> Array:
+        """The same, if a rule is only a clue: it picks which of two bent coins gives the verdict."""
+        return -sum((coin_bits(*side) for side in self._sides), np.zeros(len(self.draws)))
+
+    @cached_property
+    def posterior(self) -> tuple[Array, Array, float]:
+        """That each rule is the secret; that the secret resembles it; that it resembles none.
+
+        These are plain probabilities, which add up to 1.
+        """
+        is_secret = self.prior + self.likelihood
+        resembles = self.prior + self.loose_likelihood + log2(RESEMBLING)
+        neither = log2(OTHER_RULE) - coin_bits(*self._tally)
+        total = np.logaddexp2.reduce(np.concatenate([is_secret, resembles, [neither]]))
+        return 2 ** (is_secret - total), 2 ** (resembles - total), float(2 ** (neither - total))
 
     def chances(self, weights: Array) -> Array:
-        """For each of the 52 cards, the probability that it is accepted."""
-        votes = np.einsum("i,ij->j", weights, self._accepts) + self.other * self.rate
-        return np.minimum(votes / (weights.sum() + self.other), 1)
+        """That each of the 52 cards is accepted, with these weights for the rules themselves."""
+        _, resembles, neither = self.posterior
+        if_refused, if_accepted = (coin_chance(*side) for side in self._sides)
+        votes = (weights + resembles * (if_accepted - if_refused)) @ self.accepts
+        votes += resembles @ if_refused + neither * coin_chance(*self._tally)
+        return np.clip(votes / (weights.sum() + resembles.sum() + neither), 0, 1)
 
-    def _each(self, rules: Rows) -> Iterator[tuple[_Part, Rows, Rows]]:
-        """For each part, which of these rules are its own, by both numberings."""
-        first = 0
-        for part in self._parts:
-            own = rules[(rules >= first) & (rules < first + len(part.weights))]
-            if len(own):
-                yield part, own, own - first
-            first += len(part.weights)
+    @cached_property
+    def _starter_likelihood(self) -> Array:
+        """Against 1 for a starter that is any card at random."""
+        if not (starter := self.evidence.starter):
+            return np.zeros(len(self.draws))
+        chance = self._starters[:, starter.index] / np.maximum(self._starters.sum(axis=1), 1)
+        return np.log2(ANY_STARTER + (1 - ANY_STARTER) * chance * len(DECK))
 
-    def wording(self, number: int) -> tuple[Node, float]:
-        """A draw's tree, and its length in bits."""
-        part, _, places = next(self._each(np.array([number])))
-        one = part.draws.only(places)
-        return one.tree(0), float(-np.log2(one.priors()[0]))
+    @cached_property
+    def _tally(self) -> tuple[int, int]:
+        accepted = self.evidence.accepted
+        return int(accepted.sum()), int((~accepted).sum())
 
-    def leaders(self, count: int) -> Iterator[tuple[Node, float]]:
-        _, firsts = np.unique(-self.merits, return_index=True)
-        return map(self.wording, firsts[self.merits[firsts] > 0][:count].tolist())
-
-    def alike(self, rule: Rule, since: Layout) -> NDArray[np.bool_]:
-        """The draws that give this rule's verdicts on some lines that it allows from `since`."""
-        if (rule, since) in self._groups:
-            return self._groups[rule, since]
-        probes = _probes(rule, since)
-        same = self.masks == rule.mask(self.layout)
-        for part, own, places in self._each(np.flatnonzero(same)):
-            evaluator = part.sieve.catalogue.evaluator
-            known = {id(self.layout): part.sieve.state}
-            masks = part.draws.only(places).masks_in(evaluator.states(probes, known))
-            same[own] = (masks == np.array([rule.mask(at) for at in probes], np.uint64)).all(axis=1)
-        return self._groups.setdefault((rule, since), same)
+    @cached_property
+    def _sides(self) -> list[tuple[Rows, Rows]]:
+        """The dealer's acceptances and refusals where each rule refuses, and where it accepts."""
+        accepted = np.count_nonzero(self._refuses & self.evidence.accepted, axis=1)
+        refused = np.count_nonzero(self._refuses, axis=1) - accepted
+        return [(accepted, refused), (self._tally[0] - accepted, self._tally[1] - refused)]
 
 
-def _probes(rule: Rule, since: Layout) -> list[Layout]:
-    rng, since = Random(0), rule.judged_from(since)
-    found = [since]
-    for _ in range(PROBE_LINES):
-        line = list(random_line(rule, rng, PROBE_LENGTH, since))
-        found += line
-        for layout in line[-1:]:
-            refused = [card for card in DECK if not rule.accepts(card, layout)]
-            found += [layout.play(card, False) for card in refused[:1]]
-    return found
+def fitted_model(layout: Layout, seed: int, noise: float) -> Model:
+    """A search sees 64 plays at most. On a longer layout, its failures choose which."""
+    evidence = evidence_of(layout)
+    rng: Generator = np.random.default_rng([seed % 2**64, len(layout)])
+    counterexamples: list[int] = []
+    for rounds_left in reversed(range(ROUNDS)):
+        # 1. Search: find the rules that fit some of the plays.
+        seen = evidence.one_word(_by_turns(evidence.accepted, counterexamples))
+        draws = search(evidence, seen, noise / (1 - noise), rng)
+        # 2. Test them on all the plays.
+        model = Model(draws, evidence, noise)
+        # 3. Constrain: have the next search see the plays that refuted its favourites.
+        found = _counterexamples(model, seen) if rounds_left and not noise else []
+        if not found:
+            return model
+        counterexamples += found
+    raise AssertionError("the last round returns")
+
+
+def _by_turns(accepted: Flags, first: list[int]) -> Rows:
+    """All the verdicts: those first, then acceptances and refusals by turns."""
+    turns = np.where(accepted, np.cumsum(accepted), np.cumsum(~accepted))
+    turns[first] = 0
+    return np.argsort(turns, kind="stable")
+
+
+def _counterexamples(model: Model, seen: list[int]) -> list[int]:
+    """None, if a good part of what the search found has stood the test."""
+    unseen = model.slips.copy()
+    unseen[:, seen] = False
+    masses, refuted = model.draws.shares * model.draws.fits, unseen.any(axis=1)
+    if masses @ refuted <= 0.9 * masses.sum():
+        return []
+    firsts = unseen[largest(masses * refuted, 8 * COUNTEREXAMPLES)].argmax(axis=1)
+    return list(dict.fromkeys(firsts.tolist()))[:COUNTEREXAMPLES]

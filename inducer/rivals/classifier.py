@@ -1,4 +1,4 @@
-"""Any scikit-learn classifier as a learner. Its features are the grammar's simple tests."""
+"""Any scikit-learn classifier as a learner. Its features are the grammar's likeliest tests."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -11,9 +11,11 @@ from ...grammar.cards import DECK, Card
 from ...grammar.constraints import Trial, single_plays
 from ...grammar.layout import Layout
 from ...support.errors import EleusisError
+from ..bayes.forms import CONDITION, TEST
 from ..learner import Learner
 from .features import Features, features
 
+FEATURES = 320
 # Until it has this many of each verdict, a classifier may refuse the sample as too small.
 ENOUGH_OF_EACH = 10
 
@@ -87,7 +89,7 @@ def _chances(fitted: Fitted, rows: np.ndarray) -> list[float]:
 
 
 def card_features() -> Features:
-    return features("a_plain_test", "a_basic_condition", "a_moment", "a_past_test")
+    return features(FEATURES, TEST, CONDITION)
 
 
 def _rows(trials: Sequence[Trial]) -> np.ndarray:

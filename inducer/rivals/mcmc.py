@@ -3,21 +3,34 @@
 from bisect import bisect
 from collections.abc import Iterator
 from functools import cache
-from math import log2
+from math import log2, prod
 from random import Random
+from typing import NamedTuple
 
 import numpy as np
 
-from ...grammar.constraints import single_plays
 from ...grammar.language.syntax import Node
 from ...grammar.layout import Layout
-from ..bayes.catalogue import USUAL, WORD, Truths, load_catalogue
-from ..bayes.nearest import KEPT, SLIP_BITS
-from .shortlist import ShortlistLearner
+from ..bayes.catalogue import load_catalogue
+from ..bayes.claims import WORD
+from ..bayes.evidence import evidence_of
+from ..bayes.forms import CHOICE, SINGLE, TEST, Choice, Form
+from ..bayes.plays import Plays
+from ..bayes.search import QUICK
+from .shortlist import KEPT, SLIP_BITS, ShortlistLearner
 
 CHAINS, STEPS = 4, 2000
-NEW_SHAPE = 0.3  # otherwise a step redraws one cell
+NEW_FORM = 0.3  # otherwise a step redraws one test
 FIRST_TEMPERATURE = 8
+
+
+class _Rule(NamedTuple):
+    choice: Choice
+    tests: tuple[int, ...]  # the condition and the branches
+
+    @property
+    def pools(self) -> tuple[str, ...]:
+        return _pools(self.choice)
 
 
 class Mcmc(ShortlistLearner):
@@ -25,75 +38,78 @@ class Mcmc(ShortlistLearner):
 
     @staticmethod
     def candidates(layout: Layout, seed: int) -> Iterator[tuple[Node, float]]:
-        catalogue = load_catalogue(USUAL)
-        rng = Random(f"{seed} {len(layout)}")
-        shape_ends, cells_of, pool_of = _tables()
+        catalogue, rng = load_catalogue(), Random(f"{seed} {len(layout)}")
+        choices = _choices()
+        chances = [choice.form.probability for choice in choices]
 
         # Turn the evidence into whole numbers with a bit for each play, so that a step is cheap.
-        trials, verdicts = single_plays(layout)
-        values = catalogue.evaluator.values(trials)
-        values = np.pad(values, [(0, 0), (0, -len(trials) % WORD)], constant_values=np.nan)
-        truths = Truths.of(values.reshape(len(values), values.shape[1] // WORD, WORD))
-        regions = catalogue.regions(slice(None), truths)
-        plain, flipped = (side[catalogue.cell_areas] for side in regions)
-        refused = sum(1 << play for play, accepted in enumerate(verdicts) if not accepted)
-        played = (1 << len(trials)) - 1
+        evidence = evidence_of(layout)
+        singles = np.flatnonzero(np.diff(evidence.starts) == 1).tolist()
+        parts = (singles[first : first + WORD] for first in range(0, len(singles), WORD))
+        words = [Plays(evidence, part, QUICK.claims, 0).holds for part in parts]
+        holds = cache(lambda test: sum(int(w[test]) << WORD * n for n, w in enumerate(words)))
+        refused = sum(1 << n for n, play in enumerate(singles) if not evidence.accepted[play])
 
-        def bits(words: np.ndarray) -> int:
-            return int.from_bytes(words.tobytes(), "little") & played
+        def slips(rule: _Rule) -> int:
+            condition, then, *others = rule.tests
+            otherwise = others[0] if others else then ^ 1
+            refuses = holds(then ^ 1) if rule.choice.is_and else holds(condition) & holds(then ^ 1)
+            return ((refuses | holds(condition ^ 1) & holds(otherwise ^ 1)) ^ refused).bit_count()
 
-        region = cache(lambda cell: (bits(plain[cell]), bits(flipped[cell])))
-        atom = cache(lambda slot: [bits(side[catalogue.slot_rows[slot]]) for side in truths])
-
-        def slips(cell: int, slot: int) -> int:
-            """On how many of the cell's plays the atom gives the wrong verdict."""
-            (straight, turned), (true, false) = region(cell), atom(slot)
-            return (straight & (false ^ refused) | turned & (true ^ refused)).bit_count()
-
-        def pick(ends: list[float]) -> int:
-            """A place at random, given the running totals of the weights."""
+        def pick(pool: str) -> int:
+            ends = _running_totals(pool)
             return bisect(ends, rng.random() * ends[-1])
 
-        def pick_atom(cell: int) -> int:
-            first, ends = pool_of[cell]
-            return first + pick(ends)
+        def proposal(rule: _Rule | None) -> _Rule:
+            if rule is None or rng.random() < NEW_FORM:
+                (choice,) = rng.choices(choices, chances)
+                return _Rule(choice, tuple(map(pick, _pools(choice))))
+            place = rng.randrange(len(rule.tests))
+            tests = (*rule.tests[:place], pick(rule.pools[place]), *rule.tests[place + 1 :])
+            return _Rule(rule.choice, tests)
 
         # Run the chains, which cool in their first half. Note the slips of each rule on the way.
-        visited: dict[tuple[int, tuple[int, ...]], int] = {}
+        visited: dict[_Rule, int] = {}
         for _ in range(CHAINS):
-            shape, slots, wrong = 0, (), len(trials) + 1
+            rule, wrong = None, len(singles) + 1
             for step in range(STEPS):
-                if not slots or rng.random() < NEW_SHAPE:
-                    new_shape = pick(shape_ends)
-                    new_slots = tuple(map(pick_atom, cells_of[new_shape]))
-                else:
-                    new_shape, place = shape, rng.randrange(len(slots))
-                    redrawn = pick_atom(cells_of[shape][place])
-                    new_slots = (*slots[:place], redrawn, *slots[place + 1 :])
-                new_wrong = sum(map(slips, cells_of[new_shape], new_slots))
+                new_wrong = slips(new := proposal(rule))
                 temperature = max(1, FIRST_TEMPERATURE * (1 - 2 * step / STEPS))
                 if rng.random() < 2 ** min(0, (wrong - new_wrong) * SLIP_BITS / temperature):
-                    shape, slots, wrong = new_shape, new_slots, new_wrong
-                    visited[shape, slots] = wrong
+                    rule, wrong = new, new_wrong
+                    visited[new] = wrong
 
         # Rank the rules with the fewest slips, or one more.
         fewest = min(visited.values())
-        lengths = {}
-        for (shape, slots), wrong in visited.items():
-            if wrong <= fewest + 1:
-                prior = catalogue.shape_priors[shape] * catalogue.slot_weights[list(slots)].prod()
-                lengths[shape, slots] = -log2(prior)
+        lengths = {rule: _bits(rule) for rule, wrong in visited.items() if wrong <= fewest + 1}
         for rule in sorted(lengths, key=lambda r: lengths[r] + SLIP_BITS * visited[r])[:KEPT]:
-            yield catalogue.tree(*rule), lengths[rule]
+            form, holes = rule.choice.form, zip(rule.tests, rule.pools, strict=True)
+            tests = [catalogue.tree(test) for test, pool in holes if pool in form.pools]
+            yield form.filled(*tests), lengths[rule]
+
+
+def _pools(choice: Choice) -> tuple[str, ...]:
+    return tuple(filter(None, (choice.condition, choice.then, choice.otherwise)))
+
+
+def _bits(rule: _Rule) -> float:
+    pools = map(load_catalogue().pool, rule.pools)
+    chances = (float(pool[test]) for pool, test in zip(pools, rule.tests, strict=True))
+    return -log2(rule.choice.form.probability * prod(chances))
 
 
 @cache
-def _tables() -> tuple[list[float], list[list[int]], list[tuple[int, list[float]]]]:
-    """As lists, for speed: the shapes' running priors and cells, and each cell's pool."""
-    catalogue = load_catalogue(USUAL)
-    by_shape = np.split(catalogue.shape_cells, catalogue.shape_starts[1:-1])
-    pool_of = []
-    for slots, cells, _ in catalogue.pools:
-        pool = slots.start, np.cumsum(catalogue.slot_weights[slots]).tolist()
-        pool_of += [pool] * (cells.stop - cells.start)
-    return np.cumsum(catalogue.shape_priors).tolist(), [c.tolist() for c in by_shape], pool_of
+def _choices() -> list[Choice]:
+    """With their probabilities as whole rules. One test alone is `if true then it`."""
+    catalogue = load_catalogue()
+    single = Form(catalogue.form_probabilities[SINGLE], SINGLE, (TEST,))
+    choices = [Choice(single, "true", TEST, "true")]
+    for choice in catalogue.choices:
+        chance = catalogue.form_probabilities[CHOICE] * choice.form.probability
+        choices.append(choice._replace(form=choice.form._replace(probability=chance)))
+    return choices
+
+
+@cache
+def _running_totals(pool: str) -> list[float]:
+    return np.cumsum(load_catalogue().pool(pool)[: 2 * QUICK.claims], dtype=float).tolist()

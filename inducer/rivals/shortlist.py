@@ -4,14 +4,16 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+from ...grammar.analysis.wording import worded
 from ...grammar.cards import Card
 from ...grammar.constraints import constraints
 from ...grammar.language.syntax import Node
 from ...grammar.layout import Layout
 from ...grammar.rule import Rule
-from ..bayes.nearest import KEPT, SLIP_BITS
-from ..bayes.wording import worded
 from ..learner import Hypothesis, Learner, behave_alike, other_rule_bits, vote
+
+KEPT = 12  # rules on a shortlist
+SLIP_BITS = 7  # what a contradiction costs, in the choice of the nearest rule
 
 
 class ShortlistLearner(Learner, ABC):

@@ -15,13 +15,13 @@ from ...grammar.language.compiler import compile_tree
 from ...grammar.language.parser import parse
 from ...grammar.language.syntax import FALSE, TRUE, If, Node, joined
 from ...grammar.layout import Layout
-from ..bayes.atoms import Atom
-from .features import features
+from ..bayes.forms import TEST
+from .features import Feature, features
 from .shortlist import ShortlistLearner
 
 Plays = NDArray[np.bool_]
 
-MOST_DISJUNCTS = 4
+TESTS, MOST_DISJUNCTS = 120, 4
 _CASE_BITS = 2
 # The conditions of all the cases but the last.
 DECOMPOSITIONS = [[f"last is {quality}"] for quality in ("red", "even", "face", "prime", "{A..7}")]
@@ -35,7 +35,7 @@ class Sparc(ShortlistLearner):
     @staticmethod
     def candidates(layout: Layout, seed: int) -> Iterator[tuple[Node, float]]:
         trials, verdicts = single_plays(layout)
-        tests = features("a_plain_test")
+        tests = features(TESTS, TEST)
         rows, accepted = tests.rows(trials), np.array(verdicts, bool)
         # Decompositions and periods. A play is in the first case that holds, or else the last.
         for conditions, evaluator in _cases():
@@ -43,13 +43,13 @@ class Sparc(ShortlistLearner):
             for holds in [*(evaluator.values(trials) == 1), left]:
                 case, left = holds & left, left & ~holds
                 branches.append(_conjunction(rows, case & accepted, case & ~accepted))
-            tree, bits = _described(tests.atoms, branches[-1])
+            tree, bits = _described(tests.tests, branches[-1])
             for condition, branch in reversed(list(zip(conditions, branches, strict=False))):
-                then, more = _described(tests.atoms, branch)
+                then, more = _described(tests.tests, branch)
                 tree, bits = If(condition, then, tree), bits + more
             yield tree, bits
         # Disjunctive normal form.
-        disjuncts = [_described(tests.atoms, found) for found in _cover(rows, accepted)]
+        disjuncts = [_described(tests.tests, found) for found in _cover(rows, accepted)]
         if disjuncts:
             either = joined("or", (tree for tree, _ in disjuncts))
             yield either, sum(bits for _, bits in disjuncts)
@@ -94,7 +94,7 @@ def _cover(rows: Plays, accepted: Plays) -> Iterator[list[int]]:
         yield chosen
 
 
-def _described(tests: Sequence[Atom], chosen: list[int] | None) -> tuple[Node, float]:
+def _described(tests: Sequence[Feature], chosen: list[int] | None) -> tuple[Node, float]:
     if not chosen:
         return FALSE if chosen is None else TRUE, _CASE_BITS
     tree = joined("and", (tests[number].tree for number in chosen))

@@ -6,13 +6,13 @@ import numpy as np
 
 from ...grammar.analysis.negation import negation
 from ...grammar.analysis.simplify import simplify
+from ...grammar.analysis.wording import worded
 from ...grammar.constraints import constraints
 from ...grammar.language.syntax import FALSE, TRUE, Binary, If, Node
 from ...grammar.layout import Layout
-from ...grammar.rule import Rule
-from ..bayes.atoms import Atom
 from ..learner import Hypothesis, other_rule_bits
 from .classifier import Classifier, Fitted, card_features, fit
+from .features import Feature
 
 DEEPEST_TREE = 12
 _BRANCH_BITS = 3
@@ -59,17 +59,17 @@ class Tree(Classifier):
             yes, no = branch(nodes.children_right[node]), branch(nodes.children_left[node])
             return _case(feature.tree, yes, no)
 
-        rule = simplify(Rule(branch(0)), budget=_SIMPLIFYING_BUDGET)
+        rule = simplify(worded(branch(0)), budget=_SIMPLIFYING_BUDGET)
         if rule.contradictions(layout):
             return [Hypothesis(rule, 0.0)]
         odds_against = 2 ** min(_bits(fitted) - other_rule_bits(evidence), 1000)
         return [Hypothesis(rule, 1 / (1 + odds_against))]
 
 
-def _tests(tree: Fitted) -> list[Atom | None]:
+def _tests(tree: Fitted) -> list[Feature | None]:
     """The test at each node of the tree; none at a leaf."""
-    atoms = card_features().atoms
-    return [atoms[tree.columns[f]] if f >= 0 else None for f in tree.model.tree_.feature]
+    tests = card_features().tests
+    return [tests[tree.columns[f]] if f >= 0 else None for f in tree.model.tree_.feature]
 
 
 def _bits(tree: Fitted) -> float:

@@ -1,0 +1,87 @@
+"""Up to 64 plays, with every test's behaviour on them as the bits of one word.
+
+A test suits a set of plays if it is wrong on none of them, which is one AND. The search consists
+of little else.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...grammar.core.plays import Rows
+from .catalogue import load_catalogue
+from .claims import WORD, Bits
+from .evidence import Evidence
+
+Fits = NDArray[np.float32]  # likelihoods, where being right on every play is 1
+
+_NEGLIGIBLE = 1e-25  # arithmetic on the smallest floats is slow
+
+
+class Plays:
+    """Some verdicts of the evidence, and the tests of so many claims. A slip weighs `odds`."""
+
+    def __init__(self, evidence: Evidence, verdicts: Sequence[int], claims: int, odds: float):
+        self.odds = odds
+        spans = [range(*evidence.starts[verdict : verdict + 2]) for verdict in verdicts]
+        values = evidence.values([trial for span in spans for trial in span])
+        self.holds = load_catalogue().claims.bits(values, claims)  # for each test
+        fails = opposites(self.holds)
+
+        # A verdict has the bit of its first trial. Of a string, a test holds if it does of every
+        # card, and as a rule it refuses the string if it fails on any.
+        every = accepted = opening = place = 0
+        for verdict, span in zip(verdicts, spans, strict=True):
+            bit = 1 << place
+            every |= bit
+            accepted |= bit if evidence.accepted[verdict] else 0
+            opening |= bit if evidence.in_opening[verdict] else 0
+            if len(span) > 1:
+                cards, first = np.uint64(((1 << len(span)) - 1) << place), np.uint64(bit)
+                self.holds = self.holds & ~cards | (self.holds & cards == cards) * first
+                fails = fails & ~cards | (fails & cards != 0) * first
+            place += len(span)
+        self.every, self.accepted, self.opening = map(np.uint64, (every, accepted, opening))
+
+        # Unknown accepts. In the opening the likelihood may excuse that, so here it is let pass.
+        refused = self.every ^ self.accepted
+        unknown = ~(fails | opposites(fails)) & refused
+        self.wrong = (fails ^ refused) & ~(unknown & self.opening)
+        self._undecided = unknown & ~self.opening
+
+    def fit(self, wrong: Bits) -> Fits:
+        """The likelihood of being wrong on these plays."""
+        if self.odds:
+            return _powers(self.odds).take(np.bitwise_count(wrong))
+        return (wrong == 0).astype(np.float32)
+
+    def fits(self, regions: Bits, tests: Rows) -> Fits:
+        """Regions × tests: how well each test does on each set of plays."""
+        return self.fit(regions[..., None] & self.wrong[tests])
+
+    def fit_as_condition(self, tests: Rows, regions: Bits | np.uint64) -> Fits:
+        """A condition that is unknown accepts, whatever the branches say."""
+        return self.fit(self._undecided[tests] & regions)
+
+    def by_chance(self, regions: Bits) -> Fits:
+        """The fit of a test that tosses a coin."""
+        return _powers((1 + self.odds) / 2).take(np.bitwise_count(regions))
+
+
+def opposites(by_test: NDArray) -> NDArray:
+    """Along the last axis, each test changes places with its opposite."""
+    swapped = np.empty_like(by_test)
+    swapped[..., 0::2], swapped[..., 1::2] = by_test[..., 1::2], by_test[..., 0::2]
+    return swapped
+
+
+def tests_of(claims: Rows) -> Rows:
+    return (2 * claims[:, None] + np.arange(2)).ravel()
+
+
+@cache
+def _powers(base: float) -> Fits:
+    powers = base ** np.arange(WORD + 1.0)
+    return np.where(powers < _NEGLIGIBLE, 0, powers).astype(np.float32)

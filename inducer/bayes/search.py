@@ -1,0 +1,72 @@
+"""Finds the rules that fit up to 64 plays, as a weighted sample of each form."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.random import Generator
+
+from ...grammar.core.plays import Rows
+from .catalogue import load_catalogue
+from .choices import draw_choices
+from .claims import TRUE
+from .draws import Draws, clauses_of
+from .evidence import Evidence
+from .forms import SINGLE, TEST
+from .free_sets import draw_free_sets, draw_two_classes
+from .plays import Plays, tests_of
+from .sampling import largest
+from .screening import Effort, screen
+from .shortlist import Shortlist
+from .tables import draw_tables
+
+QUICK = Effort(
+    claims=6000, tiers=((150, 256), (1000, 48), (6000, 6)), shortlist=200, conditions=120
+)
+WIDE = Effort(
+    claims=10**6,
+    tiers=((48, 6000), (600, 500), (6000, 64), (10**6, 6)),
+    shortlist=320,
+    conditions=160,
+    thorough=4,
+    partners=2000,
+    outers=32,
+    inner_tiers=((60, 100), (300, 24)),
+)
+# The wide search runs once the rules of the quick one that fit are this long, taken together.
+# Sooner finds a rare rule's rivals earlier, and slows the games of common rules.
+WIDEN_PAST_BITS = 20
+SINGLES, SINGLE_CLUES = 120, 24  # tests kept as whole rules: those that fit, and the best clues
+
+
+def search(evidence: Evidence, verdicts: Sequence[int], odds: float, rng: Generator) -> Draws:
+    """`odds` is the weight of a slip, against 1 for a verdict that is right."""
+    found = _search(evidence, verdicts, odds, rng, QUICK)
+    if found.shares @ found.fits > 2**-WIDEN_PAST_BITS:
+        return found
+    return _search(evidence, verdicts, odds, rng, WIDE)
+
+
+def _search(
+    evidence: Evidence, verdicts: Sequence[int], odds: float, rng: Generator, effort: Effort
+) -> Draws:
+    plays = Plays(evidence, verdicts, min(effort.claims, len(load_catalogue().claims)), odds)
+    conditions, claims, clues = screen(plays, effort)
+    shortlist = Shortlist(plays, claims)
+    parts = [
+        _single_tests(plays, clues),
+        draw_choices(shortlist, conditions, rng),
+        draw_tables(shortlist, rng),
+    ]
+    if effort is WIDE:
+        parts += [draw_free_sets(shortlist, rng), draw_two_classes(plays, rng)]
+    return Draws.joined(parts)
+
+
+def _single_tests(plays: Plays, clues: Rows) -> Draws:
+    """The likeliest tests that fit by themselves, and clues for "some other rule" to go by."""
+    catalogue, fits = load_catalogue(), plays.fit(plays.wrong)
+    priors = catalogue.form_probabilities[SINGLE] * catalogue.pool(TEST)[: len(fits)]
+    tests = np.union1d(largest(priors * fits, SINGLES), tests_of(clues[:SINGLE_CLUES]))
+    priors, fits = priors[tests].astype(float), fits[tests].astype(float)
+    clauses, lengths = clauses_of((tests ^ 1, TRUE, TRUE)), np.ones(len(tests), np.intp)
+    return Draws(clauses, lengths, priors, priors, fits, lambda n: catalogue.tree(tests[n]))
