@@ -30,6 +30,7 @@ from .language.syntax import Node, Word
 ROOT = "a_rule"
 ANY_SET, SET_MEMBERS = "a_set", range(14)  # a symbol with too many derivations to list
 _HOLE = re.compile(r"(an?_[a-z_]+?)(_\d+)?")
+_ROW = re.compile(r"^(?:([$a-z_]+):)?\s*(.*)$")  # a symbol, an option, or both
 _REPEATED = re.compile(r"(\w+) × (\d+)")
 _NUMBERS = re.compile(r"<(spans of )?(-?\d+) to (\d+)>")
 
@@ -77,6 +78,14 @@ def _names(tree: Node) -> list[str]:
     return [node.text if isinstance(node, Word) else node.name for node in named]
 
 
+def _fixed_parts(tree: Node) -> frozenset[object]:
+    """What a tree must hold if it is to match this template: a quick first test."""
+    nodes = list(s.walk(tree))
+    names = [name for name in _names(tree) if not _HOLE.fullmatch(name)]
+    operators = [node.operator for node in nodes if isinstance(node, s.Binary)]
+    return frozenset([*names, *operators, *(n.value for n in nodes if isinstance(n, s.Number))])
+
+
 def _own_fields(node: Node) -> list[object]:
     """A node's own fields, without what is in its children."""
     return [
@@ -96,10 +105,12 @@ class Space:
         for row in filter(None, (line.partition("#")[0].strip() for line in text.splitlines())):
             if row.startswith("let "):
                 self.definitions += [node for node in [parse(row)] if isinstance(node, s.Let)]
-            elif row.endswith(":"):
-                options = weighted[row[:-1]] = []
-            else:
-                weight, templates = row.split(maxsplit=1)
+                continue
+            symbol, option = _ROW.findall(row)[0]
+            if symbol:
+                options = weighted[symbol] = []
+            if option:
+                weight, templates = option.split(maxsplit=1)
                 options += [(float(weight), template.strip()) for template in templates.split("|")]
         self._options = {
             symbol: [(weight / sum(w for w, _ in options), text) for weight, text in options]
@@ -107,6 +118,7 @@ class Space:
         }
         self.productions = cache(self._productions)
         self.trees = cache(self._trees)
+        self._needs = cache(lambda s: [(p, _fixed_parts(p.template)) for p in self.productions(s)])
         self._cached_probability = lru_cache(maxsize=4096)(self.probability)
 
     def _productions(self, symbol: str) -> list[Production]:
@@ -156,9 +168,9 @@ class Space:
         if symbol == ANY_SET:
             members = [member for member in SET_MEMBERS if s.Number(member) in s.children(tree)]
             return 2.0 ** -len(SET_MEMBERS) if tree == set_of(members) else 0.0
-        total = 0.0
-        for production in self.productions(symbol):
-            if (fillings := production.fillings(tree)) is not None:
+        total, parts = 0.0, _fixed_parts(tree)
+        for production, needed in self._needs(symbol):
+            if needed <= parts and (fillings := production.fillings(tree)) is not None:
                 holes = production.holes.items()
                 chances = (self._cached_probability(fillings[name], inner) for name, inner in holes)
                 total += production.probability * prod(chances)

@@ -1,19 +1,24 @@
-"""The bitset machinery against plain judging, and what `bayes` is meant to do."""
+"""What `bayes` is meant to do."""
 
 from random import Random
 
-import numpy as np
 import pytest
-from random_rules import random_layouts
 
 from eleusis import Card, Layout, compare, make_learner, parse_rule, play_round
 from eleusis.grammar.analysis.walks import random_turns
+from eleusis.grammar.analysis.wording import worded
 from eleusis.grammar.cards import DECK
-from eleusis.grammar.rule import Rule
-from eleusis.inducer.bayes import cache, sieve
-from eleusis.inducer.bayes.catalogue import RARE, USUAL, load_catalogue
-from eleusis.inducer.bayes.draws import draw
-from eleusis.inducer.bayes.wording import worded
+from eleusis.grammar.events import NoPlay, Refused
+from eleusis.grammar.language.parser import parse
+from eleusis.inducer.bayes import cache
+from eleusis.inducer.bayes.nearest import is_worth_showing, what_matters
+from eleusis.support.progress import listening, stages
+
+# It is none of the common rules, so only the wide search finds it.
+RARE = (
+    "let points = {A: 11, face: 10, else: rank};"
+    "if last.points + line[-2].points >= 15 then card is red else card is black"
+)
 
 
 def played(text, plays, seed=0):
@@ -21,66 +26,22 @@ def played(text, plays, seed=0):
     return layout
 
 
-def from_every_template(root, seed):
-    catalogue, rng = load_catalogue(root), np.random.default_rng(seed)
-    shapes = [
-        rng.choice(np.flatnonzero(catalogue.shape_templates == n))
-        for n in set(catalogue.shape_templates)
-    ]
-    return draw(sieve.empty_sieve(root, 0), 0, np.array(shapes), rng.random(len(shapes)) * 1e6)[0]
+def dealt_by(verdict, plays, seed=0):
+    """Random cards, judged by a function of the card, the line and a random number."""
+    rng, layout = Random(seed), Layout.parse("5H")
+    for _ in range(plays):
+        card = rng.choice(DECK)
+        layout = layout.play(card, verdict(card, layout.line, rng.random()))
+    return layout
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("root", [USUAL, RARE])
-def test_the_arrays_mean_what_the_wording_means(root):
-    draws, layouts = from_every_template(root, 0), list(random_layouts(Random(0), 14))
-    masks = draws.masks_in(load_catalogue(root).evaluator.states(layouts))
-    for number, expected in enumerate(masks.tolist()):
-        rule = worded(draws.tree(number))
-        assert [rule.mask(layout) for layout in layouts] == expected, rule
-        assert parse_rule(str(rule)) == rule
+def finds(text, layout, learner=None):
+    (best,) = (learner or make_learner("bayes")).hypotheses(layout, 1)
+    return best.probability > 0 and compare(parse_rule(text), best.rule, layout).verdict == "equal"
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("root", [USUAL, RARE])
-@pytest.mark.parametrize("seed", range(3))
-def test_the_sieve_counts_contradictions_as_judging_does(root, seed):
-    layout = played("card is red or card.rank > last.rank", 7, seed)
-    draws = from_every_template(root, seed)
-    slips = sieve.sieve(root, layout, 2).slips(draws.cells, draws.slots)
-    for number, counted in enumerate(draws.over_cells(np.add, slips)):
-        judged = len(Rule(draws.tree(number)).contradictions(layout))
-        assert min(counted, 3) == min(judged, 3)
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("odds", [0, 0.2])
-def test_the_mass_of_the_rules_that_fit_agrees_with_sampling_the_prior(odds):
-    catalogue, layout, rng = (
-        load_catalogue(USUAL),
-        played("card is red", 3),
-        np.random.default_rng(0),
-    )
-    empty = sieve.empty_sieve(USUAL, 0)
-    prior = empty.shape_masses(0)
-    shapes = rng.choice(len(prior), 1500, p=prior / prior.sum())
-    draws, _ = draw(empty, 0, shapes, rng.random(1500) * 1e6)
-    slips = np.array([len(Rule(draws.tree(n)).contradictions(layout)) for n in range(1500)])
-    mass = sieve.sieve(USUAL, layout, 2 if odds else 0).shape_masses(odds).sum()
-    assert mass == pytest.approx(prior.sum() * np.mean(float(odds) ** slips), rel=0.2)
-    assert 0.9 < prior.sum() <= 1 and catalogue.shape_priors.min() > 0
-
-
-@pytest.mark.slow
-def test_play_by_play_and_all_at_once_give_the_same_answer():
-    layout, learner = played("card.suit != last.suit", 70), make_learner("bayes", 3)
-    growing = Layout()
-    for event in layout.events[:-1]:
-        learner.predict(growing := growing.add(event), DECK)
-    warm = sieve.sieve(USUAL, layout)
-    sieve._recent.clear()
-    cold = sieve.sieve(USUAL, Layout.parse(str(layout)))
-    assert all(map(np.array_equal, warm.alive, cold.alive)) and warm.state == cold.state
+def cards(names):
+    return [Card.parse(name) for name in names.split()]
 
 
 @pytest.mark.slow
@@ -95,13 +56,161 @@ def test_play_by_play_and_all_at_once_give_the_same_answer():
         "card is {clubs: red, diamonds: odd, hearts: face, spades: spades}[last]",
         "card.rank in {A, 3, 4, 8, 10, K}",
         "if last is red then card is odd else if last is even then card is S else card.rank > 7",
+        "count(card.color == last.color, card.suit == last.suit, card.parity == last.parity) == 1",
+        "aces high; if card.rank > line[-2].rank then card is red else card is black",
+        "let pips = {face: 10, else: rank}; card.pips + last.pips in {9..14}",
+        "if last in {2, 3, 7, 8, J, K} then card.suit == last.suit else card is odd",
+        "card in {A, 4, 6, 9, 10, Q} xor last in {A, 4, 6, 9, 10, Q}",
+        "card.color != latest(card.parity).color",
+        RARE,
     ],
 )
 def test_rules_of_each_kind_are_found(text):
-    secret = parse_rule(text)
-    layout = play_round("solo", secret, ["bayes"], options={"turns": 70, "guesses": False}).layout
-    (best,) = make_learner("bayes").hypotheses(layout, 1)
-    assert compare(secret, best.rule, layout).verdict == "equal", best.rule
+    options = {"turns": 70, "guesses": False}
+    assert finds(text, play_round("solo", parse_rule(text), ["bayes"], options=options).layout)
+
+
+@pytest.mark.parametrize(
+    ("derived", "said"),
+    [
+        ("card.height > last.height", "aces high; card.rank > last.rank"),
+        (
+            "card.height in {10..14} and last is red",
+            "aces high; card.rank in {10..A} and last is red",
+        ),
+        # With aces high, the ace would turn even.
+        (
+            "card.height > last.height and card is odd",
+            "let height = {A: 14, else: rank}; card.height > last.height and card is odd",
+        ),
+        ("not (card is face xor last is face)", "(card is face) == (last is face)"),
+        ("if last is red then true else card is odd", "if last is black then card is odd"),
+        ("if card is ace then true else last is odd", "card is ace or last is odd"),
+        ("if last is red then card is odd else false", "last is red and card is odd"),
+        # An unknown condition accepts, where `and` might refuse.
+        ("if line[-2] is red then card is odd else false", None),
+        (
+            "card is red or last.rank in {0, 1, 2, 3, 7, 12}",
+            "card is red or last.rank in {A..3, 7, Q}",
+        ),
+        (
+            "[card is red, card is odd, card is red][(position - 1) mod 3 + 1]",
+            "line repeats [red, odd, red] from starter",
+        ),
+    ],
+)
+def test_rules_are_worded_as_a_dealer_would(derived, said):
+    assert str(worded(parse(derived))) == (said or derived)
+
+
+@pytest.mark.slow
+def test_an_opening_that_goes_its_own_way_does_not_hide_the_rule():
+    def verdict(card, line, _):
+        return card.suit == line[-3 if len(line) >= 3 else -1].suit or card.rank > 10
+
+    layout = dealt_by(verdict, 60, seed=2)
+    plain = "card.suit == line[-3].suit or card is face"
+    assert parse_rule(plain).contradictions(layout) and finds(plain, layout)
+    assert not make_learner("bayes").hypotheses(layout, 1)[0].rule.contradictions(layout)
+
+
+@pytest.mark.slow
+def test_it_plays_towards_a_case_that_it_has_never_seen():
+    # No king has been last. To get one there, it must first climb from the 7 to the 10.
+    secret = parse_rule("(card.rank - last.rank) mod 13 in {1..3}")
+    rng, layout = Random(0), Layout.parse("5H")
+    while len(layout) < 90 or layout.line[-1].rank != 7:
+        card = rng.choice([card for card in DECK if card.rank != 13])
+        layout = layout.play(card, secret.accepts(card, layout))
+    hand = cards("8C 9D 10S KH 2C")
+    layout = layout.play(hand[3], False)
+    assert make_learner("bayes").choose(layout, hand) == hand[2]
+
+
+@pytest.mark.slow
+def test_when_it_is_sure_it_tries_the_card_that_it_never_has():
+    rng, layout = Random(0), Layout.parse("5H")
+    for card in rng.choices([card for card in DECK if card.rank != 8], k=60):
+        layout = layout.play(card, card.color != layout.line[-1].color)
+    assert make_learner("bayes").choose(layout, cards("3C 3H 8C 8H QC QH")).rank == 8
+
+
+@pytest.mark.slow
+def test_a_rare_rule_is_found_through_slips():
+    secret = parse_rule(RARE)
+
+    def verdict(card, line, chance):
+        return secret.accepts(card, Layout.parse(" ".join(map(str, line)))) != (chance < 0.04)
+
+    layout = dealt_by(verdict, 120)
+    assert len(secret.contradictions(layout)) >= 3
+    assert finds(RARE, layout, make_learner("bayes", noise=0.04))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("refusal", ["string", "no-play"])
+def test_a_rare_rule_is_found_from_strings_or_no_plays_alone(refusal):
+    secret, rng, layout = parse_rule(RARE), Random(1), Layout.parse("5H 6C")
+    for _ in range(45):
+        fits = secret.playable(layout)
+        wrong = [card for card in DECK if card not in fits]
+        if refusal == "string":
+            first = rng.choice(fits)
+            after = layout.play(first, True)
+            second = rng.choice([card for card in DECK if not secret.accepts(card, after)])
+            layout = layout.add(Refused((first, second)))
+        else:
+            layout = layout.add(NoPlay(tuple(rng.sample(wrong, 3))))
+        layout = layout.play(rng.choice(fits), True)
+    assert finds(RARE, layout)
+
+
+@pytest.mark.slow
+def test_a_rare_rule_can_be_ruled_out():
+    layout = played(RARE, 64)
+    assert finds(RARE, layout)
+    assert not finds(RARE, layout, make_learner("bayes").ruling_out(parse_rule(RARE), layout))
+
+
+@pytest.mark.slow
+def test_on_a_long_layout_the_late_plays_count_too():
+    text = "card.color != last.color or card is 7"
+    rng, layout = Random(0), Layout.parse("5H")
+    for pack in ([card for card in DECK if card.rank != 7], DECK):
+        for card in rng.choices(pack, k=300):
+            layout = layout.play(card, parse_rule(text).accepts(card, layout))
+    assert finds(text, layout)
+
+
+@pytest.mark.slow
+def test_where_no_rule_comes_near_it_says_what_matters():
+    def verdict(card, line, chance):
+        return chance < (0.75 if (card.color == "red") == (line[-1].rank > 7) else 0.25)
+
+    layout = dealt_by(verdict, 300)
+    (nearest,) = make_learner("bayes").hypotheses(layout, 1)
+    assert nearest.probability == 0 and not is_worth_showing(nearest.rule, layout)
+    assert what_matters(layout) == (
+        "What matters: the colour of the card and the rank of the last card."
+        " There is no sign that suits do."
+    )
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(4))
+def test_in_lawless_verdicts_it_sees_nothing(seed):
+    layout = dealt_by(lambda card, line, chance: chance < 0.5, 60, seed)
+    assert what_matters(layout).startswith("Nothing")
+    for hypothesis in make_learner("bayes").hypotheses(layout, 1):
+        assert hypothesis.probability or not is_worth_showing(hypothesis.rule, layout)
+
+
+def test_slow_work_reports_to_whoever_listens():
+    heard = []
+    with listening(lambda *stage: heard.append(stage)), stages("Building", 3) as done:
+        for _ in range(4):  # more than were expected
+            done()
+    assert [stage[1] for stage in heard] == [0, 1, 2, 2, 2, 3]
 
 
 def test_wordings_that_behave_alike_are_one_hypothesis():

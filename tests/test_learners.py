@@ -1,5 +1,6 @@
 import re
 from collections import Counter
+from importlib.resources import files
 from itertools import product
 from random import Random
 
@@ -8,14 +9,15 @@ import pytest
 
 from eleusis import Card, Layout, Learner, compare, make_learner, parse_rule, play_round
 from eleusis.grammar.analysis.walks import random_turns
+from eleusis.grammar.analysis.wording import worded
 from eleusis.grammar.cards import DECK
+from eleusis.grammar.language.parser import parse
+from eleusis.grammar.language.printer import show
 from eleusis.grammar.rule import Rule
-from eleusis.grammar.space import Space
+from eleusis.grammar.space import Space, rule_space
+from eleusis.inducer.bayes import evidence
 from eleusis.inducer.bayes import learner as bayes
-from eleusis.inducer.bayes import sieve
-from eleusis.inducer.bayes.catalogue import USUAL, load_catalogue
-from eleusis.inducer.bayes.draws import draw
-from eleusis.inducer.bayes.sieve import empty_sieve
+from eleusis.inducer.bayes.catalogue import load_catalogue
 from eleusis.inducer.registry import LEARNERS
 from eleusis.inducer.rivals import classifier, shortlist
 from eleusis.inducer.rivals.enumeration import Enumerate
@@ -50,9 +52,9 @@ def test_the_contract(name, text):
     for hypothesis in hypotheses:
         assert parse_rule(str(hypothesis.rule)) == hypothesis.rule
         assert not (hypothesis.probability and hypothesis.rule.contradictions(Layout.parse(text)))
-    for cached in (bayes._posterior, shortlist._weighed, classifier.fit):
+    for cached in (bayes._model, shortlist._weighed, classifier.fit):
         cached.cache_clear()
-    sieve._recent.clear()
+    evidence._recent.clear()
     used = make_learner(name, 5)
     used.predict(Layout.parse("2C 3C [4D]"), HAND)
     assert answers(used) == (chances, chosen, hypotheses)
@@ -100,16 +102,13 @@ def test_learning_from_strings_and_no_plays(name):
 
 @pytest.mark.parametrize("seed", range(10))
 def test_enumerate_finds_a_rule_no_longer_than_the_secret(seed):
-    catalogue, rng = load_catalogue(USUAL), np.random.default_rng(seed)
-    shapes = rng.choice(
-        len(catalogue.shape_priors), 8, p=catalogue.shape_priors / catalogue.shape_priors.sum()
-    )
-    secrets, _ = draw(empty_sieve(USUAL, 0), 0, shapes, rng.random(8) * 1e6)
-    number = next(n for n in range(8) if Rule(secrets.tree(n)).mask(Layout()))
-    layout = evidence_for(str(Rule(secrets.tree(number))), 40, seed)
+    space, rng = rule_space(), Random(seed)
+    trees = iter(lambda: space.sample(rng), None)
+    secret = next(tree for tree in trees if space.bits(tree) < 25 and worded(tree).mask(Layout()))
+    layout = evidence_for(str(worded(secret)), 40, seed)
     tree, bits = Enumerate.candidates(layout, 0)[0]
-    assert not Rule(tree).contradictions(layout)
-    assert bits <= -np.log2(secrets.priors()[number]) + 1e-9
+    assert not worded(tree).contradictions(layout)
+    assert bits <= space.bits(secret) + 1e-3
 
 
 def test_one_grammar_enumerates_samples_and_scores():
@@ -144,9 +143,32 @@ def test_players_act_on_their_learner():
     assert colors == sorted(colors, reverse=True)
 
 
-def test_no_atom_asks_for_an_impossible_remainder():
-    asked = re.findall(r"mod (\d) == (\d)", " ".join(load_catalogue(USUAL).texts.values()))
-    assert asked and all(remainder < modulus for modulus, remainder in asked)
+def test_numbers_spans_and_sets_in_the_grammar():
+    space = Space(
+        "let low = rank <= 7\na_rule:\n 1 card.rank in <spans of 2 to 4> | card.rank > <5 to 6>\n"
+        " 2 card is low or last.rank in a_set"
+    )
+    assert space.probability(parse_rule("card.rank in {2..4}").tree) == pytest.approx(1 / 4 / 3)
+    assert space.probability(parse_rule("card.rank > 6").tree) == pytest.approx(1 / 4 / 2)
+    tree = parse("card is low or last.rank in {1, 5}")
+    assert space.bits(tree) == 1 + 14 and [let.name for let in space.definitions_for(tree)] == [
+        "low"
+    ]
+
+
+def test_the_worked_derivation_in_the_grammar_adds_up():
+    text = files("eleusis.grammar").joinpath("space.txt").read_text("utf-8")
+    example = re.search(r"is `(.*)`:", text)[1]
+    steps = [float(bits) for bits in re.findall(r"(?m)^#  .* (\d+\.\d) bits$", text)]
+    assert sum(steps[:-1]) == pytest.approx(steps[-1], abs=0.2)
+    assert rule_space().bits(parse(example)) == pytest.approx(steps[-1], abs=0.05)
+
+
+def test_no_test_asks_for_an_impossible_remainder():
+    catalogue = load_catalogue()
+    tests = np.flatnonzero(catalogue.pool("a_test")[:20_000])
+    asked = re.findall(r"mod (\d+) == (\d)", " ".join(show(catalogue.tree(n)) for n in tests))
+    assert asked and all(int(remainder) < int(modulus) for modulus, remainder in asked)
 
 
 def test_slips_in_python_are_named():

@@ -1,8 +1,8 @@
 """The core on many terms and many plays at once, which is how learners use it."""
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from copy import copy
-from itertools import groupby
 from math import inf
 from typing import NamedTuple, Self, TypeAlias
 
@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..constraints import Trial
-from ..events import Event
+from ..events import Accepted, Event
 from ..layout import Layout, last_step
 from .operators import OPERATORS, Array
 from .registers import MISSING, WHOLE_CARD, Candidate, Look, Register, State
@@ -32,12 +32,29 @@ class _Batch(NamedTuple):
     arguments: Rows  # one line for each argument
 
 
+class _Kind(NamedTuple):
+    operator: str
+    sees_card: bool
+    arguments: int
+
+
+class _Applied(NamedTuple):
+    kind: _Kind
+    row: int
+    parts: list[int]  # the rows of its arguments
+
+
 class _Tables(NamedTuple):
     """Terms that look at one card, each through its table."""
 
     rows: Rows
     slots: Rows  # the register that holds each table's card
     tables: Array
+
+    @property
+    def starts(self) -> Rows:
+        """Where each table begins when they are laid end to end."""
+        return np.arange(0, self.tables.size, MISSING + 1)[:, None]
 
 
 class BatchEvaluator:
@@ -48,18 +65,17 @@ class BatchEvaluator:
     """
 
     def __init__(self, terms: Sequence[Term], precision: type = float) -> None:
-        # Sort the rows by how they are worked out. An operator is deeper than its arguments.
+        # Sort the rows by how they are worked out.
         order = ordered(terms, inf)
         row = {term: number for number, term in enumerate(order)}
-        depth, sees_card = [0] * len(order), [False] * len(order)
+        sees_card = [False] * len(order)
         slots: dict[Register, int] = {}
         plain, looks, candidates, applied = [], [], [], []
         for n, term in enumerate(order):
             if isinstance(term, Apply):
                 parts = [row[argument] for argument in term.arguments]
-                depth[n] = 1 + max(depth[part] for part in parts)
                 sees_card[n] = any(sees_card[part] for part in parts)
-                applied.append(((sees_card[n], depth[n], term.operator, len(parts)), n, parts))
+                applied.append(_Applied(_Kind(term.operator, sees_card[n], len(parts)), n, parts))
             elif isinstance(term, Read) and isinstance(source := term.source, Register):
                 if isinstance(source, Look):
                     slot = slots.setdefault(source.through(WHOLE_CARD), len(slots))
@@ -79,30 +95,29 @@ class BatchEvaluator:
         self._plain = np.array(plain, np.intp).reshape(-1, 2).T  # their rows, and their slots
         self._looks, self._candidates = _tables(looks, precision), _tables(candidates, precision)
 
-        # Batch the operators: first those that ignore the card, and the shallowest first.
-        self._batches = []
-        for (with_card, _, operator, _), group in groupby(sorted(applied), lambda a: a[0]):
-            found = np.array([[n, *parts] for _, n, parts in group], np.intp)
-            for some in np.split(found, range(_BATCH, len(found), _BATCH)):
-                self._batches.append(_Batch(operator, with_card, some[:, 0], some[:, 1:].T.copy()))
-        self._crossing = self._crossing_rows()
+        self._use(_scheduled(applied))
 
     def __len__(self) -> int:
         return len(self._outputs)
 
-    def _crossing_rows(self) -> Rows:
-        """The rows that ignore the card but are needed for each card."""
-        used = [batch.arguments.ravel() for batch in self._batches if batch.sees_card]
-        rows = np.unique(np.concatenate([self._outputs, *used]))
-        return rows[~self._sees_card[rows]]
+    def _use(self, batches: list[_Batch]) -> None:
+        self._batches = batches
+        # The rows that ignore the card but are needed for each card.
+        needed = np.zeros(len(self._sees_card), bool)
+        used = [batch.arguments.ravel() for batch in batches if batch.sees_card]
+        needed[np.concatenate([self._outputs, *used])] = True
+        self._crossing = np.flatnonzero(needed & ~self._sees_card)
 
     def only(self, outputs: Rows) -> Self:
         """A smaller evaluator, of the terms at those places. It has the same registers."""
         # Keep the outputs and, from the top down, the arguments of all that is kept.
         keep = np.zeros(len(self._sees_card), bool)
         keep[self._outputs[outputs]] = True
-        for batch in reversed(self._batches):
-            keep[batch.arguments[:, keep[batch.rows]]] = True
+        batches = []
+        for operator, sees_card, rows, arguments in reversed(self._batches):
+            if len(some := keep[rows].nonzero()[0]):
+                batches.append((operator, sees_card, rows[some], arguments.take(some, axis=1)))
+                keep[batches[-1][-1]] = True
         new = np.cumsum(keep) - 1  # the new number of each row that is kept
 
         def kept(tables: _Tables) -> _Tables:
@@ -115,19 +130,18 @@ class BatchEvaluator:
         rows, slots = self._plain[:, keep[self._plain[0]]]
         small._plain = np.stack([new[rows], slots])
         small._looks, small._candidates = kept(self._looks), kept(self._candidates)
-        small._batches = [
-            batch._replace(rows=new[batch.rows[some]], arguments=new[batch.arguments[:, some]])
-            for batch in self._batches
-            if (some := keep[batch.rows]).any()
-        ]
-        small._crossing = small._crossing_rows()
+        small._use([_Batch(*kind, new[rows], new[args]) for *kind, rows, args in batches[::-1]])
         return small
 
     def start(self) -> State:
         return tuple(register.start() for register in self.registers)
 
     def step(self, state: State, event: Event) -> State:
-        return tuple([r.step(own, event) for r, own in zip(self.registers, state, strict=True)])
+        pairs = zip(self.registers, state, strict=True)
+        if isinstance(event, Accepted):  # as below, but asked once for all the registers
+            card = event.card.index
+            return tuple([register.accept(own, card) for register, own in pairs])
+        return tuple([register.step(own, event) for register, own in pairs])
 
     def states(
         self, layouts: Sequence[Layout], known: dict[int, State] | None = None
@@ -172,7 +186,7 @@ class BatchEvaluator:
         by_state = np.repeat(self._constants[:, None], states, axis=1)
         by_state[self._plain[0]] = readings[self._plain[1]]
         seen = np.where(np.isnan(readings), MISSING, readings).astype(np.intp)[self._looks.slots]
-        by_state[self._looks.rows] = np.take_along_axis(self._looks.tables, seen, axis=1)
+        by_state[self._looks.rows] = self._looks.tables.take(seen + self._looks.starts)
         self._run(by_state, sees_card=False)
 
         # Once for each state and card: the rest.
@@ -185,7 +199,34 @@ class BatchEvaluator:
     def _run(self, values: Array, sees_card: bool) -> None:
         for operator, with_card, rows, arguments in self._batches:
             if with_card == sees_card:
-                values[rows] = OPERATORS[operator].run(*values[arguments])
+                values[rows] = OPERATORS[operator].run(*values.take(arguments, axis=0))
+
+
+def _scheduled(applied: list[_Applied]) -> list[_Batch]:
+    """Few batches, as each costs a call. Those that ignore the card come first.
+
+    It takes the term that the longest chain waits for, with all like it that are ready.
+    """
+    chain = dict.fromkeys((one.row for one in applied), 0)
+    users: dict[int, list[_Applied]] = defaultdict(list)
+    for one in reversed(applied):
+        for part in set(one.parts) & chain.keys():
+            chain[part] = max(chain[part], chain[one.row] + 1)
+            users[part].append(one)
+    waiting = Counter(one.row for some in users.values() for one in some)
+    ready = [one for one in applied if not waiting[one.row]]
+    batches = []
+    while ready:
+        kind = max(ready, key=lambda one: (not one.kind.sees_card, chain[one.row])).kind
+        now = [one for one in ready if one.kind == kind]
+        ready = [one for one in ready if one.kind != kind]
+        for user in (user for one in now for user in users[one.row]):
+            waiting[user.row] -= 1
+            ready += [] if waiting[user.row] else [user]
+        found = np.array([[one.row, *one.parts] for one in now], np.intp)
+        for some in np.split(found, range(_BATCH, len(found), _BATCH)):
+            batches.append(_Batch(kind.operator, kind.sees_card, some[:, 0], some[:, 1:].T.copy()))
+    return batches
 
 
 def _tables(found: list[tuple[int, int, Sequence[int | None]]], precision: type) -> _Tables:

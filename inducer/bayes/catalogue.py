@@ -33,7 +33,9 @@ from .forms import (
     form_probabilities,
 )
 from .merging import merged
+from .sampling import largest
 
+COMMON = 700  # tests that planning looks for new cases of: more find rarer ones, and take longer
 _STAGES = 100  # about how often the building says that it has done one
 
 
@@ -81,6 +83,9 @@ class Catalogue:
         self._number_texts = [deriver.number_texts[n] for n in used]
         self._predicate_texts = deriver.predicate_texts
         self.weights = tests.weights  # tests × pools
+        # The likeliest tests. The numbers up to the last of theirs are worked out for every play.
+        self.common_tests = np.sort(largest(self.pool(CONDITION) + self.pool(TEST), COMMON))
+        self.common_numbers = np.arange(self.claims.numbers[self.common_tests >> 1].max() + 1)
 
         # The cells of all the tables, end to end, and the keys.
         self.cell_starts = np.cumsum([0, *map(len, cells)])

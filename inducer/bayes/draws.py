@@ -58,19 +58,18 @@ class Draws:
         return np.array([seen.setdefault(rule.tobytes(), len(seen)) for rule in rules])
 
     def values(self, readings: Array, cards: Rows) -> Codes:
-        """For each test that the rules use, its number's value in each state for each card."""
-        evaluator, rows = self._evaluator
-        found = coded(evaluator.from_readings(readings, cards))
-        return found.reshape(len(found), -1)[rows]
+        """Numbers × plays, for each state and card: the common numbers, then others in use."""
+        found = coded(self._evaluator[0].from_readings(readings, cards))
+        return found.reshape(len(found), -1)
 
     def refusals(self, values: Codes) -> Flags:
         """Rules × plays, from those `values`."""
-        holds = load_catalogue().claims.holds(self._tests[0], values)
+        holds = load_catalogue().claims.holds(self._tests[0], values[self._evaluator[1]])
         return self._in_some_clause(holds, np.bitwise_and)
 
     def unknowns(self, values: Codes) -> Flags:
         """Rules × plays: whether any part of the rule is unknown."""
-        return self._in_some_clause(values == UNKNOWN, np.bitwise_or)
+        return self._in_some_clause(values[self._evaluator[1]] == UNKNOWN, np.bitwise_or)
 
     def _in_some_clause(self, flags: Flags, within_clause: np.ufunc) -> Flags:
         first, second, third = np.packbits(flags, axis=1)[self._tests[1].T]
@@ -90,11 +89,11 @@ class Draws:
 
     @cached_property
     def _evaluator(self) -> tuple[BatchEvaluator, Rows]:
-        """An evaluator of just the numbers that are used, and each test's row in it."""
+        """An evaluator of just the numbers that are needed, and each test's row in it."""
         catalogue = load_catalogue()
         used = catalogue.claims.numbers[self._tests[0] >> 1]
-        numbers, rows = np.unique(used, return_inverse=True)
-        return catalogue.evaluator.only(numbers), rows
+        numbers = np.union1d(used, catalogue.common_numbers)
+        return catalogue.evaluator.only(numbers), np.searchsorted(numbers, used)
 
 
 def clauses_of(*clauses: tuple[NDArray | int, NDArray | int, NDArray | int]) -> Rows:

@@ -23,7 +23,9 @@ _NEGLIGIBLE = 1e-25  # arithmetic on the smallest floats is slow
 class Plays:
     """Some verdicts of the evidence, and the tests of so many claims. A slip weighs `odds`."""
 
-    def __init__(self, evidence: Evidence, verdicts: Sequence[int], claims: int, odds: float):
+    def __init__(
+        self, evidence: Evidence, verdicts: Sequence[int], claims: int, odds: float
+    ) -> None:
         self.odds = odds
         spans = [range(*evidence.starts[verdict : verdict + 2]) for verdict in verdicts]
         values = evidence.values([trial for span in spans for trial in span])
@@ -78,7 +80,9 @@ def opposites(by_test: NDArray) -> NDArray:
 
 
 def tests_of(claims: Rows) -> Rows:
-    return (2 * claims[:, None] + np.arange(2)).ravel()
+    tests = np.repeat(2 * claims, 2)
+    tests[1::2] += 1
+    return tests
 
 
 @cache

@@ -51,6 +51,8 @@ class Model:
         cards = np.concatenate([evidence.cards, _EVERY_CARD, _EVERY_CARD])
         values = draws.values(np.hstack([evidence.readings, ends]), cards[:, None])
         past, now, at_first = np.split(draws.refusals(values), [-2 * len(DECK), -len(DECK)], axis=1)
+        self.past_values = values[:, evidence.starts[:-1]]
+        self.values_now = values[:, -2 * len(DECK) : -len(DECK)]
         self.accepts, self._starters = ~now, ~at_first
 
         # Rules × verdicts. A rule refuses a string if it refuses any card of it.
@@ -60,7 +62,7 @@ class Model:
         wrong = self._refuses == evidence.accepted
         self.excused = np.zeros_like(wrong)
         early = evidence.in_opening
-        self.excused[:, early] = wrong[:, early] & draws.unknowns(values[:, firsts[early]])
+        self.excused[:, early] = wrong[:, early] & draws.unknowns(self.past_values[:, early])
         self.slips: Flags = wrong & ~self.excused
 
     @cached_property

@@ -21,6 +21,7 @@ from .sampling import distinct, largest
 
 Tiers = tuple[tuple[int, int], ...]
 
+REPAIRED = 0
 CLUES = 256  # claims that may move up the queue: more reach rarer tests, and push likely ones down
 FOUND_IN_A_REGION = 12  # rare tests taken for one region: more keep more rivals, for more time
 LEAST_LEFT = 10  # plays left for an inner choice: with fewer, nearly any choice fits
@@ -60,24 +61,29 @@ def screen(plays: Plays, effort: Effort) -> Screened:
     priors = _priors(len(plays.holds))
     strengths = _clue_strengths(plays)
     clues = largest(strengths * priors.branch_claims, CLUES)
-    tests = tests_of(_queue(priors.branch_order, clues))
+    tests = tests_of(_queue(priors.branch_order[: effort.tiers[0][1]], clues))
     claims = _queue(priors.condition_order, largest(strengths * priors.condition_claims, CLUES))
 
     # Estimate the mass of the rules that have each condition.
-    sides = _side_masses(plays, plays.holds[tests_of(claims)], tests, effort.tiers)
+    conditions = tests_of(claims)
+    sides = _side_masses(plays, plays.holds[conditions], tests, effort.tiers)
     own = priors.condition_claims[claims] * plays.fit_as_condition(2 * claims, plays.every)
     best = claims[largest(own * sides[0::2] * sides[1::2], effort.conditions)]
     partners = _xor_partners(plays, effort.partners)
     best = _each_once(best, partners)
-    conditions = Conditions(np.full(len(best), FALSE), best)
+    found = Conditions(np.full(len(best), FALSE), best)
     regions = plays.holds[tests_of(best[distinct(plays.holds[2 * best])[: effort.thorough]])]
 
     if effort.outers:
-        nested = _nested(plays, tests_of(claims), np.repeat(own, 2) * sides, tests, effort)
-        conditions = Conditions(*map(np.concatenate, zip(conditions, nested, strict=True)))
+        nested = _nested(plays, conditions, np.repeat(own, 2) * sides, tests, effort)
+        if REPAIRED:
+            mended = _repairs(plays, best, conditions, np.repeat(own, 2) * sides, tests)
+            both = np.unique(np.hstack([np.stack(nested), np.stack(mended)]), axis=1)
+            nested = Conditions(*both)
+        found = Conditions(*map(np.concatenate, zip(found, nested, strict=True)))
     rare = [_suiting(plays, region) for region in (plays.every, *regions)]
     branches = _each_once(tests[: 2 * effort.shortlist : 2] >> 1, partners, *rare)
-    return Screened(conditions, branches, clues)
+    return Screened(found, branches, clues)
 
 
 class _Priors(NamedTuple):
@@ -114,7 +120,7 @@ def _queue(by_prior: Rows, clues: Rows) -> Rows:
     """The likeliest claims and the clues by turns, then the rest."""
     count = min(len(by_prior), len(clues))
     head = _each_once(np.stack([by_prior[:count], clues[:count]], axis=1).ravel())
-    is_left = np.ones(by_prior.max() + 1, bool)
+    is_left = np.ones(len(load_catalogue().claims), bool)
     is_left[head] = False
     return np.concatenate([head, by_prior[is_left[by_prior]]])
 
@@ -160,6 +166,23 @@ def _nested(plays: Plays, sides: Rows, masses: Array, tests: Rows, effort: Effor
     estimates = masses[best, None] * own * found[:, 0::2] * found[:, 1::2]
     rows, columns = np.divmod(largest(estimates.ravel(), effort.conditions // 2), own.shape[1])
     return Conditions(outers[rows], inner[2 * columns] >> 1)
+
+
+def _repairs(plays: Plays, claims: Rows, sides: Rows, masses: Array, tests: Rows) -> Conditions:
+    """Where a choice is wrong on a few plays, look for an outer condition that takes them in."""
+    claims = claims[distinct(plays.holds[2 * claims])[:REPAIRED]]
+    regions, tests = plays.holds[tests_of(claims)], tests[:1000]
+    best = (plays.fits(regions, tests) * _priors(len(plays.holds)).branch[tests]).argmax(axis=1)
+    wrong = regions & plays.wrong[tests[best]]
+    sides, masses = sides[:8000], masses[:8000]
+    covered = plays.holds[sides]
+    found = [
+        (sides[outer], claim)
+        for claim, left in zip(claims, wrong[0::2] | wrong[1::2], strict=True)
+        if left
+        for outer in largest(masses * (covered & left == left), 3)
+    ]
+    return Conditions(*np.array(found, np.intp).reshape(-1, 2).T)
 
 
 def _suiting(plays: Plays, region: np.uint64) -> Rows:

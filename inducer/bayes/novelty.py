@@ -1,0 +1,41 @@
+"""What a play would show of the cases that the table has not, or hardly.
+
+Dealers make exceptions: eights are wild, or the same rank twice will not do. Most of these are too
+long to be drawn as rivals before one is seen. But each hangs on some common test, and cannot have
+shown if that test has never held on a play with the verdict that the exception would overturn.
+"""
+
+import numpy as np
+
+from ...grammar.core.operators import Array
+from .catalogue import load_catalogue
+from .claims import Codes
+from .forms import CONDITION, TEST
+from .plays import Fits
+from .posterior import Model
+
+# In bits of doubt, for a case that every dealer would think of. Higher hunts for exceptions sooner,
+# at the cost of telling known rivals apart.
+CURIOSITY = 2.0
+FAMILIAR = 0.25  # what is left of that after each sight of the case: higher repeats more tests
+
+
+class Novelty:
+    def __init__(self, model: Model) -> None:
+        catalogue, evidence = load_catalogue(), model.evidence
+        self._tests = catalogue.common_tests
+        priors = (catalogue.pool(CONDITION)[self._tests] + catalogue.pool(TEST)[self._tests]) / 2
+        verdicts = np.stack([~evidence.accepted, evidence.accepted]).astype(np.float32)
+        sightings = verdicts @ self._holds(model.past_values).T
+        self._worths = CURIOSITY * priors * np.exp2(np.log2(np.float32(FAMILIAR)) * sightings)
+        self._worths[sightings > 20] = 0  # arithmetic on the smallest floats is slow
+
+    def of(self, values: Codes, chances: Array) -> Array:
+        """For each play, given its numbers' values and the chance that it is accepted."""
+        if_refused, if_accepted = self._worths @ self._holds(values)
+        return np.where(chances > 0.5, if_accepted, if_refused)
+
+    def _holds(self, values: Codes) -> Fits:
+        claims = load_catalogue().claims
+        own = values[claims.numbers[self._tests >> 1]]
+        return claims.holds(self._tests, own).astype(np.float32)
