@@ -33,6 +33,7 @@ _HOLE = re.compile(r"(an?_[a-z_]+?)(_\d+)?")
 _ROW = re.compile(r"^(?:([$a-z_]+):)?\s*(.*)$")  # a symbol, an option, or both
 _REPEATED = re.compile(r"(\w+) × (\d+)")
 _NUMBERS = re.compile(r"<(spans of )?(-?\d+) to (\d+)>")
+_parsed = cache(parse)
 
 
 class Production(NamedTuple):
@@ -101,10 +102,10 @@ class Space:
     def __init__(self, text: str) -> None:
         weighted: dict[str, list[tuple[float, str]]] = {}
         options: list[tuple[float, str]] = []
-        self.definitions: list[s.Let] = []
+        self._definitions: dict[str, str] = {}
         for row in filter(None, (line.partition("#")[0].strip() for line in text.splitlines())):
             if row.startswith("let "):
-                self.definitions += [node for node in [parse(row)] if isinstance(node, s.Let)]
+                self._definitions[row.split()[1]] = row
                 continue
             symbol, option = _ROW.findall(row)[0]
             if symbol:
@@ -151,9 +152,10 @@ class Space:
             fillings = dict(zip(production.holes, (tree for tree, _ in choice), strict=True))
             yield production.filled(fillings), production.probability * prod(p for _, p in choice)
 
-    def definitions_for(self, tree: Node) -> list[s.Let]:
-        used = set(_names(tree))
-        return [let for let in self.definitions if let.name in used]
+    def definitions(self, tree: Node | None = None) -> list[Node]:
+        """The `let`s that this tree uses, or all of them."""
+        used = _names(tree) if tree else self._definitions
+        return [_parsed(text) for name, text in self._definitions.items() if name in used]
 
     def sample(self, rng: Random, symbol: str = ROOT) -> Node:
         if symbol == ANY_SET:

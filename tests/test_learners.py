@@ -151,7 +151,7 @@ def test_numbers_spans_and_sets_in_the_grammar():
     assert space.probability(parse_rule("card.rank in {2..4}").tree) == pytest.approx(1 / 4 / 3)
     assert space.probability(parse_rule("card.rank > 6").tree) == pytest.approx(1 / 4 / 2)
     tree = parse("card is low or last.rank in {1, 5}")
-    assert space.bits(tree) == 1 + 14 and [let.name for let in space.definitions_for(tree)] == [
+    assert space.bits(tree) == 1 + 14 and [let.name for let in space.definitions(tree)] == [
         "low"
     ]
 

@@ -31,7 +31,7 @@ def played(text, plays, seed=0):
 
 
 def as_derived(tree):
-    return Rule(sentences(*rule_space().definitions_for(tree), tree))
+    return Rule(sentences(*rule_space().definitions(tree), tree))
 
 
 def wide_draws(layout, odds, seed=0):

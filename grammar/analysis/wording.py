@@ -55,7 +55,7 @@ def _whole(tree: Node, *first: Node) -> Rule:
         return Word(names[node]) if node in names else s.rebuild(node, named)
 
     lets = [s.Let(name, node) for node, name in names.items()]
-    return Rule(s.sentences(*first, *rule_space().definitions_for(tree), *lets, named(tree)))
+    return Rule(s.sentences(*first, *rule_space().definitions(tree), *lets, named(tree)))
 
 
 def _picks_a_card(node: Node) -> bool:

@@ -44,7 +44,7 @@ def compile_tree(tree: Node) -> Compiled:
     return Compiled(fold("and", tests), compiler.values, meter.steps)
 
 
-def compile_values(definitions: Iterable[s.Let], trees: Iterable[Node]) -> Iterator[Term]:
+def compile_values(definitions: Iterable[Node], trees: Iterable[Node]) -> Iterator[Term]:
     """The terms of many numbers or tests, which may all use these definitions."""
     compiler = _Compiler(aces_high=False)
     for definition in definitions:

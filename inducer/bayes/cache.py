@@ -22,15 +22,19 @@ def cached(name: str, build: Callable[[], _T]) -> _T:
     folder = Path(os.environ.get("ELEUSIS_CACHE") or user_cache_path("eleusis-lab", False))
     path, source = folder / f"{name}.pickle", _source()
     with suppress(OSError):
-        stored = path.read_bytes()
-        if stored[:32] == sha256(source + stored[32:]).digest():  # neither stale nor damaged
+        stored = memoryview(path.read_bytes())
+        if stored[:32] == _seal(source, stored[32:]):  # neither stale nor damaged
             return pickle.loads(stored[32:])
     built = build()
     content = pickle.dumps(built)
     with suppress(OSError, EleusisError):
         folder.mkdir(parents=True, exist_ok=True)
-        write_file(path, sha256(source + content).digest() + content)
+        write_file(path, _seal(source, content) + content)
     return built
+
+
+def _seal(source: bytes, content: bytes | memoryview) -> bytes:
+    return sha256(source + sha256(content).digest()).digest()
 
 
 def _source() -> bytes:

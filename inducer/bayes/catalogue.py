@@ -4,6 +4,7 @@ A *pool* is a symbol of the grammar that derives tests, such as `a_condition`. B
 catalogue takes some seconds, so it is kept on disk.
 """
 
+import pickle
 from functools import cache
 from typing import NamedTuple
 
@@ -12,26 +13,14 @@ import numpy as np
 from ...grammar.analysis.negation import negation
 from ...grammar.core.operators import Array
 from ...grammar.core.plays import BatchEvaluator, Rows
-from ...grammar.language.parser import parse
 from ...grammar.language.printer import show
 from ...grammar.language.syntax import Node, Number
-from ...grammar.space import SET_MEMBERS, rule_space
+from ...grammar.space import ROOT, SET_MEMBERS, rule_space
 from ...support.progress import stages
 from .cache import cached
 from .claims import Claims, coded
 from .derivations import Derivations, Deriver
-from .forms import (
-    BRANCH,
-    CHOICE,
-    CONDITION,
-    KEY,
-    TABLE,
-    TEST,
-    Choice,
-    Form,
-    filled,
-    form_probabilities,
-)
+from .forms import BRANCH, CHOICE, CONDITION, KEY, TABLE, TEST, Choice, filled
 from .merging import merged
 from .sampling import largest
 
@@ -43,7 +32,7 @@ class Key(NamedTuple):
     """A number whose values a rule may divide in any way."""
 
     probability: float
-    text: str
+    tree: Node
     guards: Rows  # the tests that it is 0, 1, and so on
 
 
@@ -52,20 +41,27 @@ class Catalogue:
 
     def __init__(self) -> None:
         space = rule_space()
-        self.form_probabilities = form_probabilities()
+        self.forms = {show(form.template): form for form in space.productions(ROOT)}
         self.choices = [Choice.of(production) for production in space.productions(CHOICE)]
-        self.tables = [Form.of(production) for production in space.productions(TABLE)]
+        self.tables = space.productions(TABLE)
         forms = [*(choice.form for choice in self.choices), *self.tables]
-        pools = ["true", "false", TEST, BRANCH, CONDITION, *(p for f in forms for p in f.pools)]
+        pools = [
+            "true",
+            "false",
+            TEST,
+            BRANCH,
+            CONDITION,
+            *(p for form in forms for p in form.holes.values()),
+        ]
         self.pools = {pool: column for column, pool in enumerate(dict.fromkeys(pools))}
 
         # Derive the tests. A table's key is the table itself, with each cell's number in the cell.
         with stages("Compiling the grammar, this once", _STAGES) as done:
             deriver = Deriver(space, done)
             derived = [deriver.of_symbol(pool) for pool in self.pools]
-            cells = [range(len(table.pools)) for table in self.tables]
+            cells = [range(len(table.holes)) for table in self.tables]
             guards = [
-                deriver.of_key(table.filled(*map(Number, own)), own)
+                deriver.of_key(filled(table, *map(Number, own)), own)
                 for table, own in zip(self.tables, cells, strict=True)
             ]
             guards += [deriver.of_key(key, SET_MEMBERS) for key, _ in space.trees(KEY)]
@@ -80,19 +76,20 @@ class Catalogue:
             bounds = coded(np.array([terms[n].bounds for n in used], float))
             self.claims = Claims(renumbered[tests.numbers], tests.predicates, truths, bounds)
             self.evaluator = BatchEvaluator([terms[n] for n in used], np.float32)
-        self._number_texts = [deriver.number_texts[n] for n in used]
-        self._predicate_texts = deriver.predicate_texts
+        # Only a few of the numbers are ever worded, so each is unpickled when it is.
+        self._numbers = [pickle.dumps(deriver.number_trees[n]) for n in used]
+        self._predicates = deriver.predicates
         self.weights = tests.weights  # tests × pools
         # The likeliest tests. The numbers up to the last of theirs are worked out for every play.
         self.common_tests = np.sort(largest(self.pool(CONDITION) + self.pool(TEST), COMMON))
-        self.common_numbers = np.arange(self.claims.numbers[self.common_tests >> 1].max() + 1)
+        self.common_numbers = int(self.claims.numbers[self.common_tests >> 1].max()) + 1
 
         # The cells of all the tables, end to end, and the keys.
         self.cell_starts = np.cumsum([0, *map(len, cells)])
-        self.cell_pools = np.array([self.pools[p] for table in self.tables for p in table.pools])
+        self.cell_pools = np.array([self.pools[p] for t in self.tables for p in t.holes.values()])
         self.cell_guards, rest = np.split(tests.guards, [self.cell_starts[-1]])
         keys = zip(space.trees(KEY), rest.reshape(-1, len(SET_MEMBERS)), strict=True)
-        self.keys = [Key(chance, show(key), guards) for (key, chance), guards in keys]
+        self.keys = [Key(chance, key, guards) for (key, chance), guards in keys]
 
     def pool(self, name: str) -> Array:
         """The probability of each test in that pool."""
@@ -100,12 +97,9 @@ class Catalogue:
 
     def tree(self, test: int) -> Node:
         claim = test >> 1
-        number = _parsed(self._number_texts[self.claims.numbers[claim]])
-        tree = filled(self._predicate_texts[self.claims.predicates[claim]], number)
+        number = pickle.loads(self._numbers[self.claims.numbers[claim]])
+        tree = filled(self._predicates[self.claims.predicates[claim]], number)
         return negation(tree) if test & 1 else tree
-
-
-_parsed = cache(parse)
 
 
 @cache

@@ -43,8 +43,8 @@ def draw_choices(shortlist: Shortlist, conditions: Conditions, rng: Generator) -
 
     # Conditions × forms: the prior but for the branches, and then with those that fit.
     is_nested = outers != FALSE
-    nesting = catalogue.form_probabilities[NESTED] * catalogue.pool(CONDITION)[outers]
-    frames = np.where(is_nested, nesting, catalogue.form_probabilities[CHOICE])[:, None]
+    nesting = catalogue.forms[NESTED].probability * catalogue.pool(CONDITION)[outers]
+    frames = np.where(is_nested, nesting, catalogue.forms[CHOICE].probability)[:, None]
     frames = frames * chances * catalogue.weights[tests][:, if_pools]
     undecided = plays.fit_as_condition(tests, left) * plays.fit_as_condition(outers, plays.every)
     suits = shortlist.masses(fits)
@@ -67,12 +67,11 @@ def draw_choices(shortlist: Shortlist, conditions: Conditions, rng: Generator) -
     condition, outer = tests[row], outers[row]
 
     def tree(n: int) -> Node:
-        choice = choices[form[n]]
-        holes = [(condition, choice.condition), (then, choice.then), (otherwise, choice.otherwise)]
-        parts = [catalogue.tree(test[n]) for test, pool in holes if pool in choice.form.pools]
-        inner = choice.form.filled(*parts)
+        inner = choices[form[n]].filled(*map(catalogue.tree, (condition[n], then[n], otherwise[n])))
         if nested[n]:
-            return filled(NESTED, catalogue.tree(outer[n]), catalogue.tree(first[n]), inner)
+            return filled(
+                catalogue.forms[NESTED], catalogue.tree(outer[n]), catalogue.tree(first[n]), inner
+            )
         return inner
 
     # `A and B` refuses where B fails, even if A is unknown.

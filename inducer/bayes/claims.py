@@ -52,10 +52,14 @@ class Claims:
         # A claim holds on runs of slots. Keep the edges of the runs.
         codes = np.arange(UNKNOWN, dtype=np.uint8)
         possible = (codes >= self._lows[:, None]) & (codes <= highs[:, None])
-        runs = np.pad(truths[predicates] & possible[numbers], [(0, 0), (1, 1)])
-        claims, edges = np.nonzero(runs[:, 1:] != runs[:, :-1])
-        self._edges = (self._slots[:-1] - self._lows)[numbers[claims]] + edges
-        self._first_edges = np.searchsorted(claims, np.arange(len(numbers) + 1))
+        edges, counts = [], [[0]]
+        for some in np.array_split(np.arange(len(numbers)), 32):  # to bound the memory
+            runs = np.pad(truths[predicates[some]] & possible[numbers[some]], [(0, 0), (1, 1)])
+            is_edge = runs[:, 1:] != runs[:, :-1]
+            claims, places = np.nonzero(is_edge)
+            edges.append((self._slots[:-1] - self._lows)[numbers[some[claims]]] + places)
+            counts.append(is_edge.sum(axis=1))
+        self._edges, self._first_edges = np.concatenate(edges), np.concatenate(counts).cumsum()
 
     def __len__(self) -> int:
         return len(self.numbers)

@@ -11,13 +11,12 @@ from ...grammar.core.plays import Rows
 from ...grammar.core.terms import Term, evaluate, ordered
 from ...grammar.language.compiler import compile_values
 from ...grammar.language.parser import parse
-from ...grammar.language.printer import show
 from ...grammar.language.syntax import Node, Unary, Word
 from ...grammar.language.tallies import LENGTH
 from ...grammar.space import Production, Space
 from .claims import VALUES, Flags
 
-NUMBER = "a_number"  # stands for the number in a predicate's text
+NUMBER = "a_number"  # stands for the number in a predicate
 _NUMBER_HOLE = "_number"
 _NUMBERS_IN_A_STAGE = 64
 
@@ -41,11 +40,12 @@ class Deriver:
     def __init__(self, space: Space, done: Callable[[], None]) -> None:
         self._space, self._done = space, done
         self.terms: dict[Term, int] = {}
-        self.number_texts: list[str] = []
-        self.predicate_texts: list[str] = []
+        self.number_trees: list[Node] = []
+        self.predicates: list[Production] = []
         self.truths: list[Flags] = []
         self.of_symbol = cache(self._of_symbol)
         self._numbers_of = cache(lambda symbol: self._numbers(space.trees(symbol)))
+        self._key = cache(lambda key: self._numbers([(key, 0)])[0])
         self._predicate = cache(self._new_predicate)
 
     def _of_symbol(self, symbol: str) -> Derivations:
@@ -70,7 +70,7 @@ class Deriver:
 
     def of_key(self, key: Node, values: Iterable[int]) -> Derivations:
         """The tests that the key has each of these values."""
-        numbers, _ = self._numbers([(key, 0)])
+        numbers = self._key(key)
         predicates = (_equals(value) for value in values)
         return Derivations.joined(self._applied(p, numbers, np.zeros(1)) for p in predicates)
 
@@ -80,19 +80,19 @@ class Deriver:
 
     def _numbers(self, trees: Sequence[tuple[Node, float]]) -> tuple[Rows, Array]:
         places = []
-        terms = compile_values(self._space.definitions, (tree for tree, _ in trees))
+        terms = compile_values(self._space.definitions(), (tree for tree, _ in trees))
         for (tree, _), term in zip(trees, terms, strict=True):
             if term not in self.terms:
                 if len(self.terms) % _NUMBERS_IN_A_STAGE == 0:
                     self._done()
                 self.terms[term] = len(self.terms)
-                self.number_texts.append(show(tree))
+                self.number_trees.append(tree)
             places.append(self.terms[term])
         return np.array(places), np.array([chance for _, chance in trees], float)
 
     def _new_predicate(self, predicate: Node) -> int:
-        self.predicate_texts.append(show(predicate))
-        self.truths.append(_truths(predicate))
+        self.predicates.append(Production(1, predicate, {NUMBER: NUMBER}))
+        self.truths.append(_truths(self.predicates[-1]))
         return len(self.truths) - 1
 
 
@@ -101,8 +101,7 @@ def _equals(value: int) -> Node:
     return parse(f"{NUMBER} == {value}")
 
 
-def _truths(predicate: Node) -> Flags:
+def _truths(predicate: Production) -> Flags:
     """At which VALUES it holds. The core works that out, with the position as the number."""
-    tree = Production(1, predicate, {}).filled({NUMBER: Word("position")})
-    (term,) = compile_values([], [tree])
+    (term,) = compile_values([], [predicate.filled({NUMBER: Word("position")})])
     return evaluate(ordered([term]), {LENGTH: VALUES - 1.0})[term] == 1

@@ -29,6 +29,7 @@ class Draws:
     shares: Array  # the probability of all the rules that it stands for
     fits: Array  # its likelihood on the plays that the search saw
     tree: Callable[[int], Node]
+    numbers: int = 0  # so many of the catalogue's first numbers are worked out too, used or not
 
     def __len__(self) -> int:
         return len(self.lengths)
@@ -58,7 +59,7 @@ class Draws:
         return np.array([seen.setdefault(rule.tobytes(), len(seen)) for rule in rules])
 
     def values(self, readings: Array, cards: Rows) -> Codes:
-        """Numbers × plays, for each state and card: the common numbers, then others in use."""
+        """Numbers × plays, for each state and card: the first `numbers`, then others in use."""
         found = coded(self._evaluator[0].from_readings(readings, cards))
         return found.reshape(len(found), -1)
 
@@ -92,7 +93,7 @@ class Draws:
         """An evaluator of just the numbers that are needed, and each test's row in it."""
         catalogue = load_catalogue()
         used = catalogue.claims.numbers[self._tests[0] >> 1]
-        numbers = np.union1d(used, catalogue.common_numbers)
+        numbers = np.union1d(used, np.arange(self.numbers))
         return catalogue.evaluator.only(numbers), np.searchsorted(numbers, used)
 
 

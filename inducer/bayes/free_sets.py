@@ -7,7 +7,7 @@ a rule about spelling or the look of the cards is found by a learner that knows 
 import numpy as np
 from numpy.random import Generator
 
-from ...grammar.language.parser import parse
+from ...grammar.language.printer import show
 from ...grammar.language.syntax import Node
 from ...grammar.space import SET_MEMBERS, set_of
 from .catalogue import load_catalogue
@@ -42,8 +42,8 @@ def draw_free_sets(shortlist: Shortlist, rng: Generator) -> Draws:
     firsts = np.hstack([every, np.repeat(best, PAIRED, axis=1)])
     seconds = np.hstack([every ^ 1, np.tile(best, PAIRED)])
     is_switch = np.arange(firsts.shape[1]) < len(tests)
-    switched = catalogue.form_probabilities[SWITCHED_BY_SET] * as_test[firsts]
-    chosen = catalogue.form_probabilities[CHOSEN_BY_SET] * as_branch[firsts] * as_branch[seconds]
+    switched = catalogue.forms[SWITCHED_BY_SET].probability * as_test[firsts]
+    chosen = catalogue.forms[CHOSEN_BY_SET].probability * as_branch[firsts] * as_branch[seconds]
     frames = chances * np.where(is_switch, switched, chosen) / 2**_MEMBERS
     few = np.take_along_axis(fits, best[:, None], axis=2)
     paired = (few[:, :, :, None] + few[:, :, None]).prod(axis=1).reshape(len(best), -1)
@@ -58,11 +58,11 @@ def draw_free_sets(shortlist: Shortlist, rng: Generator) -> Draws:
     fit = np.where(is_member, inside, outside).prod(axis=1)
 
     def tree(n: int) -> Node:
-        parts = parse(catalogue.keys[key[n]].text), _set(is_member[n])
+        parts = catalogue.keys[key[n]].tree, _set(is_member[n])
         then, otherwise = catalogue.tree(tests[first[n]]), catalogue.tree(tests[second[n]])
         if is_switch[pair[n]]:
-            return filled(SWITCHED_BY_SET, *parts, then)
-        return filled(CHOSEN_BY_SET, *parts, then, otherwise)
+            return filled(catalogue.forms[SWITCHED_BY_SET], *parts, then)
+        return filled(catalogue.forms[CHOSEN_BY_SET], *parts, then, otherwise)
 
     branches = np.where(is_member, tests[first, None], tests[second, None])
     clauses = clauses_of((guards[key], branches ^ 1, TRUE))
@@ -72,7 +72,7 @@ def draw_free_sets(shortlist: Shortlist, rng: Generator) -> Draws:
 def draw_two_classes(plays: Plays, rng: Generator) -> Draws:
     """The line takes turns between the ranks of any set and the rest."""
     catalogue = load_catalogue()
-    guards = {key.text: key.guards[_RANKS] for key in catalogue.keys}
+    guards = {show(key.tree): key.guards[_RANKS] for key in catalogue.keys}
     card_is, last_is = guards["card.rank"], guards["last.rank"]
 
     # Set n holds the ranks whose bits are in n. Each further rank doubles the list.
@@ -80,12 +80,12 @@ def draw_two_classes(plays: Plays, rng: Generator) -> Draws:
     for involved in plays.holds[card_is] ^ plays.holds[last_is]:
         crosses = np.concatenate([crosses, crosses ^ involved])
     fits = plays.fit(crosses ^ plays.accepted).astype(float)
-    prior = catalogue.form_probabilities[TWO_CLASSES] / len(crosses)
+    prior = catalogue.forms[TWO_CLASSES].probability / len(crosses)
     drawn, shares = draw(prior * fits, CLASS_DRAWS, rng)
     is_member = (2 * drawn[:, None] >> np.arange(_MEMBERS) & 1).astype(bool)
 
     def tree(n: int) -> Node:
-        return filled(TWO_CLASSES, _set(is_member[n]))
+        return filled(catalogue.forms[TWO_CLASSES], _set(is_member[n]))
 
     same_side = is_member[:, _RANKS, None] == is_member[:, None, _RANKS]
     clauses = clauses_of((card_is[:, None], last_is, np.where(same_side, TRUE, FALSE)))

@@ -16,7 +16,7 @@ from ...grammar.layout import Layout
 from ...grammar.rule import Rule
 from .catalogue import load_catalogue
 from .claims import Flags
-from .forms import TEST, filled
+from .forms import TEST
 from .plays import Plays
 from .posterior import Model
 
@@ -50,7 +50,7 @@ def _with_opening(model: Model, draw: int, tree: Node) -> Node:
         refused = (evidence.verdicts[n].trials[0].card for n in early if not evidence.accepted[n])
         cards = s.Set(tuple(map(s.CardName, cards_in(mask_of(refused)))))
         test = s.Binary("not in", s.Word("card"), cards)
-    return filled(f"if position <= {length + 1} then a_test else a_rule", test, tree)
+    return s.If(s.Binary("<=", s.Word("position"), s.Number(length + 1)), test, tree)
 
 
 @lru_cache(maxsize=1024)

@@ -1,5 +1,6 @@
 """The model: prior × likelihood, over the rules that a search finds. `__init__.py` explains it."""
 
+from dataclasses import replace
 from functools import cached_property
 from math import log2
 
@@ -43,6 +44,7 @@ class Model:
     """Some rules, and how likely each is after the evidence. Probabilities are given as log₂."""
 
     def __init__(self, draws: Draws, evidence: Evidence, noise: float) -> None:
+        draws = replace(draws, numbers=load_catalogue().common_numbers)  # planning reads them
         self.draws, self.evidence, self.noise = draws, evidence, noise
 
         # Judge in one go: the past trials, each card now, and each card as the starter.

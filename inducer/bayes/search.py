@@ -66,7 +66,7 @@ def _search(
 def _single_tests(plays: Plays, clues: Rows) -> Draws:
     """The likeliest tests that fit by themselves, and clues for "some other rule" to go by."""
     catalogue, fits = load_catalogue(), plays.fit(plays.wrong)
-    priors = catalogue.form_probabilities[SINGLE] * catalogue.pool(TEST)[: len(fits)]
+    priors = catalogue.forms[SINGLE].probability * catalogue.pool(TEST)[: len(fits)]
     tests = np.union1d(largest(priors * fits, SINGLES), tests_of(clues[:SINGLE_CLUES]))
     priors, fits = priors[tests].astype(float), fits[tests].astype(float)
     clauses, lengths = clauses_of((tests ^ 1, TRUE, TRUE)), np.ones(len(tests), np.intp)

@@ -7,7 +7,7 @@ from ...grammar.language.syntax import Node
 from .catalogue import load_catalogue
 from .claims import TRUE
 from .draws import Draws, clauses_of, spans
-from .forms import TABLE
+from .forms import TABLE, filled
 from .sampling import draw
 from .shortlist import Shortlist
 
@@ -18,7 +18,7 @@ def draw_tables(shortlist: Shortlist, rng: Generator) -> Draws:
     catalogue = load_catalogue()
     starts, pools, guards = catalogue.cell_starts, catalogue.cell_pools, catalogue.cell_guards
     chances = np.array([table.probability for table in catalogue.tables])
-    chances *= catalogue.form_probabilities[TABLE]
+    chances *= catalogue.forms[TABLE].probability
 
     # A table's mass is the product over its cells. Many cells cover the same plays.
     regions, region_of = np.unique(shortlist.plays.holds[guards], return_inverse=True)
@@ -32,7 +32,7 @@ def draw_tables(shortlist: Shortlist, rng: Generator) -> Draws:
 
     def tree(n: int) -> Node:
         own = tests[firsts[n] : firsts[n] + lengths[n]]
-        return catalogue.tables[drawn[n]].filled(*map(catalogue.tree, own))
+        return filled(catalogue.tables[drawn[n]], *map(catalogue.tree, own))
 
     priors, fit = (np.multiply.reduceat(by_cell, firsts) for by_cell in (priors, fit))
     clauses = clauses_of((guards[cells], tests ^ 1, TRUE))

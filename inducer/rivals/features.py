@@ -50,7 +50,7 @@ class Features:
 
 
 def _evaluator(trees: Sequence[Node]) -> BatchEvaluator:
-    return BatchEvaluator(list(compile_values(rule_space().definitions, trees)))
+    return BatchEvaluator(list(compile_values(rule_space().definitions(), trees)))
 
 
 features = cache(Features)

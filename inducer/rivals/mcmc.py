@@ -14,7 +14,7 @@ from ...grammar.layout import Layout
 from ..bayes.catalogue import load_catalogue
 from ..bayes.claims import WORD
 from ..bayes.evidence import evidence_of
-from ..bayes.forms import CHOICE, SINGLE, TEST, Choice, Form
+from ..bayes.forms import CHOICE, SINGLE, TEST, Choice
 from ..bayes.plays import Plays
 from ..bayes.search import QUICK
 from .shortlist import KEPT, SLIP_BITS, ShortlistLearner
@@ -31,6 +31,11 @@ class _Rule(NamedTuple):
     @property
     def pools(self) -> tuple[str, ...]:
         return _pools(self.choice)
+
+    @property
+    def parts(self) -> tuple[int, ...]:
+        """With the second branch, also where it is only the opposite of the first."""
+        return (*self.tests, self.tests[1] ^ 1)[:3]
 
 
 class Mcmc(ShortlistLearner):
@@ -51,8 +56,7 @@ class Mcmc(ShortlistLearner):
         refused = sum(1 << n for n, play in enumerate(singles) if not evidence.accepted[play])
 
         def slips(rule: _Rule) -> int:
-            condition, then, *others = rule.tests
-            otherwise = others[0] if others else then ^ 1
+            condition, then, otherwise = rule.parts
             refuses = holds(then ^ 1) if rule.choice.is_and else holds(condition) & holds(then ^ 1)
             return ((refuses | holds(condition ^ 1) & holds(otherwise ^ 1)) ^ refused).bit_count()
 
@@ -83,9 +87,7 @@ class Mcmc(ShortlistLearner):
         fewest = min(visited.values())
         lengths = {rule: _bits(rule) for rule, wrong in visited.items() if wrong <= fewest + 1}
         for rule in sorted(lengths, key=lambda r: lengths[r] + SLIP_BITS * visited[r])[:KEPT]:
-            form, holes = rule.choice.form, zip(rule.tests, rule.pools, strict=True)
-            tests = [catalogue.tree(test) for test, pool in holes if pool in form.pools]
-            yield form.filled(*tests), lengths[rule]
+            yield rule.choice.filled(*map(catalogue.tree, rule.parts)), lengths[rule]
 
 
 def _pools(choice: Choice) -> tuple[str, ...]:
@@ -102,10 +104,9 @@ def _bits(rule: _Rule) -> float:
 def _choices() -> list[Choice]:
     """With their probabilities as whole rules. One test alone is `if true then it`."""
     catalogue = load_catalogue()
-    single = Form(catalogue.form_probabilities[SINGLE], SINGLE, (TEST,))
-    choices = [Choice(single, "true", TEST, "true")]
+    choices = [Choice(catalogue.forms[SINGLE], "true", TEST, "true")]
     for choice in catalogue.choices:
-        chance = catalogue.form_probabilities[CHOICE] * choice.form.probability
+        chance = catalogue.forms[CHOICE].probability * choice.form.probability
         choices.append(choice._replace(form=choice.form._replace(probability=chance)))
     return choices
 
