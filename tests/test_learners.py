@@ -52,7 +52,7 @@ def test_the_contract(name, text):
     for hypothesis in hypotheses:
         assert parse_rule(str(hypothesis.rule)) == hypothesis.rule
         assert not (hypothesis.probability and hypothesis.rule.contradictions(Layout.parse(text)))
-    for cached in (bayes._model, shortlist._weighed, classifier.fit):
+    for cached in (bayes.fitted_model, shortlist._weighed, classifier.fit):
         cached.cache_clear()
     evidence._recent.clear()
     used = make_learner(name, 5)

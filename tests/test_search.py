@@ -19,7 +19,7 @@ from eleusis.inducer.bayes import search
 from eleusis.inducer.bayes.catalogue import load_catalogue
 from eleusis.inducer.bayes.evidence import evidence_of
 from eleusis.inducer.bayes.plays import Plays
-from eleusis.inducer.bayes.posterior import fitted_model
+from eleusis.inducer.bayes.fitting import fitted_model
 from eleusis.inducer.bayes.sampling import draw, draw_columns
 
 WITH_STRINGS = "5S 6H [2S (3H 4C) {9C KS}] 7D [8S] 9H 2C [(KD 2H 4S)] JD QS [AS] 3C [(7C 8C)] 4D"
@@ -129,5 +129,6 @@ def test_play_by_play_and_all_at_once_give_the_same_answer():
         evidence_of(growing := growing.add(event)).values(list(range(len(growing) - 1)))
     warm = fitted_model(layout, 3, 0)
     evidence_module._recent.clear()
+    fitted_model.cache_clear()
     cold = fitted_model(Layout.parse(str(layout)), 3, 0)
     assert np.array_equal(warm.posterior[0], cold.posterior[0])

@@ -44,15 +44,9 @@ class Catalogue:
         self.forms = {show(form.template): form for form in space.productions(ROOT)}
         self.choices = [Choice.of(production) for production in space.productions(CHOICE)]
         self.tables = space.productions(TABLE)
-        forms = [*(choice.form for choice in self.choices), *self.tables]
-        pools = [
-            "true",
-            "false",
-            TEST,
-            BRANCH,
-            CONDITION,
-            *(p for form in forms for p in form.holes.values()),
-        ]
+        pools = ["true", "false", TEST, BRANCH, CONDITION]
+        pools += [pool for c in self.choices for pool in (c.condition, c.then, c.otherwise) if pool]
+        pools += [pool for table in self.tables for pool in table.holes.values()]
         self.pools = {pool: column for column, pool in enumerate(dict.fromkeys(pools))}
 
         # Derive the tests. A table's key is the table itself, with each cell's number in the cell.
@@ -76,6 +70,7 @@ class Catalogue:
             bounds = coded(np.array([terms[n].bounds for n in used], float))
             self.claims = Claims(renumbered[tests.numbers], tests.predicates, truths, bounds)
             self.evaluator = BatchEvaluator([terms[n] for n in used], np.float32)
+        self.starter_values = coded(self.evaluator.evaluate([self.evaluator.start()])[:, 0])
         # Only a few of the numbers are ever worded, so each is unpickled when it is.
         self._numbers = [pickle.dumps(deriver.number_trees[n]) for n in used]
         self._predicates = deriver.predicates

@@ -23,6 +23,7 @@ WORD = 64  # the plays that fit into one set
 TRUE, FALSE = 0, 1  # the tests that always hold and never do
 VALUES = np.arange(-32, 223)  # a value beyond these is taken as the nearest
 UNKNOWN = len(VALUES)
+SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)  # multiplying by this hashes a set of plays
 
 
 def coded(values: Array) -> Codes:

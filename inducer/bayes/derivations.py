@@ -49,7 +49,7 @@ class Deriver:
         self._predicate = cache(self._new_predicate)
 
     def _of_symbol(self, symbol: str) -> Derivations:
-        if symbol in ("true", "false"):
+        if not symbol.startswith(("a_", "an_")):  # a test that is written out
             return self._of_production(Production.of(symbol))
         return Derivations.joined(map(self._of_production, self._space.productions(symbol)))
 

@@ -58,19 +58,24 @@ class Draws:
         rules = np.split(self.clauses, self._starts[1:])
         return np.array([seen.setdefault(rule.tobytes(), len(seen)) for rule in rules])
 
+    @cached_property
+    def starters(self) -> Flags:
+        """Rules × cards: those that each allows as the starter."""
+        return ~self.refusals(load_catalogue().starter_values[self._numbers])
+
     def values(self, readings: Array, cards: Rows) -> Codes:
         """Numbers × plays, for each state and card: the first `numbers`, then others in use."""
-        found = coded(self._evaluator[0].from_readings(readings, cards))
+        found = coded(self._evaluator.from_readings(readings, cards))
         return found.reshape(len(found), -1)
 
     def refusals(self, values: Codes) -> Flags:
         """Rules × plays, from those `values`."""
-        holds = load_catalogue().claims.holds(self._tests[0], values[self._evaluator[1]])
+        holds = load_catalogue().claims.holds(self._tests[0], values[self._rows])
         return self._in_some_clause(holds, np.bitwise_and)
 
     def unknowns(self, values: Codes) -> Flags:
         """Rules × plays: whether any part of the rule is unknown."""
-        return self._in_some_clause(values[self._evaluator[1]] == UNKNOWN, np.bitwise_or)
+        return self._in_some_clause(values[self._rows] == UNKNOWN, np.bitwise_or)
 
     def _in_some_clause(self, flags: Flags, within_clause: np.ufunc) -> Flags:
         first, second, third = np.packbits(flags, axis=1)[self._tests[1].T]
@@ -89,12 +94,19 @@ class Draws:
         return tests, places.reshape(-1, 3)
 
     @cached_property
-    def _evaluator(self) -> tuple[BatchEvaluator, Rows]:
-        """An evaluator of just the numbers that are needed, and each test's row in it."""
-        catalogue = load_catalogue()
-        used = catalogue.claims.numbers[self._tests[0] >> 1]
-        numbers = np.union1d(used, np.arange(self.numbers))
-        return catalogue.evaluator.only(numbers), np.searchsorted(numbers, used)
+    def _numbers(self) -> Rows:
+        """The numbers that `values` has rows for."""
+        used = load_catalogue().claims.numbers[self._tests[0] >> 1]
+        return np.union1d(used, np.arange(self.numbers))
+
+    @cached_property
+    def _rows(self) -> Rows:
+        """For each test that is used, its number's row."""
+        return np.searchsorted(self._numbers, load_catalogue().claims.numbers[self._tests[0] >> 1])
+
+    @cached_property
+    def _evaluator(self) -> BatchEvaluator:
+        return load_catalogue().evaluator.only(self._numbers)
 
 
 def clauses_of(*clauses: tuple[NDArray | int, NDArray | int, NDArray | int]) -> Rows:

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from ...grammar.language.syntax import Binary, Node
+from ...grammar.language.syntax import Binary, If, Node, Unary
+from ...grammar.language.printer import show
 from ...grammar.space import Production
 
 TEST, BRANCH, CONDITION = "a_test", "a_branch", "a_condition"
@@ -27,14 +28,20 @@ class Choice(NamedTuple):
 
     @staticmethod
     def of(form: Production) -> "Choice":
-        condition, first, *second = form.holes.values()
+        def pool(part: Node) -> str:
+            """A test that is written out is a pool of one."""
+            return form.holes.get(show(part), show(part))
+
         match form.template:
-            case Binary("and"):
-                return Choice(form, condition, first, "false", is_and=True)
-            case Binary("or"):
-                return Choice(form, condition, "true", first)
+            case Binary("and", first, second):
+                return Choice(form, pool(first), pool(second), "false", is_and=True)
+            case Binary("or", first, second):
+                return Choice(form, pool(first), "true", pool(second))
+            case If(condition, then, Node() as otherwise):
+                is_opposite = otherwise == Unary("not", then)
+                return Choice(form, pool(condition), pool(then), "" if is_opposite else pool(otherwise))
             case _:
-                return Choice(form, condition, first, second[0] if second else "")
+                raise ValueError(f"the search has no way to fill {show(form.template)}")
 
     def filled(self, condition: Node, then: Node, otherwise: Node) -> Node:
         """A part that the form fixes by itself is left out."""

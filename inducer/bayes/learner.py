@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from copy import copy
-from functools import lru_cache
 from typing import Self
 
 from ...grammar.cards import Card
@@ -12,10 +11,11 @@ from ...grammar.layout import Layout
 from ...grammar.rule import Rule
 from ...support.errors import EleusisError
 from ..learner import Hypothesis, Learner, behave_alike, checked_hand
+from .fitting import fitted_model
 from .naming import alike, pruned, rule_of
 from .nearest import nearest
 from .planning import best_card
-from .posterior import Model, fitted_model
+from .posterior import Model
 
 # What is left of the belief in rules that behave like a wrong guess. They are grouped on a sample
 # of lines, so 0 could lose the secret; higher goes on testing a rule that is known to be wrong.
@@ -24,8 +24,6 @@ EXTRA_GROUPS = 4  # formed beyond those asked for: more miss fewer likely ones, 
 # It names no rule if all of them together are less likely than this. Lower names more long rules
 # that fit by chance.
 NOTHING_FITS = 0.02
-
-_model = lru_cache(maxsize=2)(fitted_model)
 
 
 class Bayes(Learner):
@@ -45,7 +43,7 @@ class Bayes(Learner):
 
     def _beliefs(self, layout: Layout) -> tuple[Model, Array]:
         """The model, and the belief in each of its rules once the wrong guesses are heeded."""
-        model = _model(require(layout, Layout), self.seed, self.noise)
+        model = fitted_model(require(layout, Layout), self.seed, self.noise)
         weights = model.posterior[0].copy()
         for rule, since in self._wrong:
             same = alike(model, rule, since)

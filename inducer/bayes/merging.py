@@ -16,12 +16,11 @@ from ...grammar.core.operators import Array
 from ...grammar.core.plays import BatchEvaluator, Rows
 from ...grammar.core.terms import Term
 from ...grammar.layout import Layout
-from .claims import VALUES, WORD, Bits, Claims, Flags, coded
+from .claims import SCRAMBLE, VALUES, WORD, Bits, Claims, Flags, coded
 from .derivations import Derivations
 
 TRIALS = 32 * WORD  # more tell finer differences apart, and lengthen the first use
 RAREST = 0.005  # a test that holds less often is dropped: lower keeps more, for a slower search
-_SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Merged(NamedTuple):
@@ -57,7 +56,7 @@ def merged(
     # A claim and its opposite are one group, which takes its likeliest member's wording.
     likeliest = np.argsort(-np.bincount(raw_of, found.probabilities), kind="stable")
     likeliest = np.concatenate([raw_of[:1], likeliest[usable[likeliest]]])
-    behaviours = hashes.min(axis=1) * _SCRAMBLE + hashes.max(axis=1)
+    behaviours = hashes.min(axis=1) * SCRAMBLE + hashes.max(axis=1)
     groups, firsts = np.unique(behaviours[likeliest], return_index=True)
     leaders = likeliest[firsts]
     kept = usable[raw_of]
@@ -68,7 +67,7 @@ def merged(
     np.add.at(weights, (group, opposite.astype(int), pool_of[kept]), found.probabilities[kept])
 
     # Put `true` first, then the guards, which belong to no pool, then the rest.
-    order = np.argsort(-weights.sum(axis=(1, 2)), kind="stable")
+    order = np.lexsort([-weights.sum(axis=(1, 2)), leaders != raw_of[0]])
     guard_codes, guard_of = np.unique(
         guards.numbers * len(truths) + guards.predicates, return_inverse=True
     )
@@ -95,7 +94,7 @@ def _behaviours(
     hashes, counts = np.zeros(2 * len(claims), np.uint64), np.zeros(2 * len(claims), np.intp)
     for first in range(0, TRIALS, WORD):
         bits = claims.bits(values[:, first : first + WORD], len(claims))
-        hashes = (hashes ^ hashes >> np.uint64(29)) * _SCRAMBLE + bits
+        hashes = (hashes ^ hashes >> np.uint64(29)) * SCRAMBLE + bits
         counts += np.bitwise_count(bits)
     done()
     return hashes.reshape(-1, 2), counts.reshape(-1, 2)

@@ -1,7 +1,6 @@
 """What can still be said of a layout that no rule fits: a rule that nearly does, or what matters."""
 
 from collections import defaultdict
-from functools import lru_cache
 
 import numpy as np
 
@@ -14,8 +13,9 @@ from ...grammar.language.syntax import FALSE, TRUE, Node, size
 from ...grammar.layout import Layout
 from ...grammar.rule import Rule
 from ..coins import coin_bits
+from .fitting import fitted_model
 from .naming import pruned
-from .posterior import Model, fitted_model
+from .posterior import Model
 from .sampling import distinct, largest
 
 # The search allows for so many slips. Higher finds rules that are farther off, and fewer exact ones.
@@ -26,12 +26,10 @@ BITS_IN_A_WORD = 1.2  # a rule must save more than its length: higher shows fewe
 CONVINCING = 0.9  # the belief at which a feature is said to matter: lower says more, less safely
 _LOOKED_AT = 24  # rules
 
-_noisy_model = lru_cache(maxsize=1)(lambda layout: fitted_model(layout, 0, NOISE))
-
 
 def near_rules(layout: Layout) -> list[tuple[Node, float]]:
     """Short rules with their lengths in bits: first the one that tells the layout most briefly."""
-    model = _noisy_model(layout)
+    model = fitted_model(layout, 0, NOISE)
     wrong = (model.slips | model.excused).sum(axis=1)
     right, bits = len(model.evidence.accepted) - wrong, -np.log2(model.draws.priors + 1e-300)
     costs = np.where(right > wrong, bits + coin_bits(right, wrong), np.inf)
@@ -61,7 +59,7 @@ def is_worth_showing(rule: Rule, layout: Layout) -> bool:
 
 def what_matters(layout: Layout) -> str:
     """What the rules that the secret may resemble have in common, as a sentence."""
-    model = _noisy_model(layout)
+    model = fitted_model(layout, 0, NOISE)
     is_secret, resembles, _ = model.posterior
     beliefs = is_secret + resembles
     found: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))

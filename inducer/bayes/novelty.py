@@ -16,8 +16,8 @@ from .posterior import Model
 
 # In bits of doubt, for a case that every dealer would think of. Higher hunts for exceptions sooner,
 # at the cost of telling known rivals apart.
-CURIOSITY = 2.0
-FAMILIAR = 0.25  # what is left of that after each sight of the case: higher repeats more tests
+CURIOSITY = 12.0
+FAMILIAR = 0.1  # what is left of that after each sight of the case: higher repeats more tests
 
 
 class Novelty:
@@ -28,7 +28,7 @@ class Novelty:
         verdicts = np.stack([~evidence.accepted, evidence.accepted]).astype(np.float32)
         sightings = verdicts @ self._holds(model.past_values).T
         self._worths = CURIOSITY * priors * np.exp2(np.log2(np.float32(FAMILIAR)) * sightings)
-        self._worths[sightings > 20] = 0  # arithmetic on the smallest floats is slow
+        self._worths[sightings > 12] = 0  # arithmetic on the smallest floats is slow
 
     def of(self, values: Codes, chances: Array) -> Array:
         """For each play, given its numbers' values and the chance that it is accepted."""

@@ -58,10 +58,16 @@ def best_card(model: Model, weights: Array, hand: Sequence[Card]) -> Card:
 def _paths(
     start: _Path, model: Model, weights: Array, novelty: Novelty, hand: Sequence[Card]
 ) -> Iterator[_Path]:
-    """For each card of the hand, the shortest way to make it the last card."""
+    """For each card of the hand, the shortest way to make it the last card.
+
+    It goes beyond one play only for a rank or a suit that has never been followed.
+    """
     evaluator, draws = load_catalogue().evaluator, model.draws
     cards = np.array([[card.index for card in hand]])
     paths, reached = [start], set()
+    line = model.evidence.layout.line
+    ranks, suits = {card.rank for card in line[:-1]}, {card.suit for card in line[:-1]}
+    fresh = {n for n, card in enumerate(hand) if card.rank not in ranks or card.suit not in suits}
     for _ in range(DEPTH):
         steps = []
         for path in paths:
@@ -80,6 +86,8 @@ def _paths(
             for (path, place), outlook in zip(steps, outlooks, strict=True)
         ]
         yield from paths
+        if fresh <= reached:
+            return
 
 
 def _doubt(chances: Array) -> Array:

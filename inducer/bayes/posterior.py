@@ -1,25 +1,20 @@
 """The model: prior × likelihood, over the rules that a search finds. `__init__.py` explains it."""
 
-from dataclasses import replace
 from functools import cached_property
 from math import log2
 
 import numpy as np
-from numpy.random import Generator
 
 from ...grammar.analysis.survey import FAIR
 from ...grammar.cards import DECK
 from ...grammar.core.operators import Array
 from ...grammar.core.plays import Rows
-from ...grammar.layout import Layout
 from ..coins import coin_bits, coin_chance
 from ..learner import OTHER_RULE
 from .catalogue import load_catalogue
 from .claims import Flags
 from .draws import Draws
-from .evidence import Evidence, evidence_of
-from .sampling import largest
-from .search import search
+from .evidence import Evidence
 
 # How often a dealer turns up the starter without heeding the rule. Lower learns more from the
 # starter, and is slower to accept a rule that it breaks.
@@ -33,9 +28,6 @@ EXCUSED = 0.05
 # The prior of a rule outside the grammar that resembles one inside. Higher is less often sure but
 # wrong, and slower to be sure.
 RESEMBLING = 0.05
-# On a long layout: the searches, and the counterexamples added after each. More of either single
-# out a rare rule from more plays, and take longer to give up.
-ROUNDS, COUNTEREXAMPLES = 3, 12
 
 _EVERY_CARD = np.arange(len(DECK))
 
@@ -44,18 +36,15 @@ class Model:
     """Some rules, and how likely each is after the evidence. Probabilities are given as log₂."""
 
     def __init__(self, draws: Draws, evidence: Evidence, noise: float) -> None:
-        draws = replace(draws, numbers=load_catalogue().common_numbers)  # planning reads them
         self.draws, self.evidence, self.noise = draws, evidence, noise
 
-        # Judge in one go: the past trials, each card now, and each card as the starter.
-        evaluator = load_catalogue().evaluator
-        ends = evaluator.readings([evidence.state, evaluator.start()]).repeat(len(DECK), axis=1)
-        cards = np.concatenate([evidence.cards, _EVERY_CARD, _EVERY_CARD])
-        values = draws.values(np.hstack([evidence.readings, ends]), cards[:, None])
-        past, now, at_first = np.split(draws.refusals(values), [-2 * len(DECK), -len(DECK)], axis=1)
-        self.past_values = values[:, evidence.starts[:-1]]
-        self.values_now = values[:, -2 * len(DECK) : -len(DECK)]
-        self.accepts, self._starters = ~now, ~at_first
+        # Judge in one go: the past trials, and each card now.
+        now = load_catalogue().evaluator.readings([evidence.state]).repeat(len(DECK), axis=1)
+        cards = np.concatenate([evidence.cards, _EVERY_CARD])
+        values = draws.values(np.hstack([evidence.readings, now]), cards[:, None])
+        self.past_values, self.values_now = values[:, evidence.starts[:-1]], values[:, -len(DECK) :]
+        past, refused_now = np.split(draws.refusals(values), [-len(DECK)], axis=1)
+        self.accepts: Flags = ~refused_now  # rules × cards
 
         # Rules × verdicts. A rule refuses a string if it refuses any card of it.
         firsts = evidence.starts[:-1]
@@ -113,7 +102,8 @@ class Model:
         """Against 1 for a starter that is any card at random."""
         if not (starter := self.evidence.starter):
             return np.zeros(len(self.draws))
-        chance = self._starters[:, starter.index] / np.maximum(self._starters.sum(axis=1), 1)
+        allowed = self.draws.starters
+        chance = allowed[:, starter.index] / np.maximum(allowed.sum(axis=1), 1)
         return np.log2(ANY_STARTER + (1 - ANY_STARTER) * chance * len(DECK))
 
     @cached_property
@@ -127,40 +117,3 @@ class Model:
         accepted = np.count_nonzero(self._refuses & self.evidence.accepted, axis=1)
         refused = np.count_nonzero(self._refuses, axis=1) - accepted
         return [(accepted, refused), (self._tally[0] - accepted, self._tally[1] - refused)]
-
-
-def fitted_model(layout: Layout, seed: int, noise: float) -> Model:
-    """A search sees 64 plays at most. On a longer layout, its failures choose which."""
-    evidence = evidence_of(layout)
-    rng: Generator = np.random.default_rng([seed % 2**64, len(layout)])
-    counterexamples: list[int] = []
-    for rounds_left in reversed(range(ROUNDS)):
-        # 1. Search: find the rules that fit some of the plays.
-        seen = evidence.one_word(_by_turns(evidence.accepted, counterexamples))
-        draws = search(evidence, seen, noise / (1 - noise), rng)
-        # 2. Test them on all the plays.
-        model = Model(draws, evidence, noise)
-        # 3. Constrain: have the next search see the plays that refuted its favourites.
-        found = _counterexamples(model, seen) if rounds_left and not noise else []
-        if not found:
-            return model
-        counterexamples += found
-    raise AssertionError("the last round returns")
-
-
-def _by_turns(accepted: Flags, first: list[int]) -> Rows:
-    """All the verdicts: those first, then acceptances and refusals by turns."""
-    turns = np.where(accepted, np.cumsum(accepted), np.cumsum(~accepted))
-    turns[first] = 0
-    return np.argsort(turns, kind="stable")
-
-
-def _counterexamples(model: Model, seen: list[int]) -> list[int]:
-    """None, if a good part of what the search found has stood the test."""
-    unseen = model.slips.copy()
-    unseen[:, seen] = False
-    masses, refuted = model.draws.shares * model.draws.fits, unseen.any(axis=1)
-    if masses @ refuted <= 0.9 * masses.sum():
-        return []
-    firsts = unseen[largest(masses * refuted, 8 * COUNTEREXAMPLES)].argmax(axis=1)
-    return list(dict.fromkeys(firsts.tolist()))[:COUNTEREXAMPLES]

@@ -14,17 +14,18 @@ from ...grammar.core.operators import Array
 from ...grammar.core.plays import Rows
 from ..coins import coin_bits
 from .catalogue import load_catalogue
-from .claims import FALSE, Bits
+from .claims import FALSE, SCRAMBLE, Bits
 from .forms import BRANCH, CONDITION, TEST
 from .plays import Fits, Plays, tests_of
 from .sampling import distinct, largest
 
 Tiers = tuple[tuple[int, int], ...]
 
-REPAIRED = 0
 CLUES = 256  # claims that may move up the queue: more reach rarer tests, and push likely ones down
 FOUND_IN_A_REGION = 12  # rare tests taken for one region: more keep more rivals, for more time
 LEAST_LEFT = 10  # plays left for an inner choice: with fewer, nearly any choice fits
+PARTNERS = 32  # halves of an xor that are taken: more keep more rivals, for more time
+_HASH_BITS = 20
 _BLOCK = 50_000  # pairs at a time; about what a processor's cache holds
 
 
@@ -69,17 +70,13 @@ def screen(plays: Plays, effort: Effort) -> Screened:
     sides = _side_masses(plays, plays.holds[conditions], tests, effort.tiers)
     own = priors.condition_claims[claims] * plays.fit_as_condition(2 * claims, plays.every)
     best = claims[largest(own * sides[0::2] * sides[1::2], effort.conditions)]
-    partners = _xor_partners(plays, effort.partners)
+    partners = _xor_partners(plays, effort.partners) if effort.partners else best[:0]
     best = _each_once(best, partners)
     found = Conditions(np.full(len(best), FALSE), best)
     regions = plays.holds[tests_of(best[distinct(plays.holds[2 * best])[: effort.thorough]])]
 
     if effort.outers:
         nested = _nested(plays, conditions, np.repeat(own, 2) * sides, tests, effort)
-        if REPAIRED:
-            mended = _repairs(plays, best, conditions, np.repeat(own, 2) * sides, tests)
-            both = np.unique(np.hstack([np.stack(nested), np.stack(mended)]), axis=1)
-            nested = Conditions(*both)
         found = Conditions(*map(np.concatenate, zip(found, nested, strict=True)))
     rare = [_suiting(plays, region) for region in (plays.every, *regions)]
     branches = _each_once(tests[: 2 * effort.shortlist : 2] >> 1, partners, *rare)
@@ -168,23 +165,6 @@ def _nested(plays: Plays, sides: Rows, masses: Array, tests: Rows, effort: Effor
     return Conditions(outers[rows], inner[2 * columns] >> 1)
 
 
-def _repairs(plays: Plays, claims: Rows, sides: Rows, masses: Array, tests: Rows) -> Conditions:
-    """Where a choice is wrong on a few plays, look for an outer condition that takes them in."""
-    claims = claims[distinct(plays.holds[2 * claims])[:REPAIRED]]
-    regions, tests = plays.holds[tests_of(claims)], tests[:1000]
-    best = (plays.fits(regions, tests) * _priors(len(plays.holds)).branch[tests]).argmax(axis=1)
-    wrong = regions & plays.wrong[tests[best]]
-    sides, masses = sides[:8000], masses[:8000]
-    covered = plays.holds[sides]
-    found = [
-        (sides[outer], claim)
-        for claim, left in zip(claims, wrong[0::2] | wrong[1::2], strict=True)
-        if left
-        for outer in largest(masses * (covered & left == left), 3)
-    ]
-    return Conditions(*np.array(found, np.intp).reshape(-1, 2).T)
-
-
 def _suiting(plays: Plays, region: np.uint64) -> Rows:
     """Of all the claims, those likeliest to be the branch for that region."""
     masses = plays.fit(plays.wrong & region) * _priors(len(plays.holds)).branch
@@ -193,23 +173,19 @@ def _suiting(plays: Plays, region: np.uint64) -> Rows:
 
 
 def _xor_partners(plays: Plays, count: int) -> Rows:
-    """Pairs of claims whose xor is the verdict. Neither is a clue alone, but a hash finds them."""
-    if not count:
-        return np.zeros(0, np.intp)
-    late = plays.every & ~plays.opening
-    wanted = _hashed(plays.holds[: 2 * count] & late ^ plays.accepted & late)
-    table = np.zeros(1 << _HASH_BITS, bool)
-    table[wanted] = True
-    (hits,) = np.nonzero(table[_hashed(plays.holds[0::2] & late)])
-    keys = plays.holds[2 * hits] & late ^ plays.accepted & late
-    hits = hits[np.isin(keys, plays.holds[: 2 * count] & late)][:32]
-    keys = plays.holds[2 * hits] & late ^ plays.accepted & late
-    (others,) = np.nonzero(np.isin(plays.holds[: 2 * count] & late, keys))
-    return np.concatenate([hits, others[:32] >> 1])
+    """Pairs of claims whose xor is the verdict, of which one is among the first `count`.
 
-
-_HASH_BITS = 20
+    Neither is a clue by itself. But one says what the other must be, so a hash finds that.
+    """
+    late = plays.every & ~plays.opening  # where a claim is seldom unknown
+    wanted, offered = (plays.holds[: 2 * count] ^ plays.accepted) & late, plays.holds[0::2] & late
+    is_wanted = np.zeros(1 << _HASH_BITS, bool)
+    is_wanted[_hashed(wanted)] = True
+    (found,) = np.nonzero(is_wanted[_hashed(offered)])
+    found = found[np.isin(offered[found], wanted)][:PARTNERS]
+    (tests,) = np.nonzero(np.isin(wanted, offered[found]))
+    return np.concatenate([found, tests[:PARTNERS] >> 1])
 
 
 def _hashed(bits: Bits) -> Rows:
-    return (bits * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(64 - _HASH_BITS)).view(np.intp)
+    return (bits * SCRAMBLE >> np.uint64(64 - _HASH_BITS)).view(np.intp)

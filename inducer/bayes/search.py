@@ -1,6 +1,7 @@
 """Finds the rules that fit up to 64 plays, as a weighted sample of each form."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.random import Generator
@@ -60,7 +61,8 @@ def _search(
     ]
     if effort is WIDE:
         parts += [draw_free_sets(shortlist, rng), draw_two_classes(plays, rng)]
-    return Draws.joined(parts)
+    # Planning reads the common tests, whether or not a rule uses them.
+    return replace(Draws.joined(parts), numbers=load_catalogue().common_numbers)
 
 
 def _single_tests(plays: Plays, clues: Rows) -> Draws:

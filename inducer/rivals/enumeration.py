@@ -4,8 +4,8 @@ import numpy as np
 
 from ...grammar.language.syntax import Node
 from ...grammar.layout import Layout
+from ..bayes.fitting import fitted_model
 from ..bayes.nearest import near_rules
-from ..bayes.posterior import fitted_model
 from ..bayes.sampling import distinct, largest
 from .shortlist import KEPT, ShortlistLearner
 
