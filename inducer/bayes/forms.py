@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from ...grammar.language.syntax import Binary, If, Node, Unary
 from ...grammar.language.printer import show
+from ...grammar.language.syntax import Binary, If, Node, Unary
 from ...grammar.space import Production
 
 TEST, BRANCH, CONDITION = "a_test", "a_branch", "a_condition"
@@ -39,7 +39,9 @@ class Choice(NamedTuple):
                 return Choice(form, pool(first), "true", pool(second))
             case If(condition, then, Node() as otherwise):
                 is_opposite = otherwise == Unary("not", then)
-                return Choice(form, pool(condition), pool(then), "" if is_opposite else pool(otherwise))
+                return Choice(
+                    form, pool(condition), pool(then), "" if is_opposite else pool(otherwise)
+                )
             case _:
                 raise ValueError(f"the search has no way to fill {show(form.template)}")
 

@@ -27,7 +27,7 @@ _RANKS = np.arange(1, 14)
 
 
 def draw_free_sets(shortlist: Shortlist, rng: Generator) -> Draws:
-    """`if key in S then A else B`. Summed over all S, each value gives (fit of A + fit of B) / 2."""
+    """`if key in S then A else B`. Over all S, each value gives (fit of A + fit of B) / 2."""
     catalogue, plays, tests = load_catalogue(), shortlist.plays, shortlist.tests[:TESTS]
     guards = np.array([key.guards for key in catalogue.keys])
     chances = np.array([key.probability for key in catalogue.keys])[:, None]

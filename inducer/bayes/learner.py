@@ -62,15 +62,19 @@ class Bayes(Learner):
 
     def hypotheses(self, layout: Layout, count: int = 5) -> list[Hypothesis]:
         """Rules that behave alike from here on are one hypothesis, under its shortest wording."""
+        if count < 1:
+            return []
+        if found := self._fitting(layout, count):
+            return [Hypothesis(pruned(h.rule), h.probability) for h in found]
+        rule = nearest(layout)
+        return [] if self._is_ruled_out(rule) else [Hypothesis(rule, 0.0)]
+
+    def _fitting(self, layout: Layout, count: int) -> list[Hypothesis]:
         model, weights = self._beliefs(layout)
         _, resembles, neither = model.posterior
         weights /= (weights.sum() + resembles.sum() + neither) * (1 + 1e-9)
-        if count < 1:
-            return []
-        if weights.sum() < NOTHING_FITS:
-            return [Hypothesis(nearest(layout), 0.0)]
         found: list[Hypothesis] = []
-        for _ in range(count + EXTRA_GROUPS):
+        for _ in range(count + EXTRA_GROUPS if weights.sum() >= NOTHING_FITS else 0):
             if weights.sum() <= (found[count - 1].probability if len(found) >= count else 0):
                 break
             # A draw stands for many rules. Take the one that is likeliest by itself.
@@ -78,9 +82,13 @@ class Bayes(Learner):
             rule = rule_of(model, leader)
             group = alike(model, rule, layout).copy()
             group[leader] = True
-            is_out = any(behave_alike(wrong, rule, since) for wrong, since in self._wrong)
-            if not is_out and (self.noise or not rule.contradictions(layout)):
+            # An opening that was excused may have defied its wording.
+            fits = self.noise or not model.excused[leader].any() or not rule.contradictions(layout)
+            if fits and not self._is_ruled_out(rule):
                 found.append(Hypothesis(rule, float(weights[group].sum())))
                 found.sort(key=lambda hypothesis: -hypothesis.probability)
             weights[group] = 0
-        return [Hypothesis(pruned(h.rule), h.probability) for h in found[:count]]
+        return found[:count]
+
+    def _is_ruled_out(self, rule: Rule) -> bool:
+        return any(behave_alike(wrong, rule, since) for wrong, since in self._wrong)

@@ -9,7 +9,7 @@ from ...grammar.analysis.explore import Budget
 from ...grammar.analysis.prune import cuts, rewrite
 from ...grammar.analysis.walks import random_line
 from ...grammar.analysis.wording import worded
-from ...grammar.cards import DECK, cards_in, mask_of
+from ...grammar.cards import DECK
 from ...grammar.language import syntax as s
 from ...grammar.language.syntax import Node
 from ...grammar.layout import Layout
@@ -46,10 +46,9 @@ def _with_opening(model: Model, draw: int, tree: Node) -> Node:
         test = s.TRUE
     elif fitting.any():
         test = catalogue.tree(int(fitting.argmax()))
-    else:
-        refused = (evidence.verdicts[n].trials[0].card for n in early if not evidence.accepted[n])
-        cards = s.Set(tuple(map(s.CardName, cards_in(mask_of(refused)))))
-        test = s.Binary("not in", s.Word("card"), cards)
+    else:  # nothing explains it, so the rule only records it
+        opening = s.List(tuple(map(s.CardName, evidence.layout.line[: length + 1])))
+        test = s.Binary("is", s.Word("card"), s.Index(opening, s.Word("position")))
     return s.If(s.Binary("<=", s.Word("position"), s.Number(length + 1)), test, tree)
 
 
@@ -61,7 +60,7 @@ def pruned(rule: Rule) -> Rule:
 
 @lru_cache(maxsize=16)
 def alike(model: Model, rule: Rule, since: Layout) -> Flags:
-    """The draws that give this rule's verdicts now, and on some lines that it allows from `since`."""
+    """The draws with this rule's verdicts now, and on some lines that it allows from `since`."""
     evidence, evaluator = model.evidence, load_catalogue().evaluator
     same = (model.accepts == _accepts(rule, [evidence.layout])).all(axis=1)
     same &= model.posterior[0] > 0

@@ -1,4 +1,4 @@
-"""What can still be said of a layout that no rule fits: a rule that nearly does, or what matters."""
+"""What can be said of a layout that no rule fits: a rule that nearly does, or what matters."""
 
 from collections import defaultdict
 
@@ -18,7 +18,7 @@ from .naming import pruned
 from .posterior import Model
 from .sampling import distinct, largest
 
-# The search allows for so many slips. Higher finds rules that are farther off, and fewer exact ones.
+# The slips that the search allows for. Higher finds rules that are farther off, and blurs the rest.
 NOISE = 0.05
 LONGEST = 110  # characters in a rule that is taken in at a glance
 MOST_WRONG = 0.2  # of the verdicts, for a rule that still explains most of the table

@@ -58,7 +58,7 @@ class Model:
 
     @cached_property
     def prior(self) -> Array:
-        """The grammar's probability of the rules that each draw stands for, if they are playable."""
+        """The grammar's probability of the rules that each draw stands for, less if unfair."""
         playable = self.accepts.sum(axis=1)
         fairness = np.where(playable == 0, STUCK, np.where(playable < FAIR, TIGHT, 1))
         return np.log2(self.draws.shares * fairness)
@@ -74,7 +74,7 @@ class Model:
 
     @cached_property
     def loose_likelihood(self) -> Array:
-        """The same, if a rule is only a clue: it picks which of two bent coins gives the verdict."""
+        """The same, if a rule is only a clue: it picks which of two bent coins is tossed."""
         return -sum((coin_bits(*side) for side in self._sides), np.zeros(len(self.draws)))
 
     @cached_property

@@ -36,7 +36,6 @@ WIDE = Effort(
 # The wide search runs once the rules of the quick one that fit are this long, taken together.
 # Sooner finds a rare rule's rivals earlier, and slows the games of common rules.
 WIDEN_PAST_BITS = 20
-NEAR = 0.0
 SINGLES, SINGLE_CLUES = 120, 24  # tests kept as whole rules: those that fit, and the best clues
 
 
@@ -45,7 +44,7 @@ def search(evidence: Evidence, verdicts: Sequence[int], odds: float, rng: Genera
     found = _search(evidence, verdicts, odds, rng, QUICK)
     if found.shares @ found.fits > 2**-WIDEN_PAST_BITS:
         return found
-    return _search(evidence, verdicts, max(odds, NEAR), rng, WIDE)
+    return _search(evidence, verdicts, odds, rng, WIDE)
 
 
 def _search(
