@@ -18,8 +18,8 @@ from eleusis.inducer.bayes import evidence as evidence_module
 from eleusis.inducer.bayes import search
 from eleusis.inducer.bayes.catalogue import load_catalogue
 from eleusis.inducer.bayes.evidence import evidence_of
-from eleusis.inducer.bayes.plays import Plays
 from eleusis.inducer.bayes.fitting import fitted_model
+from eleusis.inducer.bayes.plays import Plays
 from eleusis.inducer.bayes.sampling import draw, draw_columns
 
 WITH_STRINGS = "5S 6H [2S (3H 4C) {9C KS}] 7D [8S] 9H 2C [(KD 2H 4S)] JD QS [AS] 3C [(7C 8C)] 4D"

@@ -9,9 +9,9 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...grammar.analysis.negation import negation
-from ...grammar.core.operators import Array
 from ...grammar.core.plays import BatchEvaluator, Rows
 from ...grammar.language.printer import show
 from ...grammar.language.syntax import Node, Number
@@ -86,7 +86,7 @@ class Catalogue:
         keys = zip(space.trees(KEY), rest.reshape(-1, len(SET_MEMBERS)), strict=True)
         self.keys = [Key(chance, key, guards) for (key, chance), guards in keys]
 
-    def pool(self, name: str) -> Array:
+    def pool(self, name: str) -> NDArray[np.float32]:
         """The probability of each test in that pool."""
         return self.weights[:, self.pools[name]]
 

@@ -62,7 +62,8 @@ def draw_choices(shortlist: Shortlist, conditions: Conditions, rng: Generator) -
     regions.append(outer_rows[row])
     pools.append(np.where(nested, column[BRANCH], column["true"]))
     found = shortlist.fill(fits, np.concatenate(regions), np.concatenate(pools), rng)
-    (then, otherwise, first), priors, fit = (part.reshape(3, -1) for part in found)
+    then, otherwise, first = found[0].reshape(3, -1)
+    priors, fit = (part.reshape(3, -1) for part in found[1:])
     otherwise = np.where(switch, then ^ 1, otherwise)
     condition, outer = tests[row], outers[row]
 

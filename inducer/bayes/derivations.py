@@ -104,4 +104,4 @@ def _equals(value: int) -> Node:
 def _truths(predicate: Production) -> Flags:
     """At which VALUES it holds. The core works that out, with the position as the number."""
     (term,) = compile_values([], [predicate.filled({NUMBER: Word("position")})])
-    return evaluate(ordered([term]), {LENGTH: VALUES - 1.0})[term] == 1
+    return evaluate(ordered([term]), {LENGTH: VALUES.astype(float) - 1})[term] == 1

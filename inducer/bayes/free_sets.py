@@ -59,7 +59,7 @@ def draw_free_sets(shortlist: Shortlist, rng: Generator) -> Draws:
 
     def tree(n: int) -> Node:
         parts = catalogue.keys[key[n]].tree, _set(is_member[n])
-        then, otherwise = catalogue.tree(tests[first[n]]), catalogue.tree(tests[second[n]])
+        then, otherwise = map(catalogue.tree, tests[[first[n], second[n]]])
         if is_switch[pair[n]]:
             return filled(catalogue.forms[SWITCHED_BY_SET], *parts, then)
         return filled(catalogue.forms[CHOSEN_BY_SET], *parts, then, otherwise)

@@ -9,6 +9,7 @@ from random import Random
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...grammar.cards import DECK
 from ...grammar.constraints import Trial
@@ -28,7 +29,7 @@ class Merged(NamedTuple):
 
     numbers: Rows
     predicates: Rows
-    weights: Array  # tests × pools
+    weights: NDArray[np.float32]  # tests × pools
     guards: Rows  # the test of each guard
 
 

@@ -63,7 +63,7 @@ def what_matters(layout: Layout) -> str:
     is_secret, resembles, _ = model.posterior
     beliefs = is_secret + resembles
     found: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
-    totals = np.bincount(model.draws.identities, beliefs)[model.draws.identities]
+    totals = np.bincount(model.draws.identities, beliefs).astype(float)[model.draws.identities]
     best = _best(model, totals)
     for draw in best:
         belief = totals[draw] / totals[best].sum() * beliefs.sum()

@@ -14,7 +14,7 @@ from ...grammar.core.operators import Array
 from ...grammar.core.plays import Rows
 from ..coins import coin_bits
 from .catalogue import load_catalogue
-from .claims import FALSE, SCRAMBLE, Bits
+from .claims import FALSE, Bits
 from .forms import BRANCH, CONDITION, TEST
 from .plays import Fits, Plays, tests_of
 from .sampling import distinct, largest
@@ -24,8 +24,6 @@ Tiers = tuple[tuple[int, int], ...]
 CLUES = 256  # claims that may move up the queue: more reach rarer tests, and push likely ones down
 FOUND_IN_A_REGION = 12  # rare tests taken for one region: more keep more rivals, for more time
 LEAST_LEFT = 10  # plays left for an inner choice: with fewer, nearly any choice fits
-PARTNERS = 32  # halves of an xor that are taken: more keep more rivals, for more time
-_HASH_BITS = 20
 _BLOCK = 50_000  # pairs at a time; about what a processor's cache holds
 
 
@@ -37,7 +35,6 @@ class Effort(NamedTuple):
     shortlist: int  # claims from the head of the queue, to fill branches from
     conditions: int  # that are weighed in full
     thorough: int = 0  # conditions whose two sides meet every test
-    partners: int = 0  # likely claims for which every claim is tried as the other half of an xor
     outers: int = 0  # conditions that are tried with a further choice in their `else`
     inner_tiers: Tiers = ()
 
@@ -70,8 +67,6 @@ def screen(plays: Plays, effort: Effort) -> Screened:
     sides = _side_masses(plays, plays.holds[conditions], tests, effort.tiers)
     own = priors.condition_claims[claims] * plays.fit_as_condition(2 * claims, plays.every)
     best = claims[largest(own * sides[0::2] * sides[1::2], effort.conditions)]
-    partners = _xor_partners(plays, effort.partners) if effort.partners else best[:0]
-    best = _each_once(best, partners)
     found = Conditions(np.full(len(best), FALSE), best)
     regions = plays.holds[tests_of(best[distinct(plays.holds[2 * best])[: effort.thorough]])]
 
@@ -79,7 +74,7 @@ def screen(plays: Plays, effort: Effort) -> Screened:
         nested = _nested(plays, conditions, np.repeat(own, 2) * sides, tests, effort)
         found = Conditions(*map(np.concatenate, zip(found, nested, strict=True)))
     rare = [_suiting(plays, region) for region in (plays.every, *regions)]
-    branches = _each_once(tests[: 2 * effort.shortlist : 2] >> 1, partners, *rare)
+    branches = _each_once(tests[: 2 * effort.shortlist : 2] >> 1, *rare)
     return Screened(found, branches, clues)
 
 
@@ -170,22 +165,3 @@ def _suiting(plays: Plays, region: np.uint64) -> Rows:
     masses = plays.fit(plays.wrong & region) * _priors(len(plays.holds)).branch
     (strong,) = np.nonzero(masses > masses.max() / 100)
     return strong[largest(masses[strong], FOUND_IN_A_REGION)] >> 1
-
-
-def _xor_partners(plays: Plays, count: int) -> Rows:
-    """Pairs of claims whose xor is the verdict, of which one is among the first `count`.
-
-    Neither is a clue by itself. But one says what the other must be, so a hash finds that.
-    """
-    late = plays.every & ~plays.opening  # where a claim is seldom unknown
-    wanted, offered = (plays.holds[: 2 * count] ^ plays.accepted) & late, plays.holds[0::2] & late
-    is_wanted = np.zeros(1 << _HASH_BITS, bool)
-    is_wanted[_hashed(wanted)] = True
-    (found,) = np.nonzero(is_wanted[_hashed(offered)])
-    found = found[np.isin(offered[found], wanted)][:PARTNERS]
-    (tests,) = np.nonzero(np.isin(wanted, offered[found]))
-    return np.concatenate([found, tests[:PARTNERS] >> 1])
-
-
-def _hashed(bits: Bits) -> Rows:
-    return (bits * SCRAMBLE >> np.uint64(64 - _HASH_BITS)).view(np.intp)

@@ -29,7 +29,6 @@ WIDE = Effort(
     shortlist=320,
     conditions=160,
     thorough=4,
-    partners=2000,
     outers=32,
     inner_tiers=((60, 100), (300, 24)),
 )

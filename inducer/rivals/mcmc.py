@@ -25,8 +25,12 @@ FIRST_TEMPERATURE = 8
 
 
 class _Rule(NamedTuple):
-    choice: Choice
+    form: int  # its place among the choices
     tests: tuple[int, ...]  # the condition and the branches
+
+    @property
+    def choice(self) -> Choice:
+        return _choices()[self.form]
 
     @property
     def pools(self) -> tuple[str, ...]:
@@ -66,11 +70,11 @@ class Mcmc(ShortlistLearner):
 
         def proposal(rule: _Rule | None) -> _Rule:
             if rule is None or rng.random() < NEW_FORM:
-                (choice,) = rng.choices(choices, chances)
-                return _Rule(choice, tuple(map(pick, _pools(choice))))
+                (form,) = rng.choices(range(len(choices)), chances)
+                return _Rule(form, tuple(map(pick, _pools(choices[form]))))
             place = rng.randrange(len(rule.tests))
             tests = (*rule.tests[:place], pick(rule.pools[place]), *rule.tests[place + 1 :])
-            return _Rule(rule.choice, tests)
+            return _Rule(rule.form, tests)
 
         # Run the chains, which cool in their first half. Note the slips of each rule on the way.
         visited: dict[_Rule, int] = {}
