@@ -113,11 +113,11 @@ class BatchEvaluator:
         # Keep the outputs and, from the top down, the arguments of all that is kept.
         keep = np.zeros(len(self._sees_card), bool)
         keep[self._outputs[outputs]] = True
-        batches = []
+        batches: list[_Batch] = []
         for operator, sees_card, rows, arguments in reversed(self._batches):
             if len(some := keep[rows].nonzero()[0]):
-                batches.append((operator, sees_card, rows[some], arguments.take(some, axis=1)))
-                keep[batches[-1][-1]] = True
+                batches.append(_Batch(operator, sees_card, rows[some], arguments.take(some, 1)))
+                keep[batches[-1].arguments] = True
         new = np.cumsum(keep) - 1  # the new number of each row that is kept
 
         def kept(tables: _Tables) -> _Tables:
@@ -130,7 +130,9 @@ class BatchEvaluator:
         rows, slots = self._plain[:, keep[self._plain[0]]]
         small._plain = np.stack([new[rows], slots])
         small._looks, small._candidates = kept(self._looks), kept(self._candidates)
-        small._use([_Batch(*kind, new[rows], new[args]) for *kind, rows, args in batches[::-1]])
+        small._use(
+            [_Batch(op, sees, new[rows], new[args]) for op, sees, rows, args in reversed(batches)]
+        )
         return small
 
     def start(self) -> State:

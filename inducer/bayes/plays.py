@@ -17,6 +17,9 @@ from .evidence import Evidence
 
 Fits = NDArray[np.float32]  # likelihoods, where being right on every play is 1
 
+# Refusals in the opening that a test may leave unexplained. More suit stricter openings, and crowd
+# a short line's search with tests that look back past its start.
+MOST_EXCUSED = 3
 _NEGLIGIBLE = 1e-25  # arithmetic on the smallest floats is slow
 
 
@@ -45,13 +48,14 @@ class Plays:
                 self.holds = self.holds & ~cards | (self.holds & cards == cards) * first
                 fails = fails & ~cards | (fails & cards != 0) * first
             place += len(span)
-        self.every, self.accepted, self.opening = map(np.uint64, (every, accepted, opening))
+        self.every, self.accepted = np.uint64(every), np.uint64(accepted)
 
-        # Unknown accepts. In the opening the likelihood may excuse that, so here it is let pass.
+        # Unknown accepts. In the opening the likelihood may excuse that, so a few are let pass.
         refused = self.every ^ self.accepted
         unknown = ~(fails | opposites(fails)) & refused
-        self.wrong = (fails ^ refused) & ~(unknown & self.opening)
-        self._undecided = unknown & ~self.opening
+        excused = unknown & np.uint64(opening)
+        excused *= np.bitwise_count(excused) <= MOST_EXCUSED
+        self.wrong, self._undecided = (fails ^ refused) & ~excused, unknown ^ excused
 
     def fit(self, wrong: Bits) -> Fits:
         """The likelihood of being wrong on these plays."""
