@@ -29,6 +29,7 @@ from .language.syntax import Node, Word
 
 ROOT = "a_rule"
 ANY_SET, SET_MEMBERS = "a_set", range(14)  # a symbol with too many derivations to list
+OPENING = 4  # on a line up to this long, a rule that looks back may lack a card to look at
 _HOLE = re.compile(r"(an?_[a-z_]+?)(_\d+)?")
 _ROW = re.compile(r"^(?:([$a-z_]+):)?\s*(.*)$")  # a symbol, an option, or both
 _REPEATED = re.compile(r"(\w+) × (\d+)")

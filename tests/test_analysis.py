@@ -1,5 +1,6 @@
 """`compare`, `check` and the simplifier, against brute force and known values."""
 
+import re
 from contextlib import suppress
 from itertools import combinations, islice
 from random import Random
@@ -327,6 +328,12 @@ def test_generated_rules_are_fair_distinct_and_repeatable(level):
         assert parse_rule(rule.file_text()).header.level == level
         for layout in islice(random_turns(rule, Random(0), 30), 0, None, 6):
             assert sum(reference.accepts(rule, card, layout) for card in DECK) >= 10
+
+
+@pytest.mark.slow
+def test_no_generated_rule_chooses_between_equal_branches():
+    for rule in generate_rules(40, "medium"):
+        assert not re.search(r"then (.*) else \1$", str(rule))
 
 
 @pytest.mark.slow

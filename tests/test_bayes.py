@@ -115,6 +115,16 @@ def test_an_opening_that_goes_its_own_way_does_not_hide_the_rule():
 
 
 @pytest.mark.slow
+def test_on_a_short_line_rules_that_look_past_its_start_do_not_crowd_out_the_secret():
+    layout = Layout.parse(
+        "QC JH [2S 7H 9C KC 4D AC 8S 4H 6D 3H AC 8C QH 5S 2D 4H 3H 4D JD 6S 4C] 10C"
+        " [2C QH 7D JS AC]"
+        " 8H [7D 8C QS 3C 6S 9C KS QH 7H AH 4C KC 6S 10H 2C 9S 7C 9S JH QS 6S 4C 4H 10C 7D]"
+        " 5S [10H 3D 4C JD 6H]"
+    )
+    assert finds("card.rank mod 13 == sum(rank in last 2) mod 13", layout)
+
+
 def test_it_plays_towards_a_case_that_it_has_never_seen():
     # No king has been last. To get one there, it must first climb from the 7 to the 10.
     secret = parse_rule("(card.rank - last.rank) mod 13 in {1..3}")

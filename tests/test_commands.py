@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 from pathlib import Path
+from random import Random
 
 import pytest
 
@@ -98,6 +99,27 @@ def test_induce(eleusis):
     first = json.loads(eleusis("induce", layout, "--json").out)["hypotheses"][0]
     assert first["rule"] == "card is face xor last is face" and first["probability"] > 0.5
     assert "names no rule" in eleusis("induce", layout, "--learner", "forest").out
+
+
+@pytest.mark.slow
+def test_induce_shows_no_table_for_lawless_verdicts(eleusis):
+    rng, layout = Random(0), Layout.parse("5H")
+    for _ in range(80):
+        layout = layout.play(rng.choice(DECK), rng.random() < 0.5)
+    out = eleusis("induce", layout).out
+    assert "Nothing about the cards is seen to matter" in out and "The nearest is" not in out
+
+
+@pytest.mark.slow
+def test_the_first_use_has_a_progress_bar_on_a_terminal(folder):
+    settings = {"ELEUSIS_CACHE": str(folder), "TTY_COMPATIBLE": "1", "TERM": "xterm"}
+    command = [sys.executable, "-m", "eleusis", "induce", "5H 6C [KS]"]
+    first, second = (
+        subprocess.run(command, env=os.environ | settings, capture_output=True, check=True).stderr
+        for _ in range(2)
+    )
+    assert re.search(rb"Compiling the grammar, this once #+\.+ \d+%", first)
+    assert b"Compiling" not in second
 
 
 @pytest.mark.slow

@@ -23,7 +23,8 @@ The grammar has far too many rules to judge one by one, and the rest of this pac
 Read it in this order:
 
     the model    learner, posterior        the answers; prior, likelihood and posterior
-                 planning                  which card to play
+                 fitting                   search, test, and search again
+                 planning, novelty         which card to play
                  naming, nearest           what to tell a person
     the search   search                    its stages
                  plays, screening          tests as bits; which of them are worth a closer look

@@ -12,10 +12,10 @@ from ...grammar.core.plays import Rows
 from ...grammar.core.registers import State
 from ...grammar.events import Accepted
 from ...grammar.layout import Layout, last_step
+from ...grammar.space import OPENING
 from .catalogue import load_catalogue
 from .claims import WORD, Codes, Flags, coded
 
-OPENING = 4  # on a line up to this long, a rule that looks back may lack a card to look at
 _LONGEST_STRING = 8  # a longer one says little, and would crowd other plays out of a search
 _REMEMBERED = 8
 

@@ -21,7 +21,7 @@ from .evidence import Evidence
 ANY_STARTER = 0.25
 # Dealers avoid rules that now allow no card, or few. Lower finds fair rules sooner, and unfair
 # ones later.
-STUCK, TIGHT = 0.1, 0.6
+STUCK, TIGHT = 0.1, 0.3
 # For a wrong verdict in the opening, where the rule lacks a card to look back at and dealers
 # differ. Higher forgives more of their habits, and keeps more false rules alive.
 EXCUSED = 0.05

@@ -26,11 +26,11 @@ QUICK = Effort(
 WIDE = Effort(
     claims=10**6,
     tiers=((48, 6000), (600, 500), (6000, 64), (10**6, 6)),
-    shortlist=320,
-    conditions=160,
-    thorough=4,
-    outers=32,
-    inner_tiers=((60, 100), (300, 24)),
+    shortlist=500,
+    conditions=300,
+    thorough=10,
+    outers=64,
+    inner_tiers=((120, 200), (1000, 40)),
 )
 # The wide search runs once the rules of the quick one that fit are this long, taken together.
 # Sooner finds a rare rule's rivals earlier, and slows the games of common rules.
