@@ -24,7 +24,7 @@ from .forms import BRANCH, CHOICE, CONDITION, KEY, TABLE, TEST, Choice, filled
 from .merging import merged
 from .sampling import largest
 
-COMMON = 700  # tests that planning looks for new cases of: more find rarer ones, and take longer
+COMMON = 2000  # tests that planning looks for new cases of: more find rarer ones, and take longer
 _STAGES = 100  # about how often the building says that it has done one
 
 

@@ -16,6 +16,9 @@ from .search import search
 # added after each. More of either single out a rare rule, and take longer to give up.
 ROUNDS, COUNTEREXAMPLES = 3, 12
 MOSTLY_REFUTED = 0.9  # of what a search found, before there is another: lower searches more often
+# Rules this long fit a search's plays by chance, so there is no further search for them. Higher
+# may reach a longer rule, and takes longer to give up on verdicts that follow none.
+BY_CHANCE_BITS = 56
 # While the plays go as expected, the rules found at these lengths of the layout serve until the
 # next. Wider steps are quicker, and slower to replace the rivals that have been refuted.
 CHECKPOINTS = range(16, 256, 8)
@@ -69,11 +72,11 @@ def _by_turns(accepted: Flags, first: list[int]) -> Rows:
 
 
 def _counterexamples(model: Model, seen: list[int]) -> list[int]:
-    """None, if a good part of what the search found has stood the test."""
+    """None, if a good part of what the search found has stood the test, or if it was all luck."""
     unseen = model.slips.copy()
     unseen[:, seen] = False
     masses, refuted = model.draws.shares * model.draws.fits, unseen.any(axis=1)
-    if masses @ refuted <= MOSTLY_REFUTED * masses.sum():
+    if masses @ refuted <= MOSTLY_REFUTED * masses.sum() or masses.sum() < 2**-BY_CHANCE_BITS:
         return []
     firsts = unseen[largest(masses * refuted, len(masses))].argmax(axis=1)
     return list(dict.fromkeys(firsts.tolist()))[:COUNTEREXAMPLES]

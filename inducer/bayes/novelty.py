@@ -16,7 +16,9 @@ from .posterior import Model
 
 # In bits of doubt, for a case that every dealer would think of. Higher hunts for exceptions sooner,
 # at the cost of telling known rivals apart.
-CURIOSITY = 12.0
+CURIOSITY = 0.66
+# The power of its prior that a case is worth. Lower gives more of the plays to far-fetched cases.
+FLATNESS = 0.5
 FAMILIAR = 0.1  # what is left of that after each sight of the case: higher repeats more tests
 
 
@@ -27,7 +29,9 @@ class Novelty:
         priors = (catalogue.pool(CONDITION)[self._tests] + catalogue.pool(TEST)[self._tests]) / 2
         verdicts = np.stack([~evidence.accepted, evidence.accepted]).astype(np.float32)
         sightings = verdicts @ self._holds(model.past_values).T
-        self._worths = CURIOSITY * priors * np.exp2(np.log2(np.float32(FAMILIAR)) * sightings)
+        self._worths = (
+            CURIOSITY * priors**FLATNESS * np.exp2(np.log2(np.float32(FAMILIAR)) * sightings)
+        )
         self._worths[sightings > 12] = 0  # arithmetic on the smallest floats is slow
 
     def of(self, values: Codes, chances: Array) -> Array:
