@@ -29,9 +29,8 @@ class Novelty:
         priors = (catalogue.pool(CONDITION)[self._tests] + catalogue.pool(TEST)[self._tests]) / 2
         verdicts = np.stack([~evidence.accepted, evidence.accepted]).astype(np.float32)
         sightings = verdicts @ self._holds(model.past_values).T
-        self._worths = (
-            CURIOSITY * priors**FLATNESS * np.exp2(np.log2(np.float32(FAMILIAR)) * sightings)
-        )
+        unfamiliar = np.exp2(np.log2(np.float32(FAMILIAR)) * sightings)
+        self._worths = CURIOSITY * priors**FLATNESS * unfamiliar
         self._worths[sightings > 12] = 0  # arithmetic on the smallest floats is slow
 
     def of(self, values: Codes, chances: Array) -> Array:

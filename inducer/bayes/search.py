@@ -25,7 +25,7 @@ QUICK = Effort(
 )
 WIDE = Effort(
     claims=10**6,
-    tiers=((48, 6000), (600, 500), (6000, 64), (10**6, 6)),
+    tiers=((48, 6000), (600, 500), (6000, 64), (40_000, 32), (10**6, 6)),
     shortlist=500,
     conditions=300,
     thorough=10,
