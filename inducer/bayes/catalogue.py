@@ -75,9 +75,9 @@ class Catalogue:
         self._numbers = [pickle.dumps(deriver.number_trees[n]) for n in used]
         self._predicates = deriver.predicates
         self.weights = tests.weights  # tests × pools
-        # The likeliest tests. The numbers up to the last of theirs are worked out for every play.
+        # The likeliest tests, and the number of each.
         self.common_tests = np.sort(largest(self.pool(CONDITION) + self.pool(TEST), COMMON))
-        self.common_numbers = int(self.claims.numbers[self.common_tests >> 1].max()) + 1
+        self.common_numbers = self.claims.numbers[self.common_tests >> 1]
 
         # The cells of all the tables, end to end, and the keys.
         self.cell_starts = np.cumsum([0, *map(len, cells)])

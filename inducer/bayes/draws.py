@@ -29,7 +29,7 @@ class Draws:
     shares: Array  # the probability of all the rules that it stands for
     fits: Array  # its likelihood on the plays that the search saw
     tree: Callable[[int], Node]
-    numbers: int = 0  # so many of the catalogue's first numbers are worked out too, used or not
+    with_common_tests: bool = False  # whether their numbers are worked out too, used or not
 
     def __len__(self) -> int:
         return len(self.lengths)
@@ -64,7 +64,7 @@ class Draws:
         return ~self.refusals(load_catalogue().starter_values[self._numbers])
 
     def values(self, readings: Array, cards: Rows) -> Codes:
-        """Numbers × plays, for each state and card: the first `numbers`, then others in use."""
+        """Numbers × plays, for each state and card: those that are in use."""
         found = coded(self._evaluator.from_readings(readings, cards))
         return found.reshape(len(found), -1)
 
@@ -72,6 +72,11 @@ class Draws:
         """Rules × plays, from those `values`."""
         holds = load_catalogue().claims.holds(self._tests[0], values[self._rows])
         return self._in_some_clause(holds, np.bitwise_and)
+
+    def common_tests_hold(self, values: Codes) -> Flags:
+        """The catalogue's common tests × plays."""
+        catalogue = load_catalogue()
+        return catalogue.claims.holds(catalogue.common_tests, values[self._common_rows])
 
     def unknowns(self, values: Codes) -> Flags:
         """Rules × plays: whether any part of the rule is unknown."""
@@ -97,12 +102,16 @@ class Draws:
     def _numbers(self) -> Rows:
         """The numbers that `values` has rows for."""
         used = load_catalogue().claims.numbers[self._tests[0] >> 1]
-        return np.union1d(used, np.arange(self.numbers))
+        return np.union1d(used, load_catalogue().common_numbers if self.with_common_tests else used)
 
     @cached_property
     def _rows(self) -> Rows:
         """For each test that is used, its number's row."""
         return np.searchsorted(self._numbers, load_catalogue().claims.numbers[self._tests[0] >> 1])
+
+    @cached_property
+    def _common_rows(self) -> Rows:
+        return np.searchsorted(self._numbers, load_catalogue().common_numbers)
 
     @cached_property
     def _evaluator(self) -> BatchEvaluator:

@@ -25,8 +25,8 @@ FAMILIAR = 0.1  # what is left of that after each sight of the case: higher repe
 class Novelty:
     def __init__(self, model: Model) -> None:
         catalogue, evidence = load_catalogue(), model.evidence
-        self._tests = catalogue.common_tests
-        priors = (catalogue.pool(CONDITION)[self._tests] + catalogue.pool(TEST)[self._tests]) / 2
+        self._draws, tests = model.draws, catalogue.common_tests
+        priors = (catalogue.pool(CONDITION)[tests] + catalogue.pool(TEST)[tests]) / 2
         verdicts = np.stack([~evidence.accepted, evidence.accepted]).astype(np.float32)
         sightings = verdicts @ self._holds(model.past_values).T
         unfamiliar = np.exp2(np.log2(np.float32(FAMILIAR)) * sightings)
@@ -39,6 +39,4 @@ class Novelty:
         return np.where(chances > 0.5, if_accepted, if_refused)
 
     def _holds(self, values: Codes) -> Fits:
-        claims = load_catalogue().claims
-        own = values[claims.numbers[self._tests >> 1]]
-        return claims.holds(self._tests, own).astype(np.float32)
+        return self._draws.common_tests_hold(values).astype(np.float32)

@@ -35,14 +35,20 @@ WIDE = Effort(
 # The wide search runs once the rules of the quick one that fit are this long, taken together.
 # Sooner finds a rare rule's rivals earlier, and slows the games of common rules.
 WIDEN_PAST_BITS = 20
+# It also runs if the favourite has a claim this far down the list, since that claim's variants, as
+# with aces high, lie beyond the quick search. Lower is less often sure but wrong, and slower.
+WIDEN_PAST_CLAIM = 1500
 SINGLES, SINGLE_CLUES = 120, 24  # tests kept as whole rules: those that fit, and the best clues
 
 
 def search(evidence: Evidence, verdicts: Sequence[int], odds: float, rng: Generator) -> Draws:
     """`odds` is the weight of a slip, against 1 for a verdict that is right."""
     found = _search(evidence, verdicts, odds, rng, QUICK)
-    if found.shares @ found.fits > 2**-WIDEN_PAST_BITS:
-        return found
+    masses = found.shares * found.fits
+    if masses.sum() > 2**-WIDEN_PAST_BITS:
+        favourite = found.only(masses.argmax(keepdims=True))
+        if favourite.clauses.max() >> 1 < WIDEN_PAST_CLAIM:
+            return found
     return _search(evidence, verdicts, odds, rng, WIDE)
 
 
@@ -60,7 +66,7 @@ def _search(
     if effort is WIDE:
         parts += [draw_free_sets(shortlist, rng), draw_two_classes(plays, rng)]
     # Planning reads the common tests, whether or not a rule uses them.
-    return replace(Draws.joined(parts), numbers=load_catalogue().common_numbers)
+    return replace(Draws.joined(parts), with_common_tests=True)
 
 
 def _single_tests(plays: Plays, clues: Rows) -> Draws:
