@@ -35,9 +35,9 @@ WIDE = Effort(
 # The wide search runs once the rules of the quick one that fit are this long, taken together.
 # Sooner finds a rare rule's rivals earlier, and slows the games of common rules.
 WIDEN_PAST_BITS = 20
-# It also runs if the favourite has a claim this far down the list, since that claim's variants, as
-# with aces high, lie beyond the quick search. Lower is less often sure but wrong, and slower.
-WIDEN_PAST_CLAIM = 1500
+# A claim this far down the list has variants, as with aces high, beyond its end. If the favourite
+# has one, the quick search runs again on more claims. Sooner is slower, and less often too sure.
+RARE_CLAIM, MORE_CLAIMS = 2000, 20_000
 SINGLES, SINGLE_CLUES = 120, 24  # tests kept as whole rules: those that fit, and the best clues
 
 
@@ -45,11 +45,12 @@ def search(evidence: Evidence, verdicts: Sequence[int], odds: float, rng: Genera
     """`odds` is the weight of a slip, against 1 for a verdict that is right."""
     found = _search(evidence, verdicts, odds, rng, QUICK)
     masses = found.shares * found.fits
-    if masses.sum() > 2**-WIDEN_PAST_BITS:
-        favourite = found.only(masses.argmax(keepdims=True))
-        if favourite.clauses.max() >> 1 < WIDEN_PAST_CLAIM:
-            return found
-    return _search(evidence, verdicts, odds, rng, WIDE)
+    if masses.sum() <= 2**-WIDEN_PAST_BITS:
+        return _search(evidence, verdicts, odds, rng, WIDE)
+    favourite = found.only(masses.argmax(keepdims=True))
+    if favourite.clauses.max() >> 1 > RARE_CLAIM:
+        return _search(evidence, verdicts, odds, rng, QUICK._replace(claims=MORE_CLAIMS))
+    return found
 
 
 def _search(
