@@ -38,6 +38,7 @@ figures: .venv/installed
 		$(BIN)/eleusis arena report $$name.db --plots $$name || exit 1; \
 	done
 	cp figures/calibration/calibration.png docs/
+	cp figures/blind_calibration/calibration.png docs/blind_calibration.png
 
 docs: .venv/installed
 	$(BIN)/python -m eleusis.cli.reference > docs/reference/commands.md
