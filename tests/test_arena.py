@@ -270,11 +270,11 @@ def test_flags(eleusis):
     assert list(experiment["games"]) == ["solo(turns=1, hand=3)"]
 
 
-@pytest.mark.parametrize("name", ["benchmark", "set_aside"])
+@pytest.mark.parametrize("name", ["benchmark", "blind"])
 def test_the_shipped_experiments_can_be_read(name):
     folder = ROOT / "experiments"
     experiment = make_experiment(read_settings(folder / f"{name}.toml"), folder)
-    assert count_rounds(experiment) == {"benchmark": 7 * 78, "set_aside": 28}[name]
+    assert count_rounds(experiment) == {"benchmark": 7 * 78, "blind": 7 * 100}[name]
 
 
 def test_a_file_that_is_not_ours_is_left_alone(eleusis, folder):

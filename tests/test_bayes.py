@@ -161,17 +161,18 @@ def test_a_rare_rule_is_found_through_slips():
 @pytest.mark.parametrize("refusal", ["string", "no-play"])
 def test_a_rare_rule_is_found_from_strings_or_no_plays_alone(refusal):
     secret, rng, layout = parse_rule(RARE), Random(1), Layout.parse("5H 6C")
-    for _ in range(45):
+    for _ in range(120):
         fits = secret.playable(layout)
         wrong = [card for card in DECK if card not in fits]
-        if refusal == "string":
+        if rng.random() < 0.4:  # or the verdicts would simply take turns
+            layout = layout.play(rng.choice(fits), True)
+        elif refusal == "string":
             first = rng.choice(fits)
             after = layout.play(first, True)
             second = rng.choice([card for card in DECK if not secret.accepts(card, after)])
             layout = layout.add(Refused((first, second)))
         else:
             layout = layout.add(NoPlay(tuple(rng.sample(wrong, 3))))
-        layout = layout.play(rng.choice(fits), True)
     assert finds(RARE, layout)
 
 
@@ -193,11 +194,12 @@ def test_on_a_long_layout_the_late_plays_count_too():
 
 
 @pytest.mark.slow
-def test_where_no_rule_comes_near_it_says_what_matters():
+@pytest.mark.parametrize("seed", range(4))
+def test_where_no_rule_comes_near_it_says_what_matters(seed):
     def verdict(card, line, chance):
         return chance < (0.75 if (card.color == "red") == (line[-1].rank > 7) else 0.25)
 
-    layout = dealt_by(verdict, 300)
+    layout = dealt_by(verdict, 300, seed)
     (nearest,) = make_learner("bayes").hypotheses(layout, 1)
     assert nearest.probability == 0 and not is_worth_showing(nearest.rule, layout)
     assert what_matters(layout) == (

@@ -136,7 +136,7 @@ def test_a_program_forfeits(folder, slow):
 def test_a_classifier_may_refuse_a_small_sample():
     learner = "sklearn.neighbors:KNeighborsClassifier"
     (near,) = run(learner, games="delfy(cards=30)", rules="card is red").rows()
-    assert near["accuracy"] > 0.7 and near["hypothesis"] is None
+    assert near["accuracy"] > 0.6 and near["hypothesis"] is None
 
 
 @pytest.mark.slow

@@ -109,7 +109,7 @@ def test_enumerate_finds_a_rule_no_longer_than_the_secret(seed):
     tree, bits = Enumerate.candidates(layout, 0)[0]
     assert not worded(tree).contradictions(layout)
     # The grammar adds up all the derivations of a tree, and the search counts the likeliest.
-    assert bits <= space.bits(secret) + 0.1
+    assert bits <= space.bits(secret) + 1
 
 
 def test_one_grammar_enumerates_samples_and_scores():

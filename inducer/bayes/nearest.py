@@ -13,13 +13,14 @@ from ...grammar.language.syntax import FALSE, TRUE, Node, size
 from ...grammar.layout import Layout
 from ...grammar.rule import Rule
 from ..coins import coin_bits
+from ..learner import OTHER_RULE
 from .fitting import fitted_model
 from .naming import pruned
 from .posterior import Model
 from .sampling import distinct, largest
 
 # The slips that the search allows for. Higher finds rules that are farther off, and blurs the rest.
-NOISE = 0.05
+NOISE = 0.2
 LONGEST = 110  # characters in a rule that is taken in at a glance
 MOST_WRONG = 0.2  # of the verdicts, for a rule that still explains most of the table
 BITS_IN_A_WORD = 1.2  # a rule must save more than its length: higher shows fewer chance patterns
@@ -60,8 +61,10 @@ def is_worth_showing(rule: Rule, layout: Layout) -> bool:
 def what_matters(layout: Layout) -> str:
     """What the rules that the secret may resemble have in common, as a sentence."""
     model = fitted_model(layout, 0, NOISE)
-    is_secret, resembles, _ = model.posterior
+    is_secret, resembles, neither = model.posterior
     beliefs = is_secret + resembles
+    # No rule fits, so pure chance starts level with all the rules together.
+    beliefs /= beliefs.sum() + neither / OTHER_RULE
     found: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
     totals = np.bincount(model.draws.identities, beliefs).astype(float)[model.draws.identities]
     best = _best(model, totals)
