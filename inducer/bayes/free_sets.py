@@ -49,13 +49,15 @@ def draw_free_sets(shortlist: Shortlist, rng: Generator) -> Draws:
     paired = (few[:, :, :, None] + few[:, :, None]).prod(axis=1).reshape(len(best), -1)
     sums = np.hstack([(fits + opposites(fits)).prod(axis=1), paired])
 
+    split = plays.fit_of_split_strings(np.bitwise_or.reduce(regions, axis=1))
+
     # Draw a key and a pair, then put each value on a side that suits it.
-    drawn, shares = draw((frames * sums).ravel(), DRAWS, rng)
+    drawn, shares = draw((frames * sums * split[:, None]).ravel(), DRAWS, rng)
     key, pair = np.divmod(drawn, firsts.shape[1])
     first, second = firsts[key, pair], seconds[key, pair]
     inside, outside = fits[key, :, first].astype(float), fits[key, :, second].astype(float)
     is_member = rng.random(inside.shape) * (inside + outside) < inside
-    fit = np.where(is_member, inside, outside).prod(axis=1)
+    fit = np.where(is_member, inside, outside).prod(axis=1) * split[key]
 
     def tree(n: int) -> Node:
         parts = catalogue.keys[key[n]].tree, _set(is_member[n])

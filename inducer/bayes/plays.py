@@ -37,18 +37,20 @@ class Plays:
 
         # A verdict has the bit of its first trial. Of a string, a test holds if it does of every
         # card, and as a rule it refuses the string if it fails on any.
-        every = accepted = opening = place = 0
+        every = accepted = opening = strings = place = 0
         for verdict, span in zip(verdicts, spans, strict=True):
             bit = 1 << place
             every |= bit
             accepted |= bit if evidence.accepted[verdict] else 0
             opening |= bit if evidence.in_opening[verdict] else 0
             if len(span) > 1:
+                strings |= bit
                 cards, first = np.uint64(((1 << len(span)) - 1) << place), np.uint64(bit)
                 self.holds = self.holds & ~cards | (self.holds & cards == cards) * first
                 fails = fails & ~cards | (fails & cards != 0) * first
             place += len(span)
         self.every, self.accepted = np.uint64(every), np.uint64(accepted)
+        self._strings = np.uint64(strings)
 
         # Unknown accepts. In the opening the likelihood may excuse that, so a few are let pass.
         refused = self.every ^ self.accepted
@@ -69,7 +71,18 @@ class Plays:
 
     def fit_as_condition(self, tests: Rows, regions: Bits | np.uint64) -> Fits:
         """A condition that is unknown accepts, whatever the branches say."""
-        return self.fit(self._undecided[tests] & regions)
+        fit = self.fit(self._undecided[tests] & regions)
+        if self._strings:
+            fit *= self.fit_of_split_strings(self.holds[tests] | self.holds[tests ^ 1] | ~regions)
+        return fit
+
+    def fit_of_split_strings(self, covered: Bits) -> Fits:
+        """A string whose cards go to different branches is in no region, so it counts as a coin.
+
+        If it were free, `[true, true, true]` would explain any refused string. The model, which
+        judges whole rules, has the last word.
+        """
+        return self.by_chance(self._strings & ~covered)
 
     def by_chance(self, regions: Bits) -> Fits:
         """The fit of a test that tosses a coin."""

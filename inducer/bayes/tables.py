@@ -21,10 +21,12 @@ def draw_tables(shortlist: Shortlist, rng: Generator) -> Draws:
     chances *= catalogue.forms[TABLE].probability
 
     # A table's mass is the product over its cells. Many cells cover the same plays.
-    regions, region_of = np.unique(shortlist.plays.holds[guards], return_inverse=True)
+    covered = shortlist.plays.holds[guards]
+    regions, region_of = np.unique(covered, return_inverse=True)
+    split = shortlist.plays.fit_of_split_strings(np.bitwise_or.reduceat(covered, starts[:-1]))
     fits = shortlist.fits(regions)
     masses = np.multiply.reduceat(shortlist.masses(fits)[region_of, pools], starts[:-1])
-    drawn, shares = draw(chances * masses, DRAWS, rng)
+    drawn, shares = draw(chances * masses * split, DRAWS, rng)
 
     lengths = np.diff(starts)[drawn]
     cells, firsts = spans(starts[drawn], lengths), np.cumsum(lengths) - lengths
@@ -35,5 +37,6 @@ def draw_tables(shortlist: Shortlist, rng: Generator) -> Draws:
         return filled(catalogue.tables[drawn[n]], *map(catalogue.tree, own))
 
     priors, fit = (np.multiply.reduceat(by_cell, firsts) for by_cell in (priors, fit))
+    fit *= split[drawn]
     clauses = clauses_of((guards[cells], tests ^ 1, TRUE))
     return Draws(clauses, lengths, chances[drawn] * priors, shares / fit, fit, tree)
