@@ -18,6 +18,8 @@ from ...grammar.language.syntax import Node
 from .catalogue import load_catalogue
 from .claims import UNKNOWN, Codes, Flags, coded
 
+_BLOCK = 2000  # plays judged at a time, to bound the memory
+
 
 @dataclass(frozen=True, eq=False)
 class Draws:
@@ -62,6 +64,12 @@ class Draws:
     def starters(self) -> Flags:
         """Rules × cards: those that each allows as the starter."""
         return ~self.refusals(load_catalogue().starter_values[self._numbers])
+
+    def judge(self, readings: Array, cards: Rows) -> tuple[Codes, Flags]:
+        """The `values` and the `refusals` of any number of plays, each with a state and a card."""
+        blocks = (slice(first, first + _BLOCK) for first in range(0, len(cards), _BLOCK))
+        values = [self.values(readings[:, some], cards[some, None]) for some in blocks]
+        return np.hstack(values), np.hstack([self.refusals(block) for block in values])
 
     def values(self, readings: Array, cards: Rows) -> Codes:
         """Numbers × plays, for each state and card: those that are in use."""

@@ -20,6 +20,7 @@ CURIOSITY = 0.66
 # The power of its prior that a case is worth. Lower gives more of the plays to far-fetched cases.
 FLATNESS = 0.5
 FAMILIAR = 0.1  # what is left of that after each sight of the case: higher repeats more tests
+RECALLED = 2000  # the latest verdicts, in which it counts sights: more take more memory
 
 
 class Novelty:
@@ -27,8 +28,9 @@ class Novelty:
         catalogue, evidence = load_catalogue(), model.evidence
         self._draws, tests = model.draws, catalogue.common_tests
         priors = (catalogue.pool(CONDITION)[tests] + catalogue.pool(TEST)[tests]) / 2
-        verdicts = np.stack([~evidence.accepted, evidence.accepted]).astype(np.float32)
-        sightings = verdicts @ self._holds(model.past_values).T
+        accepted = evidence.accepted[-RECALLED:]
+        verdicts = np.stack([~accepted, accepted]).astype(np.float32)
+        sightings = verdicts @ self._holds(model.past_values[:, -RECALLED:]).T
         unfamiliar = np.exp2(np.log2(np.float32(FAMILIAR)) * sightings)
         self._worths = CURIOSITY * priors**FLATNESS * unfamiliar
         self._worths[sightings > 12] = 0  # arithmetic on the smallest floats is slow

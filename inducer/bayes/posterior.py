@@ -38,12 +38,12 @@ class Model:
     def __init__(self, draws: Draws, evidence: Evidence, noise: float) -> None:
         self.draws, self.evidence, self.noise = draws, evidence, noise
 
-        # Judge in one go: the past trials, and each card now.
+        # Judge the past trials, and each card now.
         now = load_catalogue().evaluator.readings([evidence.state]).repeat(len(DECK), axis=1)
         cards = np.concatenate([evidence.cards, _EVERY_CARD])
-        values = draws.values(np.hstack([evidence.readings, now]), cards[:, None])
+        values, refusals = draws.judge(np.hstack([evidence.readings, now]), cards)
         self.past_values, self.values_now = values[:, evidence.starts[:-1]], values[:, -len(DECK) :]
-        past, refused_now = np.split(draws.refusals(values), [-len(DECK)], axis=1)
+        past, refused_now = np.split(refusals, [-len(DECK)], axis=1)
         self.accepts: Flags = ~refused_now  # rules × cards
 
         # Rules × verdicts. A rule refuses a string if it refuses any card of it.
