@@ -47,7 +47,7 @@ def search(evidence: Evidence, verdicts: Sequence[int], odds: float, rng: Genera
     masses = found.shares * found.fits
     if masses.sum() <= 2**-WIDEN_PAST_BITS:
         return _search(evidence, verdicts, odds, rng, WIDE)
-    favourite = found.only(masses.argmax(keepdims=True))
+    favourite = found.only(largest(masses, 1))
     if favourite.clauses.max() >> 1 > RARE_CLAIM:
         return _search(evidence, verdicts, odds, rng, QUICK._replace(claims=MORE_CLAIMS))
     return found

@@ -26,7 +26,7 @@ def draw_tables(shortlist: Shortlist, rng: Generator) -> Draws:
     split = shortlist.plays.fit_of_split_strings(np.bitwise_or.reduceat(covered, starts[:-1]))
     fits = shortlist.fits(regions)
     masses = np.multiply.reduceat(shortlist.masses(fits)[region_of, pools], starts[:-1])
-    drawn, shares = draw(chances * masses * split, DRAWS, rng)
+    drawn, shares = draw(chances * masses * split.astype(float), DRAWS, rng)
 
     lengths = np.diff(starts)[drawn]
     cells, firsts = spans(starts[drawn], lengths), np.cumsum(lengths) - lengths
