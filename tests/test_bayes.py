@@ -125,6 +125,7 @@ def test_on_a_short_line_rules_that_look_past_its_start_do_not_crowd_out_the_sec
     assert finds("card.rank mod 13 == sum(rank in last 2) mod 13", layout)
 
 
+@pytest.mark.slow
 def test_it_plays_towards_a_case_that_it_has_never_seen():
     # No king has been last. To get one there, it must first climb from the 7 to the 10.
     secret = parse_rule("(card.rank - last.rank) mod 13 in {1..3}")

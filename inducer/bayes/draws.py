@@ -110,7 +110,9 @@ class Draws:
     def _numbers(self) -> Rows:
         """The numbers that `values` has rows for."""
         used = load_catalogue().claims.numbers[self._tests[0] >> 1]
-        return np.union1d(used, load_catalogue().common_numbers if self.with_common_tests else used)
+        if self.with_common_tests:
+            return np.union1d(used, load_catalogue().common_numbers)
+        return np.unique(used)
 
     @cached_property
     def _rows(self) -> Rows:

@@ -19,7 +19,7 @@ from .posterior import Model
 CURIOSITY = 0.66
 # The power of its prior that a case is worth. Lower gives more of the plays to far-fetched cases.
 FLATNESS = 0.5
-FAMILIAR = 0.1  # what is left of that after each sight of the case: higher repeats more tests
+FAMILIAR = 0.1  # what is left of a case's worth after each sight: higher repeats more tests
 RECALLED = 2000  # the latest verdicts, in which it counts sights: more take more memory
 
 

@@ -48,7 +48,8 @@ def search(evidence: Evidence, verdicts: Sequence[int], odds: float, rng: Genera
     if masses.sum() <= 2**-WIDEN_PAST_BITS:
         return _search(evidence, verdicts, odds, rng, WIDE)
     favourite = found.only(largest(masses, 1))
-    if favourite.clauses.max() >> 1 > RARE_CLAIM:
+    rarest_claim = favourite.clauses.max() >> 1
+    if rarest_claim > RARE_CLAIM:
         return _search(evidence, verdicts, odds, rng, QUICK._replace(claims=MORE_CLAIMS))
     return found
 
