@@ -10,6 +10,7 @@ from .grammar.analysis.compare import Comparison as Comparison
 from .grammar.analysis.compare import compare as compare
 from .grammar.analysis.generate import generate_rules as generate_rules
 from .grammar.analysis.simplify import simplify as simplify
+from .grammar.api import interpret as interpret
 from .grammar.api import load_rule as load_rule
 from .grammar.api import parse_rule as parse_rule
 from .grammar.cards import Card as Card

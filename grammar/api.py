@@ -8,12 +8,22 @@ from warnings import warn
 
 from . import library
 from .analysis.cautions import on_plurals
+from .interpreting import interpretation_of
+from .library.headers import with_true_header
 from .rule import Rule
 
 
 def parse_rule(text: str) -> Rule:
     """Read a rule in our language or the UMBC notation, with or without a header."""
     return _with_warnings(library.entered_rule(text))
+
+
+def interpret(text: str) -> list[Rule]:
+    """The rules that a text may mean: in English, or in any form that `parse_rule` takes.
+
+    Several readings differ in meaning, so ask which is meant. With none, it raises `RuleError`.
+    """
+    return [_with_warnings(with_true_header(rule)) for rule in interpretation_of(text).readings]
 
 
 def load_rule(name: str | os.PathLike[str]) -> Rule:
