@@ -43,6 +43,10 @@ class RuleError(EleusisError):
         return "\n".join(filter(None, [heading, self.excerpt, self.advice]))
 
 
+class NotUnderstood(RuleError):
+    """A text that was taken for English, and has no reading."""
+
+
 def require(value: object, kind: type[_T]) -> _T:
     """For public functions, where the text of a card, a layout or a rule is an easy slip."""
     if not isinstance(value, kind):
