@@ -57,6 +57,7 @@ WHOLE_LANGUAGE: Language = {
             "(<number> div <small>)",
             "(position mod (<card>.rank - 3))",
             "abs(<number> - <small>)",
+            "gcd(<number>, <number>)",
             "-(<number>)",
             "count(<each><window>)",
             "count(<test>, <test>)",

@@ -3,6 +3,7 @@
 Values are cards, numbers, words, truth values, and None for unknown.
 """
 
+import math
 import operator
 from collections import Counter
 from functools import reduce
@@ -221,6 +222,8 @@ class Reading:
         name, first = node.name, node.arguments[0]
         if name == "abs":
             return strict(abs)(self.value(first, it))
+        if name == "gcd":
+            return strict(math.gcd)(*(self.value(argument, it) for argument in node.arguments))
         if name == "next":
             return strict(self.next)(*(self.value(argument, it) for argument in node.arguments))
         if name == "run" and first in map(s.Word, ("rank", "suit", "color", "parity")):

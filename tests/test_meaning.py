@@ -44,6 +44,14 @@ def test_random_rules_print_and_parse_back(seed):
         assert not set(english(rule.tree)) & set("=<>[]{}"), "the English holds no code"
 
 
+@pytest.mark.parametrize(
+    "other", ["6", "-4", "0", "card.rank", "card.rank - 3", "last.rank mod 3 + 1", "count(red)"]
+)
+def test_a_counter_in_a_gcd_keeps_all_that_matters(other):
+    for text in (f"gcd(position, {other}) == 1", f"gcd({other}, sum(rank) - 20) > 2"):
+        assert_agrees(parse_rule(text), Random(text), plays=60)
+
+
 def test_a_register_holds_only_what_the_rule_reads():
     machine = parse_rule("if last is queen then position mod 3 == 0").machine
     layouts = random_layouts(Random(1), 500)
@@ -69,6 +77,11 @@ def test_many_plays_at_once_cross_the_block_boundary():
     [
         ("-7 mod 3 == 2", True),
         ("7 mod -3 == 1", True),
+        ("gcd(12, -18) == 6 and gcd(0, -5) == 5 and gcd(0, 0) == 0", True),
+        ("gcd(card.rank, 10) == 1", False),
+        ("gcd(last.rank, 1) == 2", True),
+        ("let gcd = 3; gcd(gcd, 6) != gcd", False),
+        ("let gcd = rank > 7; card is gcd", False),
         ("2 + 3 * 4 == 14", True),
         ("2 + 7 mod 4 == 5", True),
         ("10 - 3 - 2 == 5", True),

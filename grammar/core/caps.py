@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from math import lcm
 from typing import NamedTuple
 
-from .operators import Bounds, magnitude
+from .operators import Bounds, magnitude, never_zero
 from .registers import Cap, Counter
 from .terms import Apply, Const, Read, Term
 
@@ -72,10 +72,22 @@ def _pass_down(term: Apply, need: Need) -> list[Need]:
         case "div" if isinstance(b, Const) and b.value and b.value > 0:
             scaled = (window[0] * b.value, (window[1] + 1) * b.value - 1) if window else None
             return [Need(scaled, period * b.value), _exact(b)]
+        case "gcd":
+            return [_in_gcd(a, b), _in_gcd(b, a)]
         case "pick":
             return [_exact(a), *[need] * (len(term.arguments) - 1)]
         case _:
             return [_exact(argument) for argument in term.arguments]
+
+
+def _in_gcd(term: Term, other: Term) -> Need:
+    """Only its remainder by the other matters, as in Euclid's algorithm."""
+    size = magnitude(other.bounds)
+    if never_zero(other.bounds) and isinstance(other, Const):
+        return Need(None, size)
+    if never_zero(other.bounds) and size <= LARGEST_VARYING_MODULUS:
+        return Need(None, lcm(*range(1, size + 1)))
+    return _exact(term)
 
 
 def _minus(a: Bounds | None, b: Bounds | None) -> Bounds | None:

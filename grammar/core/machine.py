@@ -172,4 +172,4 @@ def _weight(term: Term) -> int:
         return 1
     if term.operator == "prime":
         return 3 if term.arguments[0].bounds[1] < SIEVED else 500
-    return 3 if term.operator in ("mod", "div") else max(1, len(term.arguments) - 1)
+    return 3 if term.operator in ("mod", "div", "gcd") else max(1, len(term.arguments) - 1)

@@ -53,6 +53,17 @@ def _div(a: Array, b: Array) -> Array:
     return np.floor_divide(a, _divisor(b))
 
 
+def _gcd(a: Array, b: Array) -> Array:
+    whole = (np.fmax(np.abs(side), 0).astype(np.int64) for side in (a, b))  # unknown counts as 0
+    return np.gcd(*whole) + 0 * (a + b)
+
+
+def _gcd_bounds(a: Bounds, b: Bounds) -> Bounds:
+    """A divisor is no larger than the number that it divides, unless that is 0."""
+    sizes = [magnitude(side) for side in (a, b) if never_zero(side)]
+    return (1, min(sizes)) if sizes else (0, max(magnitude(a), magnitude(b)))
+
+
 @cache
 def _sieve(size: int) -> NDArray[np.bool_]:
     """Whether each number below `size` is prime, by the sieve of Eratosthenes."""
@@ -111,6 +122,10 @@ def magnitude(bounds: Bounds) -> int:
     return max(map(abs, bounds))
 
 
+def never_zero(bounds: Bounds) -> bool:
+    return bounds[0] > 0 or bounds[1] < 0
+
+
 OPERATORS = {
     "+": Operator(np.add, _corners(operator.add)),
     "-": Operator(np.subtract, _corners(operator.sub)),
@@ -118,6 +133,7 @@ OPERATORS = {
     "mod": Operator(_mod, lambda a, b: (0, max(magnitude(b) - 1, 0))),
     "div": Operator(_div, lambda a, b: (0 if min(*a, *b) >= 0 else -magnitude(a), magnitude(a))),
     "abs": Operator(np.abs, lambda a: (0, magnitude(a))),
+    "gcd": Operator(_gcd, _gcd_bounds),
     "max": Operator(np.maximum, _corners(max)),
     "min": Operator(np.minimum, _corners(min)),
     "==": _comparison(np.equal),

@@ -253,6 +253,10 @@ class _Speaker:
             if isinstance(first, Binary) and first.operator == "-":
                 return f"the gap between {self.operand(first.left)} and {self.operand(first.right)}"
             return f"the size of {self.operand(first)}"
+        if name == "gcd":
+            return (
+                f"the greatest common divisor of {self.operand(first)} and {self.operand(rest[0])}"
+            )
         if name == "next":
             back = rest and isinstance(rest[0], Unary)
             steps = self.operand(s.children(rest[0])[0] if back else rest[0]) if rest else "1"

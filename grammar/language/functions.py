@@ -21,13 +21,15 @@ def call(node: Call, arguments: Sequence[Value], qualities: Qualities) -> Value:
     if name not in FUNCTIONS:
         advice = did_you_mean(name, FUNCTIONS, 0.8) or f"The functions: {', '.join(FUNCTIONS)}."
         raise RuleError(f"there is no function called {quoted(name)}", node.at, advice)
+    if name == "gcd" and (len(arguments) != 2 or node.window):
+        raise RuleError("gcd takes two numbers", node.at, "Write gcd(card.rank, last.rank).")
     most = {"abs": 1, "next": 2, "run": 1, "latest": 1}.get(name, len(arguments))
     if len(arguments) > (1 if node.window else most):
         raise RuleError(f"too many arguments for {name}", node.at)
     arguments = [qualities.single(argument) for argument in arguments]
-    if name == "abs":
-        number = expect(arguments[0], Kind.NUMBER)
-        return made(Kind.NUMBER, node, apply("abs", number.term), number)
+    if name in ("abs", "gcd"):
+        numbers = [expect(argument, Kind.NUMBER) for argument in arguments]
+        return made(Kind.NUMBER, node, apply(name, *(n.term for n in numbers)), *numbers)
     if name == "next":
         return _next(node, arguments, qualities)
     if len(arguments) == 1:

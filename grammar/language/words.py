@@ -11,7 +11,7 @@ TRUTHS = {"true": True, "anything": True, "false": False, "nothing": False}
 QUALITIES = frozenset((*RANK_NAMES, *SUITS, *COLORS, *PARITIES, *VERDICTS, "face", "prime"))
 TALLIES = ("count", "sum", "highest", "lowest", "max", "min", "majority", "any", "all")
 TALLIES += ("run", "latest")
-FUNCTIONS = ("abs", "next", *TALLIES)
+FUNCTIONS = ("abs", "gcd", "next", *TALLIES)
 KEYWORDS = ("if", "then", "else", "unless", "and", "or", "xor", "not", "is", "in", "mod", "div")
 KEYWORDS += ("let", "repeats")
 
