@@ -2,5 +2,6 @@
 
 Start with `lesson/room.py`: a room is the sum of its events. `exercises/` has what a class can
 play in it, `web/` the server and its pages, and `paper/` the sheets. The files here serve them all:
-pupils' names, the menus' sentences, checks of a written rule, puzzles and the debrief.
+pupils' names, the menus' sentences, checks of a written rule, puzzles and the debrief. `drafts.py`
+and `examples.py` are behind the page for authors.
 """

@@ -1,5 +1,6 @@
 """What the classroom says of a rule that someone has written. This runs in a worker."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 from random import Random
@@ -10,16 +11,18 @@ from ..grammar.analysis.check import sample_layout
 from ..grammar.analysis.generate import fingerprint
 from ..grammar.analysis.reads import hint_for
 from ..grammar.analysis.survey import QUICK_BUDGET, survey
-from ..grammar.cards import DECK, labels
+from ..grammar.cards import DECK, Card, labels
 from ..grammar.constraints import Constraint
 from ..grammar.core.meters import metered
 from ..grammar.events import NoPlay
+from ..grammar.interpreting import interpretation_of
 from ..grammar.language.english import english
 from ..grammar.language.header import LEVELS
 from ..grammar.layout import Layout
-from ..grammar.library import entered_rule, list_rules, load_rule
-from ..grammar.library.headers import library_description
-from ..grammar.rule import Rule
+from ..grammar.library import list_rules, load_rule
+from ..grammar.library.headers import library_description, with_true_header
+from ..grammar.readings import differences, example_of
+from ..grammar.rule import Rule, parse_rule
 from ..oracle.dealer import warning_for
 from ..support.errors import EleusisError
 
@@ -37,25 +40,56 @@ def with_hint(rule: Rule) -> Rule:
     return rule if rule.header.hint else Rule(rule.tree, replace(rule.header, hint=hint_for(rule)))
 
 
-def _read(text: str) -> Rule:
+def exact_rule(text: str) -> Rule:
+    """Never from English, which has to be confirmed: see `review_english`."""
     with metered(MOST_STEPS, _TOO_LARGE):
-        rule = entered_rule(text)
+        rule = parse_rule(text)
     if rule.machine.size > MOST_PARTS:
         raise EleusisError(_TOO_LARGE)
     return rule
 
 
+def review_english(review: Callable[[str], dict[str, Any]], text: str) -> dict[str, Any]:
+    """The `readings` for the writer to confirm or pick from and, if there is one, its review."""
+    readings, in_english = interpretation_of(text)
+    if not in_english:
+        return review(text)
+    offered = [
+        {"rule": _with_any_header(rule), "english": english(rule.tree)}
+        | {"trials": [_trial(*trial) for trial in trials]}
+        for rule, trials in differences(readings).items()
+    ]
+    return {"readings": offered} | (review(offered[0]["rule"]) if len(offered) == 1 else {})
+
+
+def _with_any_header(rule: Rule) -> str:
+    return rule.file_text() if any(vars(rule.header).values()) else str(rule)
+
+
+def _trial(layout: Layout, card: Card, fits: bool) -> dict[str, Any]:
+    return {"layout": str(layout), "card": str(card), "fits": fits}
+
+
+def _reading(rule: Rule) -> dict[str, Any]:
+    """How a text was read. It is made from that rule alone, so it can tell nothing of a secret."""
+    layout, fits, refused = example_of(rule)
+    example = [_trial(layout, card, card == fits) for card in (fits, refused) if card]
+    return {"english": english(rule.tree), "example": example, "cautions": cautions(rule)}
+
+
 def review_secret(text: str) -> dict[str, Any]:
-    secret = _read(text)
+    secret = with_true_header(exact_rule(text))
+    return {"rule": with_hint(secret).file_text()} | as_a_secret(secret)
+
+
+def as_a_secret(secret: Rule) -> dict[str, Any]:
+    """Its reading, and how it would play."""
     warning = warning_for(secret)
     found = survey(secret, QUICK_BUDGET)
     if found.fewest == len(DECK):
         warning = "This rule refuses no card, so there is nothing to discover."
-    return {
-        "rule": with_hint(secret).file_text(),
-        "english": english(secret.tree),
+    return _reading(secret) | {
         "warning": warning,
-        "cautions": cautions(secret),
         "dead_end": bool(found.dead_end),
         "fewest": found.fewest,
         "sample": str(sample_layout(secret, Random(0))),
@@ -63,9 +97,9 @@ def review_secret(text: str) -> dict[str, Any]:
 
 
 def review_idea(text: str, layout: Layout) -> dict[str, Any]:
-    idea = _read(text)
+    idea = exact_rule(text)
     against = next(iter(idea.contradictions(layout)), None)
-    said = {"rule": str(idea), "english": english(idea.tree), "cautions": cautions(idea)}
+    said = {"rule": str(idea)} | _reading(idea)
     return said | objection(against) | {"size": idea.machine.size + idea.compiled.steps}
 
 

@@ -50,6 +50,7 @@ def serve(
         print(f"Teacher's page (keep it private): {link}")
         for address, name in network.addresses().items():
             say(f"Pupils, and solo practice: {address} ({name})")
+        say(f"Write and try out a rule: {school.address if public_url else network.local}author")
         say(f"Classes are kept in {school.store.path}. Ctrl-C stops the server.")
         sys.stdout.flush()
         # With no display, Linux would start a text browser over these lines.

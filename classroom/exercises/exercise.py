@@ -24,6 +24,7 @@ class Note:
 
     words: str
     rule: Rule | None
+    typed: str = field(default="", compare=False)  # the pupil's own English, if the rule came so
     _checked: tuple[Layout | None, Constraint | None] = field(default=(None, None), compare=False)
 
     def against(self, layout: Layout) -> Constraint | None:

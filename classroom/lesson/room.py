@@ -115,7 +115,8 @@ def _undo(room: Room, event: Json) -> None:
 
 
 def _note(room: Room, event: Json) -> bool:
-    note = Note(event["words"], parse_rule(event["rule"]) if event["rule"] else None)
+    rule = parse_rule(event["rule"]) if event["rule"] else None
+    note = Note(event["words"], rule, event.get("typed", ""))
     notes = room.exercise.notes[event["pupil"]]
     notes[:] = [*(other for other in notes if other != note), note]
     return True  # a notebook is unseen

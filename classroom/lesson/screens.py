@@ -3,11 +3,14 @@ get the secret."""
 
 from collections import Counter
 from collections.abc import Container, Iterable
+from functools import lru_cache
 
+from ...grammar.language.english import english
+from ...grammar.language.parser import parse
 from ...grammar.rule import Rule
 from ...oracle.views import decisions
 from ..exercises.exercise import Exercise
-from ..exercises.table import Json, Standing, Table
+from ..exercises.table import IN_WORDS, Json, Standing, Table
 from ..pupils import TEACHER
 from ..reviews import objection, stated
 from .room import Room
@@ -64,10 +67,17 @@ def _decision(table: Table) -> Json | None:
     return sent
 
 
+@lru_cache(maxsize=4096)
+def _in_english(guess: str) -> str:
+    return guess.removeprefix(IN_WORDS) if guess.startswith(IN_WORDS) else english(parse(guess))
+
+
 def _table(room: Room, table: Table, pupil: int | None) -> Json:
     now = room.exercise
     knows = now.over or (pupil is not None and pupil == table.dealer)
-    return table.seen_by(pupil, room.shown_names) | {
+    seen = table.seen_by(pupil, room.shown_names)
+    return seen | {
+        "wrong_guesses": list(map(_in_english, (seen["view"] or {}).get("wrong_guesses", ()))),
         "decision": _decision(table),
         "number": now.tables.index(table),
         "finished": not table.waiting(),
@@ -109,7 +119,7 @@ def _seat(room: Room, table: Table, pupil: int) -> Json:
         "guesses": [right for _, right in table.guesses[pupil]],
         "last_test": table.tests[pupil][-1] if table.tests[pupil] else None,
         "notes": [
-            {"words": note.words, "rule": note.rule and str(note.rule)}
+            {"words": note.words, "rule": note.rule and str(note.rule), "typed": note.typed}
             | objection(note.against(table.layout))
             for note in now.notes[pupil]
         ],
@@ -195,4 +205,5 @@ def _progress(now: Exercise, pupil: int) -> Json:
         "found": found,
         "stuck": "" if found or now.over else ", ".join(sign for sign in signs if signs[sign]),
         "note": notes[-1].words if notes else "",
+        "typed": notes[-1].typed if notes else "",
     }

@@ -18,7 +18,7 @@ from ..sentences import is_simple
 def start_event(plan: Plan, pupils: Pupils, used: Sequence[Rule], seed: int) -> Json:
     """`used` are the secrets that this class has had."""
     game, options = EXERCISES[plan.kind].game_for(plan)
-    rule = review_secret(plan.rule.strip() or _drawn(plan, game, used, seed))["rule"]
+    rule = review_secret(plan.rule if plan.rule.strip() else _drawn(plan, game, used, seed))["rule"]
     start: Json = {"kind": plan.kind, "game": game, "options": options, "top": plan.top}
     exercise = EXERCISES[plan.kind](start | {"rule": rule, "tables": []})
     tables = exercise.seating(plan, pupils, derived_seed(seed, "seats"))

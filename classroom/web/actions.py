@@ -6,11 +6,13 @@ The tables at the end list what each role may do.
 import secrets
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from pydantic import BaseModel, Field
 
 from ...grammar.cards import Card
-from ...grammar.rule import parse_rule
+from ...grammar.errors import RuleError
+from ...grammar.rule import Rule, parse_rule
 from ...inducer.registry import LEARNERS
 from ...oracle.moves import Move
 from ...support.errors import EleusisError, unknown
@@ -18,7 +20,7 @@ from ..exercises import EXERCISES
 from ..exercises.plan import LONGEST_SECRET, Plan
 from ..exercises.table import IN_WORDS, Json, Table
 from ..lesson.start import start_event
-from ..pupils import TEACHER, clean_text, free_name
+from ..pupils import TEACHER, Pupils, clean_text, free_name
 from ..reviews import review_idea, review_secret
 from .guard import Refusal
 from .live import RELEASED, LiveRoom, Viewer
@@ -35,6 +37,7 @@ class Action(BaseModel):
     number: int | None = None  # of the round that the screen showed
     pupil: int = TEACHER
     text: str = Field(default="", max_length=LONGEST_SECRET)
+    typed: str = Field(default="", max_length=LONGEST_IDEA)  # the English of a confirmed note
     move: Json = {}
     expects: bool | None = None
     words: bool = False
@@ -60,6 +63,15 @@ async def perform(live: LiveRoom, viewer: Viewer, action: Action) -> Json:
     if action.do not in allowed:
         raise Refusal(403, "that is not something that you can do")
     return await allowed[action.do](Request(live, pupil, action)) or {}
+
+
+def _confirmed(review: Json) -> Json:
+    """Only a rule counts, never English: whoever wrote that must first see how it was read."""
+    if "readings" in review:
+        raise EleusisError(
+            "English counts once you confirm it: send the rule of one of its readings"
+        )
+    return review
 
 
 class Request:
@@ -103,7 +115,7 @@ class Request:
     # A pupil's actions.
 
     async def check(self, text: str) -> Json:
-        """An idea in English, and the card on the table that contradicts it, if any."""
+        """How an idea was read, and the card on the table that contradicts it, if any."""
         table = self.live.room.exercise.table_of(self.pupil)
         if not table or len(text) > LONGEST_IDEA:
             raise EleusisError(f"write at most {LONGEST_IDEA} letters, once you are at a table")
@@ -112,16 +124,17 @@ class Request:
                 raise EleusisError("write your idea first")
             return {"english": clean_text(text), "rule": None}
         with self._one_at_a_time():
-            return await self.live.queues.run("quick", review_idea, text, table.layout)
+            return await self.live.queues.review(partial(review_idea, layout=table.layout), text)
 
     async def note(self) -> None:
-        idea = await self.check(self.action.text)
+        idea = _confirmed(await self.check(self.action.text))
         now = self.live.room.exercise
         if now.over or len(now.notes[self.pupil]) >= MOST_NOTES:
             raise EleusisError("the round is over" if now.over else "your notebook is full")
         if self.live.room.practice and idea.get("size", 0) > LARGEST_PRACTICE_NOTE:
             raise EleusisError("this rule is too large for the notebook, but you may guess it")
-        self._commit("note", words=idea["english"], rule=idea["rule"])
+        typed = clean_text(self.action.typed)
+        self._commit("note", words=idea["english"], rule=idea["rule"], typed=typed)
 
     async def move(self) -> None:
         table = self._check_turn()
@@ -133,7 +146,7 @@ class Request:
             return
         if not table.allows(self.pupil, move) or len(table.guesses[self.pupil]) >= MOST_GUESSES:
             raise EleusisError("you cannot make that guess now")
-        idea = await self.check(move.guessed)
+        idea = _confirmed(await self.check(move.guessed))
         move = move.without_guess().with_guess(idea["rule"] or IN_WORDS + idea["english"])
         if idea["rule"]:
             with self._one_at_a_time():
@@ -148,7 +161,7 @@ class Request:
     async def review(self) -> Json:
         """For a dealer, while they write."""
         with self._one_at_a_time():
-            return await self.live.queues.run("quick", review_secret, self.action.text)
+            return await self.live.queues.review(review_secret, self.action.text)
 
     async def deal(self) -> None:
         """The text is a dealer's rule or, with real cards, the starter."""
@@ -157,7 +170,7 @@ class Request:
         if now.real_cards:
             secret, starter = now.secret, Card.parse(self.action.text)
         elif now.deals_cards:
-            review = await self.review()
+            review = _confirmed(await self.review())
             if review["warning"]:
                 raise EleusisError(review["warning"])
             secret, starter = parse_rule(review["rule"]), None
@@ -188,12 +201,19 @@ class Request:
             pupils = room.present
             used = [past.secret for past in room.exercises]
             with self._one_at_a_time():
-                seed = secrets.randbits(64)
-                event = await self.live.queues.run("quick", start_event, plan, pupils, used, seed)
+                event = await self._start_event(plan, pupils, used)
             if pupils.keys() == room.present.keys():  # or someone joined meanwhile
                 self._check_round()
                 self._commit(**event)
                 return
+
+    async def _start_event(self, plan: Plan, pupils: Pupils, used: list[Rule]) -> Json:
+        queues = self.live.queues
+        try:
+            return await queues.run("quick", start_event, plan, pupils, used, secrets.randbits(64))
+        except RuleError:  # if it is English, say so
+            _confirmed(await queues.review(review_secret, plan.rule))
+            raise
 
     async def start_practice(self) -> None:
         plan = self.action.plan

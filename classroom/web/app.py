@@ -12,12 +12,14 @@ from ...grammar import art
 from ...inducer.registry import LEARNERS
 from ...support import pages
 from ...support.errors import EleusisError
+from ..examples import EXAMPLES
 from ..exercises.table import Json
 from ..lesson.exports import records_json, results_csv
 from ..lesson.store import StoreError
 from ..reviews import library
-from ..sentences import CONDITIONS, TESTS
+from ..sentences import CONDITIONS, JOINTS, TESTS
 from .actions import Action, perform
+from .authors import Draft
 from .guard import RateLimit, Refusal, hashed, read_body
 from .live import LiveRoom, Viewer
 from .school import School
@@ -28,6 +30,7 @@ _HEADERS = {
     "Referrer-Policy": "no-referrer",
     "Cache-Control": "no-cache",
 }
+_STREAM_HEADERS = _HEADERS | {"X-Accel-Buffering": "no"}  # or a proxy would hold the events back
 _TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript"}
 SHORTEST_TOKEN = 20
 
@@ -59,6 +62,7 @@ def make_app(school: School) -> FastAPI:
     # counted by address never stands between a pupil and a room.
     members, teachers = RateLimit(burst=60, rate=15), RateLimit(burst=600, rate=100)
     strangers, practisers = RateLimit(burst=60, rate=1), RateLimit(burst=100, rate=0.2)
+    authors, challengers = RateLimit(burst=300, rate=30), RateLimit(burst=30, rate=0.2)
 
     @app.exception_handler(EleusisError)
     async def refuse(request: Request, error: EleusisError) -> Response:
@@ -94,6 +98,11 @@ def make_app(school: School) -> FastAPI:
             raise Refusal(401, f"send a random token of {SHORTEST_TOKEN} or more letters")
         return hashed(_token(request))
 
+    async def draft_in(request: Request, limit: RateLimit = authors) -> Draft:
+        new_token(request)  # which a page of another site cannot make a browser send
+        limit.spend(_address(request))
+        return await read_body(request, Draft)
+
     @app.get("/")
     async def front(request: Request) -> Response:
         if school.network.note_visit(_address(request)):
@@ -108,13 +117,38 @@ def make_app(school: School) -> FastAPI:
     async def projector() -> Response:
         return _asset("projector.html")
 
+    @app.get("/author")
+    async def author() -> Response:
+        return _asset("author.html")
+
     @app.get("/static/{name}")
     async def static(name: str) -> Response:
         return _asset(name)
 
     @app.get("/api/menus")
     async def menus() -> Json:
-        return {"tests": TESTS, "conditions": CONDITIONS}
+        return {"tests": TESTS, "conditions": CONDITIONS, "joints": JOINTS}
+
+    @app.get("/api/author/examples")
+    async def examples() -> Json:
+        return EXAMPLES
+
+    @app.post("/api/author/review")
+    async def review_draft(request: Request) -> Json:
+        return await school.authors.review(await draft_in(request))
+
+    @app.post("/api/author/try")
+    async def try_cards(request: Request) -> Json:
+        return await school.authors.try_cards(await draft_in(request))
+
+    @app.post("/api/author/file")
+    async def rule_file(request: Request) -> Json:
+        return await school.authors.rule_file(await draft_in(request))
+
+    @app.post("/api/author/find")
+    async def find(request: Request) -> Response:
+        turns = school.authors.game(await draft_in(request, challengers))
+        return StreamingResponse(turns, headers=_STREAM_HEADERS, media_type="application/x-ndjson")
 
     @app.get("/api/desk", dependencies=private)
     async def desk() -> Json:
@@ -160,8 +194,7 @@ def make_app(school: School) -> FastAPI:
     @app.get("/api/rooms/{code}/events")
     async def events(request: Request, code: str) -> Response:
         stream = school.stream(*enter(request, code), _token(request))
-        headers = _HEADERS | {"X-Accel-Buffering": "no"}  # or a proxy would hold the events back
-        return StreamingResponse(stream, headers=headers, media_type="text/event-stream")
+        return StreamingResponse(stream, headers=_STREAM_HEADERS, media_type="text/event-stream")
 
     @app.post("/api/rooms/{code}/act")
     async def act(request: Request, code: str) -> Response:

@@ -4,11 +4,12 @@ import asyncio
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import psutil
 
 from ...grammar.analysis.explore import BUDGET
+from ...grammar.errors import RuleError
 from ...grammar.layout import Layout
 from ...grammar.rule import Rule
 from ...inducer.registry import make_player
@@ -16,6 +17,7 @@ from ...oracle.moves import Move
 from ...oracle.oracle import Judgement, Oracle
 from ...oracle.views import View
 from ...support.workers import Workers
+from ..reviews import review_english
 
 _FIRST_BUDGET = 50_000
 _NICENESS = 10  # Windows has classes of priority instead
@@ -46,7 +48,8 @@ class WorkQueues:
     """
 
     def __init__(self, practice: bool = False) -> None:
-        sizes = {"quick": 1 if practice else 2, "proofs": 1, "rivals": 1, "library": 1}
+        sizes = {"quick": 1 if practice else 2}
+        sizes |= dict.fromkeys(("english", "proofs", "rivals", "library"), 1)
         self._workers = {name: Workers(size) for name, size in sizes.items()}
         self._practice = practice
 
@@ -54,6 +57,13 @@ class WorkQueues:
         if self._practice:
             work = partial(_giving_way, work)
         return await asyncio.wrap_future(self._workers[queue].submit(work, *arguments))
+
+    async def review(self, review: Callable[[str], dict[str, Any]], text: str) -> dict[str, Any]:
+        """English is slower to read, so it has a queue in which no guess or round waits."""
+        try:
+            return await self.run("quick", review, text)
+        except RuleError:
+            return await self.run("english", review_english, review, text)
 
     async def judge(self, secret: Rule, guess: str, layout: Layout) -> Judgement:
         """Only a guess that a short search leaves open joins the queue of long proofs."""

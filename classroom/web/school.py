@@ -15,6 +15,7 @@ from ...support.errors import EleusisError
 from ..exercises.table import Json
 from ..lesson.screens import projector_screen, pupil_screen, teacher_screen
 from ..lesson.store import Store
+from .authors import Authors
 from .guard import Refusal, hashed
 from .live import LiveRoom, Viewer
 from .network import Network
@@ -35,6 +36,7 @@ class School:
     def __init__(self, store: Store, network: Network) -> None:
         self.store, self.network = store, network
         self.queues, self._practice_queues = WorkQueues(), WorkQueues(practice=True)
+        self.authors = Authors()
         self._open: dict[str, LiveRoom] = {}
         self.choose_address(store.setting("address"))
 
@@ -128,6 +130,7 @@ class School:
             live.wake(())
 
     def hang_up(self) -> None:
+        self.authors.hang_up()
         for live in self._open.values():
             live.close()
 
@@ -135,3 +138,4 @@ class School:
         """Stops the workers."""
         self.queues.close()
         self._practice_queues.close()
+        self.authors.queues.close()

@@ -8,7 +8,7 @@ from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from ..cards import ALL, DECK, RANKS, SUITS, SYMBOLS, Card, Mask
+from ..cards import DECK, RANKS, SUITS, SYMBOLS
 from ..compiled_rule import CompiledRule
 from .explore import BUDGET
 from .survey import survey
@@ -20,8 +20,7 @@ _SHADES = {"never": "#ffffff", "sometimes": "#8fc7a6", "always": "#14532d", "nev
 
 def plot(rule: CompiledRule, file_format: str) -> bytes:
     found = survey(rule, BUDGET)
-    rows = zip(found.may_follow, found.must_follow, strict=True)
-    grid = np.array([[_shade(may, must, card) for card in DECK] for may, must in rows])
+    grid = np.array(found.follows)
     figure = Figure(figsize=(7.4, 8), layout="constrained")
     axes = figure.subplots()
     axes.imshow(grid, cmap=ListedColormap(list(_SHADES.values())), vmin=0, vmax=3)
@@ -51,10 +50,3 @@ def plot(rule: CompiledRule, file_format: str) -> bytes:
     picture = BytesIO()
     figure.savefig(picture, format=file_format, dpi=110)
     return picture.getvalue()
-
-
-def _shade(may: Mask, must: Mask, card: Card) -> int:
-    """A place in `_SHADES`. A card that always may follow is in both masks."""
-    if (may, must) == (0, ALL):
-        return 3
-    return (may >> card.index & 1) + (must >> card.index & 1)

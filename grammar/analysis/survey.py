@@ -47,6 +47,16 @@ class Survey:
         return self.fewest >= FAIR
 
     @property
+    def follows(self) -> list[list[int]]:
+        """For each last card and each next: 0 never, 1 sometimes, 2 always, 3 it is never last."""
+        return [
+            [3] * len(DECK)
+            if (may, must) == (0, ALL)
+            else [(may >> card.index & 1) + (must >> card.index & 1) for card in DECK]
+            for may, must in zip(self.may_follow, self.must_follow, strict=True)
+        ]
+
+    @property
     def mark(self) -> str:
         """In a word or two, what a dealer should know."""
         if not self.starters:

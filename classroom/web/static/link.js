@@ -38,11 +38,12 @@ async function request(path, body, method = body ? "POST" : "GET") {
 }
 const call = async (...what) => (await request(...what)).json();
 
-// Actions go one at a time, in order.
-let queue = Promise.resolve();
+// Actions go one at a time, in order. But a preview may be slow, so only what holds a rule waits for it.
+const queues = { actions: null, previews: null };
 function ask(action) {
-  const answer = queue.then(() => call(`rooms/${link.code}/act`, { id: randomText(), ...action }));
-  queue = answer.catch(() => {});
+  const holdsRule = action.text || action.plan || action.move?.rule || action.move?.guess;
+  const answer = Promise.all([queues.actions, holdsRule && queues.previews]).then(() => call(`rooms/${link.code}/act`, { id: randomText(), ...action }));
+  queues[["check", "review"].includes(action.do) ? "previews" : "actions"] = answer.catch(() => {});
   return answer;
 }
 

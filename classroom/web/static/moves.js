@@ -49,7 +49,7 @@ function drawHand(table, me, own, send, redraw) {
     h(".pair", [["✓ I expect it fits", "yes", true], ["✗ I expect a refusal", "no", false]].map(([text, kind, expects]) =>
       button(text, play(expects), kind, { disabled: !me.to_move || !picked }))),
     showHand && button("No play: none of my cards fits", () => send(showHand), "wide"),
-    own.guess && h("p.warning", "With this card you guess: ", h("code", own.guess.text), " ", button("Take it back", () => { own.guess = null; redraw(); })),
+    own.guess && h("p.warning", "With this card you guess: ", h("b", own.guess.english), " ", button("Take it back", () => { own.guess = null; redraw(); })),
     expected !== null && h("p.note", expected === fitted ? "Your last card went as you expected." : "Your last card surprised you. What does that rule out?"),
     decision.kind === "test" && h("p.note", `Turn ${view.turn} of ${view.turns}. A right guess now scores ${view.worth}; a wrong one costs ${view.penalty}.`),
   ];

@@ -30,8 +30,14 @@ function planner() {
     referee: [field("Game", inputs.real), field("Who taps the cards", inputs.referee), ...people],
   };
   let kind = "delfy", screen, listed;
-  const box = secretBox(["typed", "menus"], () => {}), shelf = menu([["", "Loading the library…"]], { onchange: () => shelf.value && box.write(shelf.value) });
-  const [kinds, options, editor] = [h(".kinds"), h(".fields"), h("div", field("Start from a fair rule of the library", shelf), box.element)];
+  const box = secretBox(["typed", "menus"], allowStart), shelf = menu([["", "Loading the library…"]], { onchange: () => shelf.value && box.write(shelf.value) });
+  const tools = h(".row", fileOpener(box.write), h("a", { href: "author", target: "_blank" }, "Try a rule out on the authors' page"));
+  const [kinds, options, editor] = [h(".kinds"), h(".fields"), h("div", field("Start from a fair rule of the library", shelf), box.element, tools)];
+  const starter = button("Start the round", start, "main.wide");
+
+  function allowStart() {
+    starter.disabled = !editor.hidden && !box.ready();
+  }
 
   function arrange() {
     fill(kinds, kind, () => Object.entries(KINDS).map(([name, [title, about]]) =>
@@ -39,6 +45,7 @@ function planner() {
     fill(options, kind, () => [field("Secret rule", inputs.level), fields[kind]]);
     for (const one of people) one.hidden = inputs.real.value === "solo";
     editor.hidden = inputs.level.value !== "own";
+    allowStart();
     if (editor.hidden || listed) return;
     listed = call("library").then((rules) => shelf.replaceChildren(h("option", { value: "" }, "choose…"), ...rules.map(({ title, text }) => h("option", { value: text }, title))));
   }
@@ -47,9 +54,8 @@ function planner() {
 
   async function start() {
     const own = inputs.level.value === "own", value = (name) => inputs[name].value;
-    if (own && !box.text()) return trouble("write a rule, or let one be drawn");
     const plan = {
-      kind, game: value(kind === "referee" ? "real" : "game"), level: own ? "easy" : value("level"), rule: own ? box.text() : "",
+      kind, game: value(kind === "referee" ? "real" : "game"), level: own ? "easy" : value("level"), rule: own ? box.rule() : "",
       ledger: !!value("ledger"), pupils_deal: !!value("pupils_deal"), dealer: value("dealer"), players: value("players").split(/[,;]/),
       ...Object.fromEntries(["cards", "top", "size", "referee"].map((name) => [name, Number(value(name))])),
     };
@@ -65,5 +71,5 @@ function planner() {
     const phones = screen.pupils.filter((one) => one.device === "phone").map(({ pupil, name }) => [pupil, name]), chosen = inputs.referee.value;
     fill(inputs.referee, phones, () => [[0, "I do"], ...phones].map(([value, name]) => h("option", { value, selected: `${value}` === chosen }, name)));
   }
-  return { element: h("section.panel", h("h2", "Next round"), kinds, options, editor, button("Start the round", start, "main.wide")), draw };
+  return { element: h("section.panel", h("h2", "Next round"), kinds, options, editor, starter), draw };
 }

@@ -40,7 +40,8 @@ function frontPage(wanted = "") {
     h(".felt.welcome", drawLayout(readLayout("5H 6C [KS] 9D [4H 2D] QS 2H"), { latest: false })),
     h("p.big", "A secret rule says which card may come next. Find it by experiment."),
     h("form.panel", { onsubmit: trying(join) }, h("h2", "Join your class"), field("Room code", code), field("Your name, or your team's", name), h("button.main.wide", "Join")),
-    h("section.panel", h("h2", "Play alone"), field("Level", level), h(".pair", button("Solo practice", practise("solo"), "main"), button("A puzzle", practise("puzzle")))));
+    h("section.panel", h("h2", "Play alone"), field("Level", level), h(".pair", button("Solo practice", practise("solo"), "main"), button("A puzzle", practise("puzzle")))),
+    h("section.panel", h("h2", "Make up a rule"), h("p", "Write a secret rule of your own, try it out and save it."), h(".pair", h("a.button", { href: "author" }, "Write a rule"))));
   if (wanted) name.focus();
 }
 
@@ -96,12 +97,12 @@ function roundPage(first) {
   scrollTo(0, 0);
 
   function drawButtons({ round, table, me }) {
-    const idle = !box.text() || !!box.found?.error;
-    if (dealing) return button("Deal this rule", () => act({ do: "deal", turn: me.turn, text: box.text() }), "main", { disabled: idle || !!box.found?.warning });
+    const idle = !box.ready();
+    if (dealing) return button("Deal this rule", () => act({ do: "deal", turn: me.turn, text: box.rule() }), "main", { disabled: idle || !!box.found?.warning });
     // A table that has finished has no decision, and its button keeps its label.
     const withCard = table.decision ? table.decision.kind === "test" : !!table.view?.turns;
     const guess = async () => {
-      if (withCard) own.guess = box.stated();
+      if (withCard) own.guess = { ...box.stated(), english: box.english() };
       else await act({ do: "move", turn: me.turn, ...guessOf(box.stated()) });
       redraw();
       top.scrollIntoView({ block: "start" });
@@ -112,11 +113,11 @@ function roundPage(first) {
   }
 
   function drawNotes({ table, me }) {
-    const page = (note) => h(note.objection ? "li.refuted" : "li", h("span", note.words),
+    const page = (note) => h(note.objection ? "li.refuted" : "li", h("span", note.words), note.typed && h("small.idea", `You typed “${note.typed}”`),
       note.objection ? h("small.no", `✗ ${note.objection}`) : note.rule && [h("small.yes", "✓ Still fits. "), button("Use", () => box.write(note.rule), "small")]);
-    const wrong = table.view?.wrong_guesses || [];
+    const wrong = table.wrong_guesses;
     return [me.notes.length > 0 && [h("h3", "Your notebook"), h("ul.notes", me.notes.map(page).reverse())],
-      wrong.length > 0 && [h("h3", "Wrong guesses"), h("ul.notes", wrong.map((text) => h("li", h("code", text))))]];
+      wrong.length > 0 && [h("h3", "Wrong guesses"), h("ul.notes", wrong.map((text) => h("li", text)))]];
   }
 
   function draw(latest) {
@@ -134,7 +135,7 @@ function roundPage(first) {
     else fill(moves, [round, table, { ...me, notes: 0 }, own.card, own.guess], () => !over && drawMoves(screen, own, redraw));
     fill(seats, [over, view], () => !over && drawSeats(table));
     writing.hidden = over || (dealing ? !!view : !view || me.guesses.includes(true) || (pad && me.to_move));
-    fill(buttons, [me.turn, me.to_move, me.appealed, round.paused, view?.may_guess, box.way, !box.text(), box.found], () => drawButtons(screen));
+    fill(buttons, [me.turn, me.to_move, me.appealed, round.paused, view?.may_guess, box.way, box.ready(), box.found], () => drawButtons(screen));
     fill(notes, [me.notes, view?.wrong_guesses], () => drawNotes(screen));
     fill(scores, [screen.scores, screen.match], () => !screen.practice && [drawScores(round.scores_title, screen.scores, true), drawScores("Match", screen.match)]);
     fill(foot, [over, table.hint], () => screen.practice && practiceButtons(screen));

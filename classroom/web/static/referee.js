@@ -2,7 +2,8 @@
 "use strict";
 
 function refereePad() {
-  const moves = h("fieldset"), guessing = h("div"), box = ideaBox(() => {});
+  const moves = h("fieldset"), guessing = h("div"), box = ideaBox(() => { judge.disabled = !box.ready(); });
+  const judge = button("Judge this guess", () => send({ do: "move", ...guessOf(box.stated()) }), "main.wide");
   let screen, sent, picked = [], showing = false;
   const send = async (action) => {
     sent = screen.me.turn;
@@ -12,7 +13,7 @@ function refereePad() {
     draw(screen);
   };
   const move = (made) => send({ do: "move", move: made, tap: true });
-  guessing.append(box.element, button("Judge this guess", () => send({ do: "move", ...guessOf(box.stated()) }), "main.wide"));
+  guessing.append(box.element, judge);
 
   function tap(card) {
     const { view, decision } = screen.table;

@@ -77,7 +77,7 @@ function drawPupil(one, { round }, secrets) {
     one.device === "phone" && ["Move to another device", () => order("release").then(() => trouble(`${name} can now join again under that name.`))],
     ["Remove", () => confirm(`Remove ${name}?`) && order("remove")],
   ], `Actions for ${name}`);
-  return h("tr", h("th.text", { scope: "row" }, name, round?.in_groups && one.table >= 0 && h("small", ` table ${one.table + 1}`), secrets && one.note && h("small.idea", one.note)),
+  return h("tr", h("th.text", { scope: "row" }, name, round?.in_groups && one.table >= 0 && h("small", ` table ${one.table + 1}`), secrets && one.note && h("small.idea", one.note, one.typed && ` (Typed as “${one.typed}”)`)),
     h("td.text", h("span", { "data-pupil": pupil })), h("td", `${one.total}`), h("td", more));
 }
 

@@ -1,91 +1,166 @@
-// Stating a rule: tapped together from menus, typed, or in plain words.
+// Stating a rule: tapped together from menus, typed, or in plain words that only a person reads.
 "use strict";
 
 const WAYS = { menus: "Menus", typed: "Type it", words: "In words" };
 let menus;
 
-// `probe` checks the rule as it is written; `show` draws what it found.
+function sentenceMenus(onchange) {
+  const element = h(".sentence"), made = { element, text: () => "" };
+  const selects = () => [...element.querySelectorAll("select")];
+  const loading = (menus ||= call("menus")).then(({ tests, conditions, joints }) => {
+    const options = (phrases) => phrases.map(([words, text]) => h("option", { value: text }, words));
+    const test = (label) => h("select", { "aria-label": label }, h("option", { value: "" }, "choose…"),
+      Object.entries(tests).map(([group, phrases]) => h("optgroup", { label: group }, options(phrases))));
+    const first = test("The card must be"), second = test("The second part");
+    const joint = h("select", { "aria-label": "Add a part" }, options([["(that is all)", ""], ...joints, ["if", "if"]]));
+    const condition = h("select", { "aria-label": "The condition" }, options(conditions)), otherwise = h("span", "otherwise");
+    element.append(h("span", "The card must be"), first, joint, condition, otherwise, second);
+    const arrange = () => {
+      condition.hidden = otherwise.hidden = joint.value !== "if";
+      second.hidden = !joint.value;
+    };
+    arrange();
+    element.onchange = () => { arrange(); onchange(); };
+    made.text = () => (!first.value || (joint.value && !second.value) ? ""
+      : joint.value === "if" ? `if ${condition.value} then ${first.value} else ${second.value}`
+        : joint.value ? `(${first.value}) ${joint.value} (${second.value})` : first.value);
+    return arrange;
+  });
+  made.picks = () => selects().map((select) => select.selectedIndex);
+  made.set = async (picks) => {
+    const arrange = await loading;
+    selects().forEach((select, n) => { select.selectedIndex = picks[n] || 0; });
+    arrange();
+  };
+  return made;
+}
+
+// `probe` reviews a text as it is written, and `show` draws what it found beyond the reading.
+// English comes back with its `readings`, and counts only once the writer has chosen one.
 function ruleBox({ ways, probe, show, onchange = () => {}, longest = 500 }) {
-  const box = { way: ways[0], found: null, checks: 0 };
+  const box = { way: ways[0], found: null };
   const tabs = h(".tabs", { role: "group", "aria-label": "How to state the rule" });
   const verdict = h(".verdict", { "aria-live": "polite" });
+  const sentence = sentenceMenus(() => changed());
+  const typed = h("textarea", { rows: 3, "aria-label": "The rule", placeholder: "a different colour from the last card", autocapitalize: "off", autocorrect: "off", spellcheck: "false" });
+  const words = h("textarea", { rows: 2, maxlength: longest, "aria-label": "The rule in your own words", placeholder: "I think that…" });
   const areas = {
-    menus: h(".sentence"),
-    typed: h("textarea", { rows: 3, maxlength: longest, "aria-label": "The rule", placeholder: "card.color != last.color", autocapitalize: "off", autocorrect: "off", spellcheck: "false" }),
-    words: h("textarea", { rows: 2, maxlength: longest, "aria-label": "The rule in your own words", placeholder: "I think that…" }),
+    menus: sentence.element,
+    typed: h("div", typed, h("p.note", "In English, in the rule language or in Python.")),
+    words: h("div", words, h("p.note", "The computer does not read these words. Only a teacher can judge them.")),
   };
-  let sentence = () => "", timer;
-  box.text = () => (box.way === "menus" ? sentence() : areas[box.way].value.trim());
-  box.stated = () => ({ text: box.text(), words: box.way === "words" });
+  let readings = null, chosen = null;
+  let edits = 0, unread = false, busy = false, wanted = false, checking = false, timer;
 
+  // Python's first line may be indented, so only the end is trimmed.
+  box.text = () => (box.way === "menus" ? sentence.text() : { typed, words }[box.way].value.trimEnd());
+  const meant = () => (!readings ? box.text() : chosen || (readings.length === 1 ? readings[0].rule : ""));
+  // The rule whose reading is on show, confirmed or not.
+  box.rule = () => (!busy && box.found?.english ? meant() : "");
+  box.busy = () => busy;
+  box.ready = () => (box.way === "words" ? !!box.text() : !!box.rule() && (!readings || !!chosen));
+  box.stated = () => (box.way === "words" ? { text: box.text(), words: true } : { text: box.rule(), words: false, typed: readings ? box.text() : "" });
+  box.english = () => box.found?.english || box.text();
+
+  // With a `maxlength`, the browser would cut a pasted rule short, and so might change its meaning.
+  const review = (text) => (text.length > longest ? { error: `This rule is too long: it has ${text.length} letters, and the most is ${longest}.` }
+    : probe(text).catch(({ message, status }) => ({ error: message, status })));
+
+  // One request at a time, and none for a text that has been typed over meanwhile.
   box.check = async () => {
-    const number = ++box.checks, text = box.text();
-    const found = text && box.way !== "words" && await ask({ do: probe, text }).catch((error) => ({ error: error.message }));
-    if (number !== box.checks) return;
-    box.found = found || null;
-    verdict.ariaBusy = "false";
-    fill(verdict, [found], () => found && (found.error ? h("pre.error", found.error) : show(found)));
-    onchange();
+    wanted = busy || !box.found?.error;
+    if (checking) return;
+    for (checking = true; wanted;) {
+      wanted = false;
+      const edit = edits, text = unread ? box.text() : meant();
+      const found = text && box.way !== "words" && await review(text);
+      if (found?.status === 429) wanted = await sleep(1000).then(() => true);
+      else if (edit === edits) settle(found || null);
+    }
+    checking = false;
   };
-  const changed = () => {
+  function settle(found) {
+    if (unread) readings = found?.readings || null;
+    if (!readings?.some(({ rule }) => rule === chosen)) chosen = null;
+    box.found = found;
+    unread = busy = false;
+    draw();
+  }
+  function draw() {
+    const found = box.found, inWords = () => { words.value = typed.value; choose("words"); };
+    verdict.ariaBusy = `${busy}`;
+    if (!busy) {
+      fill(verdict, [found, readings, chosen], () => (
+        found?.error ? [h("pre.error", found.error), readings?.length > 1 && drawConfirmation(readings, chosen, pick), ways.includes("words") && box.way === "typed" && button("Keep it in my own words", inWords)]
+          : found?.english ? [drawReading(found), readings && drawConfirmation(readings, chosen, pick), show(found)]
+            : readings && drawChoices(readings, pick)));
+    }
+    onchange();
+  }
+  function pick(rule) {
+    if (unread) return; // these are the readings of an earlier text
+    chosen = rule;
+    if (readings.length > 1) {
+      edits++;
+      busy = true;
+      box.check();
+    }
+    draw();
+  }
+  function changed() {
     clearTimeout(timer);
-    box.checks++;
-    verdict.ariaBusy = "true";
+    edits++;
+    unread = busy = true;
     timer = setTimeout(box.check, box.way === "menus" ? 0 : 350);
-    onchange();
-  };
-  box.write = (text) => { areas.typed.value = text; choose("typed"); };
-  box.clear = () => {
-    for (const select of areas.menus.querySelectorAll("select")) select.selectedIndex = 0;
-    areas.menus.onchange?.();
-    box.write("");
-  };
+    typed.rows = Math.min(12, Math.max(3, typed.value.split("\n").length));
+    draw();
+  }
   function choose(way) {
-    if (way === "typed" && !areas.typed.value) areas.typed.value = sentence();
+    if (way === "typed" && !typed.value) typed.value = sentence.text();
     box.way = way;
     for (const name in areas) areas[name].hidden = name !== way;
     fill(tabs, way, () => ways.map((name) => button(WAYS[name], () => choose(name), "", { "aria-pressed": `${name === way}` })));
     changed();
   }
 
-  (menus ||= call("menus")).then(({ tests, conditions }) => {
-    const options = (phrases) => phrases.map(([words, text]) => h("option", { value: text }, words));
-    const test = (label) => h("select", { "aria-label": label }, h("option", { value: "" }, "choose…"),
-      Object.entries(tests).map(([group, phrases]) => h("optgroup", { label: group }, options(phrases))));
-    const first = test("The card must be"), second = test("The second part");
-    const joint = menu([["", "(that is all)"], ["and", "and also"], ["or", "or else"], ["if", "if"]], { "aria-label": "Add a part" });
-    const condition = h("select", { "aria-label": "The condition" }, options(conditions)), otherwise = h("span", "otherwise");
-    areas.menus.append(h("span", "The card must be"), first, joint, condition, otherwise, second);
-    const arrange = () => {
-      condition.hidden = otherwise.hidden = joint.value !== "if";
-      second.hidden = !joint.value;
-    };
-    arrange();
-    areas.menus.onchange = () => { arrange(); changed(); };
-    sentence = () => (!first.value || (joint.value && !second.value) ? ""
-      : joint.value === "if" ? `if ${condition.value} then ${first.value} else ${second.value}`
-        : joint.value ? `(${first.value}) ${joint.value} (${second.value})` : first.value);
-  });
-  areas.typed.oninput = areas.words.oninput = changed;
+  box.write = (text) => { typed.value = text; choose("typed"); };
+  box.focus = () => typed.focus();
+  box.state = () => ({ way: box.way, typed: typed.value, picks: sentence.picks(), chosen });
+  box.restore = async (state) => {
+    await sentence.set(state.picks || []);
+    typed.value = state.typed || "";
+    chosen = state.chosen || null;
+    choose(ways.includes(state.way) ? state.way : "typed");
+  };
+  box.clear = () => box.restore({});
+
+  typed.oninput = words.oninput = changed;
   box.element = h(".rulebox", tabs, Object.values(areas), verdict);
   setTimeout(() => choose(box.way));
   return box;
 }
 
-const drawReading = (found) => [h("p", found.english), found.cautions.map((caution) => h("p.warning", h("b", "Caution: "), caution))];
-
 const ideaBox = (onchange) => ruleBox({
-  ways: Object.keys(WAYS), probe: "check", onchange,
-  show: (found) => [drawReading(found), found.objection ? h("p.no", `✗ ${found.objection}`) : h("p.yes", "✓ No card on the table contradicts this.")],
+  ways: Object.keys(WAYS), probe: (text) => ask({ do: "check", text }), onchange,
+  show: (found) => (found.objection ? h("p.no", `✗ ${found.objection}`) : h("p.yes", "✓ No card on the table contradicts this.")),
 });
 
-const secretBox = (ways, onchange) => ruleBox({
-  ways, probe: "review", onchange, longest: 2000,
+const secretBox = (ways, onchange, probe = (text) => ask({ do: "review", text })) => ruleBox({
+  ways, probe, onchange, longest: 2000,
   show: (found) => [
-    drawReading(found),
     found.warning ? h("p.no", `✗ ${found.warning}`) : h("p.yes", `✓ Fair: at least ${found.fewest} of the 52 cards always fit.`),
     h(".felt.sample", drawLayout(readLayout(found.sample), { latest: false })),
   ],
 });
+
+function fileOpener(write) {
+  const input = h("input", { type: "file", accept: ".rule,.txt,.py", hidden: true });
+  input.onchange = async () => {
+    const text = await input.files[0]?.slice(0, 10000).text();
+    if (text) write(text);
+    input.value = "";
+  };
+  return [input, button("Open a rule file", () => input.click())];
+}
 
 const guessOf = ({ text, words }) => ({ move: { move: "guess", rule: text }, words });

@@ -1,0 +1,80 @@
+// The authors' page: write a rule, try it out and save it. The draft is kept in this browser.
+"use strict";
+
+link.token = randomText();
+
+function headerForm(header, save, onchange) {
+  const line = () => h("input", { maxlength: 300, autocomplete: "off" });
+  const inputs = { title: line(), description: line(), hint: line(), level: menu([["", "not said"], ["easy", "easy"], ["medium", "medium"], ["hard", "hard"]]), source: line() };
+  const LABELS = { title: "Title", description: "Description", hint: "Hint for players", level: "Level", source: "Author or source" };
+  const [submit, why] = [h("button.main", "Save as a .rule file"), h("span.note")];
+  const element = h("form.panel", { oninput: onchange, onsubmit(event) { event.preventDefault(); save().catch((error) => trouble(error.message)); } },
+    h("h2", "Save it"), h(".fields", Object.keys(inputs).map((name) => field(LABELS[name], inputs[name]))), h(".row", submit, why));
+  const form = {
+    element,
+    values: () => Object.fromEntries(Object.entries(inputs).map(([name, input]) => [name, input.value])),
+    set(values) { for (const name in inputs) inputs[name].value = values[name] || ""; },
+    draw(box) {
+      submit.disabled = !box.ready();
+      why.textContent = box.ready() ? "" : box.rule() ? "First confirm how it was read." : "Write a rule first.";
+    },
+  };
+  form.set(header);
+  return form;
+}
+
+function examplesPanel(use) {
+  const element = h("section.panel", h("h2", "Words to use"), h("p.note", "Pick an example to put it in the editor."));
+  const entry = ([words, text]) => h("li", button([h("small", words), h("code", text)], () => use(text)));
+  call("author/examples").then((groups) => element.append(...Object.entries(groups).map(([name, examples]) =>
+    h("details", h("summary", name), h("ul.examples", examples.map(entry))))), (error) => trouble(error.message));
+  return element;
+}
+
+(async () => {
+  const kept = memory.get("draft") || {};
+  let before = kept.before || null; // the author's own draft, while something else has its place
+  let given = kept.given, restored = false;
+  const box = secretBox(["typed", "menus"], draw, (text) => call("author/review", { text }));
+  const pad = padPanel(kept.cards || [], draw), picture = picturePanel(), challenge = challengePanel();
+  const form = headerForm(kept.header || {}, save, draw);
+  const draft = () => ({ box: box.state(), header: form.values() });
+
+  function replace(text, header = form.values()) {
+    if (box.text() && box.text() !== given) before = draft();
+    given = text.trimEnd();
+    form.set(header);
+    box.restore({ typed: text }).then(box.focus);
+  }
+  const bringBack = button("↶ Bring back my rule", () => {
+    form.set(before.header);
+    box.restore(before.box).then(box.focus);
+    before = null;
+  });
+
+  async function save() {
+    const header = form.values(), typed = box.way === "typed" ? box.text() : "";
+    const { file } = await call("author/file", { text: box.rule(), typed, header });
+    const name = header.title.toLowerCase().match(/[\p{L}\p{N}]+/gu)?.join("_").slice(0, 60) || "my_rule";
+    h("a", { href: URL.createObjectURL(new Blob([file])), download: `${name}.rule` }).click();
+  }
+
+  function draw() {
+    if (!restored) return;
+    memory.set("draft", { ...draft(), cards: pad.cards(), before, given });
+    bringBack.hidden = !before;
+    form.draw(box);
+    if (box.busy()) return; // the panels keep the last rule, or they would flicker at each key
+    pad.draw(box.rule());
+    picture.draw(box.rule() && box.found);
+    challenge.draw(box.rule());
+  }
+
+  await box.restore(kept.box || {});
+  restored = true;
+  draw();
+  const tools = h(".row", fileOpener((text) => replace(text, {})), button("Start again", () => replace("", {})), bringBack);
+  part("main").replaceChildren(
+    h("div", h("section.panel", h("h2", "Your rule"), box.element, tools), examplesPanel(replace), form.element),
+    h("div", pad.element, picture.element, challenge.element));
+})();
