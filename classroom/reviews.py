@@ -54,7 +54,7 @@ def review_english(review: Callable[[str], dict[str, Any]], text: str) -> dict[s
     readings, in_english = interpretation_of(text)
     if not in_english:
         return review(text)
-    offered = [
+    offered: list[dict[str, Any]] = [
         {"rule": _with_any_header(rule), "english": english(rule.tree)}
         | {"trials": [_trial(*trial) for trial in trials]}
         for rule, trials in differences(readings).items()
