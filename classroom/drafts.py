@@ -29,7 +29,7 @@ def review_draft(text: str) -> dict[str, Any]:
     rule = exact_rule(text)
     found = survey(rule, QUICK_BUDGET)
     follows = ["".join(map(str, row)) for row in found.follows]
-    return as_a_secret(rule) | {"rule": str(rule), "follows": follows, "exact": found.exact}
+    return as_a_secret(rule) | {"follows": follows, "exact": found.exact}
 
 
 def try_cards(text: str, cards: Sequence[Card]) -> dict[str, Any]:

@@ -89,6 +89,7 @@ def as_a_secret(secret: Rule) -> dict[str, Any]:
     if found.fewest == len(DECK):
         warning = "This rule refuses no card, so there is nothing to discover."
     return _reading(secret) | {
+        "text": str(secret),
         "warning": warning,
         "dead_end": bool(found.dead_end),
         "fewest": found.fewest,

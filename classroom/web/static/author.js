@@ -8,7 +8,7 @@ function headerForm(header, save, onchange) {
   const inputs = { title: line(), description: line(), hint: line(), level: menu([["", "not said"], ["easy", "easy"], ["medium", "medium"], ["hard", "hard"]]), source: line() };
   const LABELS = { title: "Title", description: "Description", hint: "Hint for players", level: "Level", source: "Author or source" };
   const [submit, why] = [h("button.main", "Save as a .rule file"), h("span.note")];
-  const element = h("form.panel", { oninput: onchange, onsubmit(event) { event.preventDefault(); save().catch((error) => trouble(error.message)); } },
+  const element = h("form.panel.closing", { oninput: onchange, onsubmit(event) { event.preventDefault(); save().catch((error) => trouble(error.message)); } },
     h("h2", "Save it"), h(".fields", Object.keys(inputs).map((name) => field(LABELS[name], inputs[name]))), h(".row", submit, why));
   const form = {
     element,
@@ -16,7 +16,7 @@ function headerForm(header, save, onchange) {
     set(values) { for (const name in inputs) inputs[name].value = values[name] || ""; },
     draw(box) {
       submit.disabled = !box.ready();
-      why.textContent = box.ready() ? "" : box.rule() ? "First confirm how it was read." : "Write a rule first.";
+      if (!box.busy()) why.textContent = box.ready() ? "" : box.rule() ? "First confirm how it was read." : "Write a rule first.";
     },
   };
   form.set(header);
@@ -52,6 +52,14 @@ function examplesPanel(use) {
     before = null;
   });
 
+  // It leaves nothing behind, since the next person at this browser may have to guess the rule.
+  function startAgain() {
+    if (!confirm("Forget this rule, its header and the cards?")) return;
+    memory.set("draft", null);
+    restored = false;
+    location.reload();
+  }
+
   async function save() {
     const header = form.values(), typed = box.way === "typed" ? box.text() : "";
     const { file } = await call("author/file", { text: box.rule(), typed, header });
@@ -73,8 +81,8 @@ function examplesPanel(use) {
   await box.restore(kept.box || {});
   restored = true;
   draw();
-  const tools = h(".row", fileOpener((text) => replace(text, {})), button("Start again", () => replace("", {})), bringBack);
+  const tools = h(".row", fileOpener((text) => replace(text, {})), button("Start again", startAgain), bringBack);
   part("main").replaceChildren(
-    h("div", h("section.panel", h("h2", "Your rule"), box.element, tools), examplesPanel(replace), form.element),
-    h("div", pad.element, picture.element, challenge.element));
+    h("div", h("section.panel", h("h2", "Your rule"), box.element, tools), examplesPanel(replace), challenge.element, form.element),
+    h("div", picture.element, pad.element));
 })();

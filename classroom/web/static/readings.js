@@ -9,15 +9,16 @@ function drawAfter(layout) {
 const drawFit = ({ card, fits }) => h("span.fit", chips([card]), h(fits ? "span.yes" : "span.no", fits ? " fits" : " does not fit"));
 
 // "By this rule", or a pupil might take the example for a verdict of the secret.
-const drawReading = ({ english, example, cautions }) => [
+const drawReading = ({ english, example, cautions, text }) => [
   h(".reading", h("small", "Read as"), h("p", english),
-    h("p.trial", "By this rule, ", drawAfter(example[0].layout), ": ", drawFit(example[0]), example[1] ? [" and ", drawFit(example[1])] : ", like every card", ".")),
+    h("p.trial", "By this rule, ", drawAfter(example[0].layout), ": ", drawFit(example[0]), example[1] ? [" and ", drawFit(example[1])] : ", like every card", "."),
+    text && h("code", text)),
   cautions.map((caution) => h("p.warning", h("b", "Caution: "), caution)),
 ];
 
 const drawChoices = (readings, pick) => [
   h("p", h("b", `This can be read in ${readings.length} ways. Which do you mean?`)),
-  readings.map(({ rule, english, trials }, n) => h(".reading", h("p", english),
+  readings.map(({ rule, english, trials }, n) => h(".reading", h("small", `Reading ${n + 1}`), h("p", english),
     trials.map((trial) => h("p.trial", "By this one, ", drawAfter(trial.layout), ": ", drawFit(trial), ".")),
     button(`I mean reading ${n + 1}`, () => pick(rule)))),
 ];
@@ -25,5 +26,5 @@ const drawChoices = (readings, pick) => [
 function drawConfirmation(readings, chosen, pick) {
   if (readings.length > 1) return h(".row", button("Choose another reading", () => pick(null)));
   return h(".row", button("Yes, that is what I mean", () => pick(chosen ? null : readings[0].rule), chosen ? "" : "yes", { "aria-pressed": `${!!chosen}` }),
-    h("span.note", chosen ? "✓ Confirmed" : "If not, reword it."));
+    h("span.note", chosen ? "✓ Confirmed" : "Confirm it to go on, or reword it."));
 }

@@ -159,6 +159,6 @@ function challengePanel() {
     stopper?.abort();
     show(null);
   }
-  const about = h("p.note", "It plays Solo without seeing your rule, on a new deal each time. People may find a rule easier or harder than it does.");
-  return { element: h("section.panel", h("h2", "How hard is it?"), about, h(".row", start), said, felt, guesses), draw };
+  const about = h("p.note", "The computer plays Solo without seeing your rule, on a new deal each time. People may find a rule easier or harder than it does.");
+  return { element: h("section.panel.closing", h("h2", "How hard is it?"), about, h(".row", start), said, felt, guesses), draw };
 }

@@ -46,7 +46,7 @@ function ruleBox({ ways, probe, show, onchange = () => {}, longest = 500 }) {
   const words = h("textarea", { rows: 2, maxlength: longest, "aria-label": "The rule in your own words", placeholder: "I think that…" });
   const areas = {
     menus: sentence.element,
-    typed: h("div", typed, h("p.note", "In English, in the rule language or in Python.")),
+    typed: h("div", typed, h("p.note", "English, Python or the rule language.")),
     words: h("div", words, h("p.note", "The computer does not read these words. Only a teacher can judge them.")),
   };
   let readings = null, chosen = null;
