@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
+from warnings import warn
 
 from .experiments.reports.results import Results
 from .experiments.rounds import distinct, run_round
@@ -68,6 +69,8 @@ def run_experiment(
         made = make_experiment(experiment)
     else:
         made = make_experiment(read_settings(experiment), Path(experiment).expanduser().parent)
+    for reading in made.readings:
+        warn(reading, stacklevel=2)
     return run(made, out, RunOptions(workers, cluster, update))
 
 

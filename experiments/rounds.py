@@ -5,7 +5,7 @@ from random import Random
 from typing import TypeAlias
 
 from ..grammar.rule import Rule
-from ..inducer.players.player import Player
+from ..inducer.players.player import Player, with_confirmed_guess
 from ..oracle.game import Options
 from ..oracle.games import deal_round, game_named, has_secret
 from ..oracle.games.domino_round import MATCH_POINTS
@@ -39,7 +39,9 @@ def run_round(
         seat = waiting[0]
         if seat not in absent:
             try:
-                played.apply(seat, players[seat].move(played.view(seat), played.legal(seat)))
+                player, view = players[seat], played.view(seat)
+                move = player.move(view, played.legal(seat))
+                played.apply(seat, with_confirmed_guess(player, view, move))
             except EleusisError as fault:
                 if not on_fault:
                     fault.add_note(f"The player was {list(table)[seat]}.")

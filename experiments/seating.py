@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 from ..grammar.layout import Layout
 from ..inducer.learner import Learner
 from ..inducer.players.learner_player import as_player, learner_of
-from ..inducer.players.player import Player
+from ..inducer.players.player import Player, with_confirmed_guess
 from ..oracle.moves import Pass
 from ..oracle.views.games import SoloView
 from ..support.errors import EleusisError, located
@@ -58,4 +58,4 @@ def ask_for_guess(player: Player, layout: Layout) -> str | None:
         game="solo", seat=0, to_move=(0,), may_guess=True, layout=layout, hint="", hand=(),
         turn=len(layout), turns=len(layout) - 1, penalty=0, worth=0, wrong_guesses=(),
     )  # fmt: skip
-    return player.move(view, [Pass()]).guessed
+    return with_confirmed_guess(player, view, player.move(view, [Pass()])).guessed

@@ -8,9 +8,8 @@ from warnings import warn
 
 from . import library
 from .analysis.cautions import on_plurals
-from .interpreting import interpretation_of
-from .library.headers import with_true_header
 from .rule import Rule
+from .translations import dialect_of, how_read
 
 
 def parse_rule(text: str) -> Rule:
@@ -23,12 +22,18 @@ def interpret(text: str) -> list[Rule]:
 
     Several readings differ in meaning, so ask which is meant. With none, it raises `RuleError`.
     """
-    return [_with_warnings(with_true_header(rule)) for rule in interpretation_of(text).readings]
+    return list(map(_with_warnings, library.entered_readings(text)))
 
 
 def load_rule(name: str | os.PathLike[str]) -> Rule:
-    """The library's rule of that name, or the rule in that file."""
-    return _with_warnings(library.load_rule(name))
+    """The library's rule of that name, or the rule in that file.
+
+    If the file is in English or Python, a warning says how it was read.
+    """
+    rule = library.load_rule(name)
+    if dialect_of(rule):
+        warn(how_read(rule, str(name)), stacklevel=2)
+    return _with_warnings(rule)
 
 
 def _with_warnings(rule: Rule) -> Rule:

@@ -46,11 +46,7 @@ class AmbiguousRule(RuleError):
 
     def __init__(self, readings: Sequence[Rule]) -> None:
         self.readings = tuple(readings)
-        shown = [
-            "\n   ".join([f"{number}. {english(rule.tree)}", *map(str, found), str(rule)])
-            for number, (rule, found) in enumerate(differences(readings).items(), 1)
-        ]
-        advice = "\n".join([*shown, "Give the one that you mean, in either form."])
+        advice = f"{numbered(readings)}\nGive the one that you mean, in either form."
         super().__init__(f"this can be read in {len(readings)} ways", advice=advice)
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -62,6 +58,11 @@ def only_reading(readings: Sequence[Rule]) -> Rule:
     if len(readings) > 1:
         raise AmbiguousRule(readings)
     return readings[0]
+
+
+def reading_of(rule: Rule) -> str:
+    """Our English for the rule, and on a second line a card that fits and one that does not."""
+    return f"{english(rule.tree)}\n{example_of(rule)}"
 
 
 def example_of(rule: Rule) -> Example:
@@ -85,6 +86,14 @@ def differences(readings: Sequence[Rule]) -> dict[Rule, list[Difference]]:
         rule: [Difference(at, card, rule.accepts(card, at)) for at, card in trials]
         for rule in readings
     }
+
+
+def numbered(readings: Sequence[Rule]) -> str:
+    """A list to choose from: each in English, by its verdicts, and in the rule language."""
+    return "\n".join(
+        "\n   ".join([f"{number}. {english(rule.tree)}", *map(str, found), str(rule)])
+        for number, (rule, found) in enumerate(differences(readings).items(), 1)
+    )
 
 
 def _after(layout: Layout) -> str:

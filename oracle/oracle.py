@@ -9,6 +9,7 @@ from ..grammar.analysis.explore import BUDGET
 from ..grammar.cards import Card
 from ..grammar.layout import Layout
 from ..grammar.rule import Rule, parse_rule
+from ..grammar.translations import stored_form
 from ..support.errors import EleusisError
 
 
@@ -45,6 +46,10 @@ class Oracle:
         """The verdict on the next guess, reached elsewhere."""
         self._judged = deque([judgement] if judgement else [])
 
+    def read(self, guess: str) -> str:
+        """The guess as it is judged and recorded: if in English or Python, then as it was read."""
+        return stored_form(guess) if self._judged is None else guess
+
     def judge(self, guess: str, layout: Layout, budget: int = BUDGET) -> Judgement:
         """A guess is right if it gives the secret's verdicts on every continuation."""
         if self._judged is not None:
@@ -52,5 +57,5 @@ class Oracle:
                 raise EleusisError("a guess has no verdict")
             return self._judged.popleft()
         since = self._secret.judged_from(layout)
-        result = compare(self._secret, parse_rule(guess), since, budget=budget)
+        result = compare(self._secret, parse_rule(self.read(guess)), since, budget=budget)
         return Judgement(False) if result.verdict == "different" else Judgement(True, result.depth)

@@ -31,8 +31,8 @@ _LIBRARIES = ("eleusis-lab", "numpy", "scipy", "scikit-learn", "lark", "sympy")
 
 def run(experiment: Experiment, path: str | os.PathLike[str], how: RunOptions) -> Results:
     """The results say how many rounds are finished, and why any are pending."""
-    for caution in experiment.cautions:
-        how.tell(caution)
+    for note in (*experiment.readings, *experiment.cautions):
+        how.tell(note)
     context = new_run(experiment.limits, experiment.entrants)
     total, pending = count_rounds(experiment), dict[str, str]()
     with writing(path) as store, open_backend(context.run, how) as backend:

@@ -8,6 +8,7 @@ from typing import Any
 
 from ...grammar.analysis.cautions import cautions_on_each
 from ...grammar.library.sets import rules_to_deal
+from ...grammar.translations import how_each_was_read
 from ...oracle.games import game_named, has_secret
 from ...support.errors import EleusisError, quoted
 from ...support.programs import split_command
@@ -35,6 +36,7 @@ class Experiment:
     games: tuple[Variant, ...]
     rules: Mapping[str, str]
     cautions: Sequence[str] = ()  # on the wording of the rules, as they were given
+    readings: Sequence[str] = ()  # of those that were given in English or Python
 
     @property
     def entrants(self) -> tuple[Entrant, ...]:
@@ -105,7 +107,8 @@ def make_experiment(
     _check_names("game", [game.name for game in games])
     rules = rules_to_deal(settings.rules, home["rules"], settings.skip)
     texts = {name: rule.file_text() for name, rule in rules.items()}
-    experiment = Experiment(settings, learners, opponents, games, texts, cautions_on_each(rules))
+    notes = cautions_on_each(rules), how_each_was_read(rules)
+    experiment = Experiment(settings, learners, opponents, games, texts, *notes)
     _check_tables(experiment)
     return experiment
 

@@ -38,6 +38,7 @@ class Host:
             "hello": self.hello,
             "start": self.start,
             "move": self.move,
+            "confirm guess": self.confirm_guess,
             "predict": self.predict,
             "hypotheses": self.hypotheses,
         }
@@ -63,6 +64,12 @@ class Host:
         if not isinstance(move, Move):
             return {"error": f"move returned {repr(move)[:60]}, not a Move", "cause": "illegal"}
         return move.to_json() | self.entrant.notes(self.player)
+
+    def confirm_guess(
+        self, guess: str, readings: list[str], message: str, **_: object
+    ) -> dict[str, Any]:
+        confirmed = self.player.confirm_guess(guess, list(map(parse_rule, readings)), message)
+        return {"guess": None if confirmed is None else str(confirmed)}
 
     def predict(self, layout: str, cards: list[str], **_: object) -> dict[str, Any]:
         if not (learner := learner_of(self.player)):

@@ -1,6 +1,7 @@
 """Plays one round of the arena. This is the work that a worker does, here or on a cluster."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from threading import get_ident
@@ -10,7 +11,7 @@ from typing import Any, NamedTuple
 from ...grammar.cards import DECK
 from ...grammar.layout import Layout
 from ...grammar.rule import Rule, parse_rule
-from ...inducer.players.player import Player
+from ...inducer.players.player import Player, with_confirmed_guess
 from ...oracle.games import game_named
 from ...oracle.moves import Move
 from ...oracle.oracle import Oracle
@@ -81,19 +82,29 @@ class _MeasuredPlayer(Player):
         return Remote(self._contestant, self._seat.seed, fixture.game, seat, len(fixture.seats))
 
     def move(self, view: View, legal: Sequence[Move]) -> Move:
-        result, remote = self.result, self._remote
-        began = perf_counter()
-        try:
+        remote = self._remote
+        with self._timed():
             move = remote.move(view, legal)
-        finally:  # a move that fails, as by passing the limit, took its time too
-            taken = perf_counter() - began
-            result.seconds, result.slowest = result.seconds + taken, max(result.slowest, taken)
-        result.moves += 1
+        self.result.moves += 1
+        move = with_confirmed_guess(self, view, move)
         if move.guessed is not None and view.may_guess:
             self._guess = parse_rule(move.guessed)
         if self._secret and isinstance(view, CardView) and not self._seat.opponent:
             self._measure(self._secret, view.layout)
         return move
+
+    def confirm_guess(self, guess: str, readings: Sequence[Rule], message: str) -> str | None:
+        with self._timed():
+            return self._remote.confirm_guess(guess, readings, message)
+
+    @contextmanager
+    def _timed(self) -> Iterator[None]:
+        result, began = self.result, perf_counter()
+        try:
+            yield
+        finally:  # a move that fails, as by passing the limit, took its time too
+            taken = perf_counter() - began
+            result.seconds, result.slowest = result.seconds + taken, max(result.slowest, taken)
 
     def _measure(self, secret: Rule, layout: Layout) -> None:
         """By its beliefs or, if it holds none, by its latest guess."""

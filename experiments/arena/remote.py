@@ -6,7 +6,7 @@ from typing import Any
 
 from ...grammar.cards import DECK, Card
 from ...grammar.layout import Layout
-from ...grammar.rule import parse_rule
+from ...grammar.rule import Rule, parse_rule
 from ...inducer.learner import Hypothesis, Learner, vote
 from ...inducer.players.language_model import COUNTS
 from ...inducer.players.learner_player import LearnerPlayer
@@ -58,6 +58,13 @@ class Remote(Learner, Player):
             return Move.from_json(reply)
         except EleusisError as error:
             raise Forfeit("protocol", str(error)) from None
+
+    def confirm_guess(self, guess: str, readings: Sequence[Rule], message: str) -> str | None:
+        told = {"guess": guess, "readings": list(map(str, readings)), "message": message}
+        confirmed = self._ask("confirm guess", **told).get("guess", guess)
+        if not isinstance(confirmed, str | None):
+            raise Forfeit("protocol", 'in the reply to confirm guess, "guess" is text or null')
+        return confirmed
 
     def hypotheses(self, layout: Layout, count: int = 5) -> list[Hypothesis]:
         reply = self._ask("hypotheses", count=count, **evidence(layout))

@@ -4,6 +4,7 @@ import string
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, ClassVar
+from warnings import warn
 
 import gymnasium
 import numpy as np
@@ -15,6 +16,7 @@ from ...grammar.events import Accepted
 from ...grammar.library import find_rule
 from ...grammar.library.sets import rules_to_deal
 from ...grammar.rule import Rule
+from ...grammar.translations import how_each_was_read, how_read, readings_of, stored_form
 from ...oracle.games import deal_round
 from ...oracle.games.solo import Solo
 from ...oracle.moves import Play
@@ -42,8 +44,11 @@ class SoloEnv(gymnasium.Env[dict[str, Any], Any]):
         self.render_mode, self._options = render_mode, Solo.checked_options(options)
         if not self._options["guesses"]:
             raise EleusisError("the environment needs guesses, as they bring its only reward")
-        self._secrets = list(rules_to_deal(listed(rules), Path(), skip="nothing").values())
-        self._candidates = ["", *(str(find_rule(str(rule))) for rule in candidates)]
+        secrets = rules_to_deal(listed(rules), Path(), skip="nothing")
+        guesses = {f"Candidate {n}": find_rule(str(rule)) for n, rule in enumerate(candidates, 1)}
+        for reading in how_each_was_read(secrets | guesses):
+            warn(reading, stacklevel=2)
+        self._secrets, self._candidates = [*secrets.values()], ["", *map(str, guesses.values())]
         turns = self._options["turns"]
         self.observation_space = spaces.Dict(
             hand=spaces.Box(0, len(DECK), (len(DECK),), np.int64),
@@ -75,15 +80,17 @@ class SoloEnv(gymnasium.Env[dict[str, Any], Any]):
         else:
             number, guess = action[0], self._candidates[action[1]]
         in_hand = 0 <= number < len(DECK) and DECK[number] in self._view.hand
-        card, unreadable = DECK[number] if in_hand else self._view.hand[0], ""
+        card = DECK[number] if in_hand else self._view.hand[0]
+        notes = {"in_hand": bool(in_hand), "unreadable": "", "reading": ""}
         try:
             self._round.apply(0, Play(card, guess or None))
+            if guess and stored_form(guess) != guess:
+                notes["reading"] = how_read(readings_of(guess)[0], "Your guess")
         except RuleError as error:
-            unreadable = str(error)
+            notes["unreadable"] = str(error)
             self._round.apply(0, Play(card))
         over = not self._round.to_move()
         reward = float(self._round.scores().players[0]) if over else 0.0
-        notes = {"in_hand": bool(in_hand), "unreadable": unreadable}
         return self._observation(), reward, over, False, self._info() | notes
 
     def action_masks(self) -> np.ndarray:

@@ -2,11 +2,14 @@
 
 import os
 import re
+from pathlib import Path
 
 from ...support.errors import did_you_mean, quoted
 from ...support.files import is_file, read_text
 from ..errors import RuleError
+from ..readings import only_reading
 from ..rule import Rule, parse_rule
+from ..translations import readings_of
 from .contents import library_rule, library_rule_names
 from .headers import with_true_header
 
@@ -17,8 +20,16 @@ def list_rules() -> list[str]:
 
 
 def entered_rule(text: str) -> Rule:
-    """The rule in a text that a person gives, who may have edited one of ours."""
+    """The rule in a text that a person gives, who may have edited one of ours. Not in English."""
     return with_true_header(parse_rule(text))
+
+
+def entered_readings(text: str) -> list[Rule]:
+    """As `entered_rule`, but the text may be English, and so may have several readings."""
+    found = readings_of(text)
+    for rule in found:
+        rule.header = with_true_header(rule).header
+    return found
 
 
 def load_rule(name: str | os.PathLike[str]) -> Rule:
@@ -26,28 +37,53 @@ def load_rule(name: str | os.PathLike[str]) -> Rule:
     if isinstance(name, str) and name in library_rule_names():
         return library_rule(name)
     if not is_file(name):
-        stem = re.split(r"[/\\]", str(name))[-1].removesuffix(".rule")
-        in_full = [known for known in library_rule_names() if known.endswith(f"/{stem}")]
-        advice = did_you_mean(in_full[0] if in_full else str(name), library_rule_names())
-        raise RuleError(
-            f"there is no rule file or library rule called {quoted(str(name))}",
-            advice=advice or "eleusis rules lists the library.",
-        )
+        raise _no_such_rule(str(name))
     try:
-        return entered_rule(read_text(name))
+        return only_reading(entered_readings(read_text(name)))
     except RuleError as error:
         error.file = str(name)
         raise
 
 
 def find_rule(given: str) -> Rule:
-    """A rule from its library name, its file or its text."""
+    """A rule from its library name, its file or its text. Several readings are an error."""
     if given in library_rule_names() or is_file(given):
         return load_rule(given)
+    if _is_meant_as_a_name(given.strip()):
+        raise _no_such_rule(given)
+    return only_reading(entered_readings(given))
+
+
+def _is_meant_as_a_name(given: str) -> bool:
+    """Such a text is kept from the English reader, which forgives typos and might find a rule."""
+    is_path = _looks_like_a_path(given)
+    if not (is_path or re.fullmatch(r"[\w.]+", given)):
+        return False
     try:
-        return entered_rule(given)
+        parse_rule(given)
     except RuleError as error:
-        unknown_word = given.isidentifier() and "not a word" in error.reason
-        if unknown_word or re.fullmatch(r"[\w.~:-]*[/\\][^=<>]*|.*\.(rule|txt)", given.strip()):
-            return load_rule(given)
-        raise
+        return is_path or "not a word" in error.reason or is_file(f"{given}.rule")
+    return False
+
+
+def _looks_like_a_path(given: str) -> bool:
+    if re.fullmatch(r".*\.(rule|txt)", given):
+        return True
+    path = re.fullmatch(r"([\w.~:-]*)[/\\][^=<>]*", given)
+    if not path or " " not in given:
+        return bool(path)
+    # With a space, it may as well be "red/black in turn".
+    folders = {name.partition("/")[0] for name in library_rule_names()}
+    return not path[1].isalpha() or path[1] in folders or Path(path[1]).is_dir()
+
+
+def _no_such_rule(name: str) -> RuleError:
+    stem = re.split(r"[/\\]", name)[-1].removesuffix(".rule")
+    in_full = [known for known in library_rule_names() if known.endswith(f"/{stem}")]
+    advice = did_you_mean(in_full[0] if in_full else name, library_rule_names())
+    if is_file(f"{name}.rule"):
+        advice = f"did you mean {name}.rule?"
+    return RuleError(
+        f"there is no rule file or library rule called {quoted(name)}",
+        advice=advice or "eleusis rules lists the library.",
+    )

@@ -133,6 +133,8 @@ class CardRound(Round):
         return move.without_guess() in self._legal(seat)
 
     def apply(self, seat: int, move: Move) -> None:
+        if isinstance(move, Move) and move.guessed is not None and self.allows(seat, move):
+            move = move.with_guess(self._oracle.read(move.guessed))
         if self.real_cards and seat in self._playing() and (hand := self._hand_in_use(seat)):
             fewest = len(hand) if isinstance(move, ShowHand) else 0
             if not fewest <= len(move.laid) <= len(hand):
