@@ -16,15 +16,18 @@ from ..grammar.cards import ALL, DECK, Mask, cards_in
 from ..grammar.errors import RuleError
 from ..grammar.language.english import listed, quality
 from ..grammar.layout import Layout
-from ..grammar.library import find_rule
+from ..grammar.readings import example_of
 from ..grammar.rule import Rule
+from ..grammar.translations import dialect_of, how_read
 from ..support.errors import EleusisError
 from ..support.files import write_file
 from ..support.wording import plural
-from .arguments import Json, RuleArgument, Seed, Work, check_folder_of, find_layout
-from .cautions import cautioned_rule
-from .output import say, say_json, say_rows, working
+from .arguments import Json, ReadingModel, RuleArgument, Seed, Work, check_folder_of, find_layout
+from .entering import RuleReader, reading_model
+from .output import say, say_json, say_rows, warn, working
 from .table import draw_layout
+
+_MOST_NAMED = 3  # more cards than this are described
 
 
 def check(
@@ -37,13 +40,19 @@ def check(
     ] = False,
     seed: Seed = 0,
     budget: Work = BUDGET,
+    reader: ReadingModel = None,
     as_json: Json = False,
 ) -> None:
     """Say what a rule means, and whether it is fair and sound.
 
-    Example: eleusis check 'if last is red then card.rank > last.rank' --plot rule.png
+    \b
+    Examples:
+      eleusis check 'must be a different suit from the last card'
+      eleusis check 'if last is red then card.rank > last.rank' --plot rule.png
     """
-    checked = find_rule(rule)
+    checked, _ = RuleReader(reading_model(reader)).chosen(rule)
+    if as_json and dialect_of(checked):  # otherwise the report begins with it
+        warn(how_read(checked, "The rule"))
     if plot:
         _plot(checked, plot)
     with working("Exploring the rule"):
@@ -56,8 +65,14 @@ def check(
         return
     say(checked, "bold")
     say()
-    rows = [*_report_rows(report), ("Difficulty", _difficulty(estimate) if estimate else "")]
-    say_rows(row for row in rows if row[1])
+    rows = [
+        ("In English", report.english),
+        ("For example", str(example_of(checked)) if dialect_of(checked) else ""),
+        *_report_rows(report),
+        ("Difficulty", _difficulty(estimate) if estimate else ""),
+    ]
+    # A rule may be pasted back from here, and a line break can end one of its statements.
+    say_rows((row for row in rows if row[1]), whole=True)
     if report.sample:
         say()
         say("A sample layout:")
@@ -79,19 +94,23 @@ def _plot(rule: Rule, path: Path) -> None:
 
 
 def _which(cards: Mask) -> str:
-    if cards.bit_count() <= 3:
+    is_plain = cards.bit_count() <= _MOST_NAMED or cards == ALL
+    return _kind(cards) if is_plain else f"any card that is {_kind(cards)}"
+
+
+def _kind(cards: Mask) -> str:
+    if cards.bit_count() <= _MOST_NAMED:
         return listed(_names(cards), "or")
-    return "any card" if cards == ALL else f"any card that is {quality(quality_of(cards))}"
+    return "any card" if cards == ALL else quality(quality_of(cards))
 
 
 def _report_rows(report: checking.Report) -> list[tuple[str, str]]:
     found = report.survey
     if not found.starters:
         starter = ("Starter", "none: the rule cannot be dealt")
-        return [("In English", report.english), starter, ("Caution", "\n".join(report.cautions))]
+        return [starter, ("Caution", "\n".join(report.cautions))]
     none = "none" if report.exact else "none found"
     return [
-        ("In English", report.english),
         ("Shorter", str(report.shorter or "")),
         ("Depends on", "; ".join(report.depends_on) or "nothing"),
         ("Starter", _which(found.starters)),
@@ -128,12 +147,17 @@ def _never(found: Survey) -> str:
 
 
 def _open_case(case: OpenCase) -> str:
-    gap = f"{case.lookup} has no entry" if case.lookup else "no if applies"
     if case.last_cards:
-        return f"{gap} after {_which(case.last_cards)}"
-    if case.cards:
-        return f"{gap} for {_which(case.cards)}"
-    return f"{gap} for {case.card} after {case.layout}, among others"
+        when = f"when the last card is {_kind(case.last_cards)}"
+    elif case.cards:
+        when = f"when the card played is {_kind(case.cards)}"
+    else:
+        when = f"at times, as when {case.card} is played after {case.layout}"
+    if case.lookup:
+        return (
+            f"the table or list in '{case.lookup}' has no entry {when}, so it refuses nothing then"
+        )
+    return f"none of the rule's conditions is met {when}, so they refuse nothing then"
 
 
 def _difficulty(estimate: Difficulty) -> str:
@@ -149,7 +173,10 @@ def _exactness(report: checking.Report) -> str:
     if report.exact:
         return f"yes: every state was explored ({found.states:,})"
     if found.exact:
-        return "the counts and dead ends are; the budget ran out in the search for idle parts"
+        return (
+            "partly: the counts and dead ends are proved, but the budget ran out in the search "
+            "for cases left open and parts that never matter"
+        )
     return (
         f"no: the budget covered every layout of up to {plural(found.depth, 'play')}, "
         "and some longer ones at random"
@@ -193,13 +220,18 @@ def compare(
     second: Annotated[str, Argument(metavar="RULE", help="The rule to compare it with.")],
     after: Annotated[str | None, Option(help="Compare only what can follow this layout.")] = None,
     budget: Work = BUDGET,
+    reader: ReadingModel = None,
     as_json: Json = False,
 ) -> None:
     """Prove two rules equal, or show where they first differ.
 
     Example: eleusis compare classic/alternate_colors 'card is red xor last is red'
     """
-    a, b = _named_rule(first, "the first rule"), _named_rule(second, "the second rule")
+    rules = RuleReader(reading_model(reader))
+    a, b = (
+        _named_rule(rules, first, "the first rule"),
+        _named_rule(rules, second, "the second rule"),
+    )
     start = None if after is None else find_layout(after)
     with working("Comparing"):
         result = comparing.compare(a, b, start, budget=budget)
@@ -226,9 +258,9 @@ def compare(
         say(f"They agree for up to {plays}; then the budget ran out. --budget allows more work.")
 
 
-def _named_rule(given: str, name: str) -> Rule:
+def _named_rule(reader: RuleReader, given: str, name: str) -> Rule:
     try:
-        return cautioned_rule(given)
+        return reader.entered(given, name.capitalize())
     except RuleError as error:
         error.file = error.file or name
         raise

@@ -20,7 +20,7 @@ from ..support.files import make_folder, write_file
 from ..support.spreadsheets import BYTE_ORDER_MARK, as_csv
 from ..support.wording import plural
 from . import reporting
-from .arguments import OTHER_PLAYERS, Json, Workers, entries, players_in
+from .arguments import OTHER_PLAYERS, Json, Workers, entries, players_in, rule_entries
 from .output import meter, progress, say, say_json, say_rows, warn, working
 from .rankings import say_grades, say_results
 
@@ -224,8 +224,10 @@ def _settings(context: Context) -> tuple[dict[str, Any], Path, list[str]]:
     }
     for name in flags.keys() & {"learners", "opponents"}:
         flags[name] = players_in(flags[name])
-    for name in flags.keys() & {"rules", "games"}:
-        flags[name] = entries(flags[name])
+    if "rules" in flags:
+        flags["rules"] = rule_entries(flags["rules"])
+    if "games" in flags:
+        flags["games"] = entries(flags["games"])
     if "watch" in flags:
         flags["watch"] = [name for given in flags["watch"] for name in _file_names(given)]
     if "table" in flags:

@@ -10,6 +10,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ..grammar.layout import Layout
+from ..grammar.library.sets import library_names
 from ..grammar.readers.files import STANDARD_INPUT, read_layout
 from ..grammar.readers.texts import only_game
 from ..grammar.rule import parse_rule
@@ -22,12 +23,21 @@ from ..support.files import decode, is_file, read_bytes, read_stream
 OTHER_PLAYERS = "'bayes(noise=0.02)', my.py:Mine, module:Class, program:COMMAND or 'llm(...)'"
 
 RuleArgument = Annotated[
-    str, Argument(metavar="RULE", help="A library name, a rule file or the rule's text.")
+    str,
+    Argument(metavar="RULE", help="A library name, a rule file, or text; English and Python too."),
 ]
 LayoutArgument = Annotated[
     str, Argument(metavar="LAYOUT", help="A file, - for standard input, or e.g. '5H 6C [KD] 9S'.")
 ]
 GameArgument = Annotated[str, Argument(metavar="GAME", help=f"One of {', '.join(GAMES)}.")]
+ReadingModel = Annotated[
+    str | None,
+    Option(
+        "--reader",
+        metavar="MODEL",
+        help="Send English that is not understood to llm(address='…', model='…') for a proposal.",
+    ),
+]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 Seed = Annotated[int, Option(help="The same seed gives the same result.")]
 Level = Annotated[str | None, Option(help="Only easy, medium or hard rules.")]
@@ -79,16 +89,40 @@ def words(given: str) -> list[str]:
 
 
 def entries(given: Iterable[str]) -> list[str]:
-    """Split at commas, but not inside brackets, quotes or a rule's own text."""
+    """Split at commas, but not inside brackets or quotes."""
+    pattern = r"""(?:\((?:'[^']*'|"[^"]*"|\([^)]*\)|[^)])*+\)|[^,])+"""
+    parts = (part.strip() for text in given for part in re.findall(pattern, text))
+    return list(filter(None, parts))
+
+
+def rule_entries(given: Iterable[str]) -> list[str]:
+    """As `entries`, but a rule keeps its own commas. So a list with English needs a name in it.
+
+    >>> rule_entries(["classic, card is red", "after a heart, play a club"])
+    ['classic', 'card is red', 'after a heart, play a club']
+    """
     found = []
     for text in given:
-        try:
-            parse_rule(text)
-            found.append(text)
-        except EleusisError:
-            parts = re.findall(r"""(?:\((?:'[^']*'|"[^"]*"|\([^)]*\)|[^)])*+\)|[^,])+""", text)
-            found += filter(None, map(str.strip, parts))
+        parts = entries([text])
+        is_list = (
+            " " not in "".join(parts) or any(map(_is_name, parts)) or all(map(_is_rule, parts))
+        )
+        found += parts if is_list and not _is_rule(text) else [text]
     return found
+
+
+def _is_rule(text: str) -> bool:
+    try:
+        parse_rule(text)
+    except EleusisError:
+        return False
+    return True
+
+
+def _is_name(text: str) -> bool:
+    """Of library rules, files or a folder."""
+    looks_so = re.fullmatch(r"\S*[/\\*]\S*|.*\.(rule|txt|jsonl?)", text)
+    return bool(looks_so or library_names(text)) or os.path.lexists(text)
 
 
 def players_in(given: Iterable[str]) -> list[str]:

@@ -18,7 +18,17 @@ from ..inducer.registry import DEFAULT_LEARNER
 from ..oracle.games.solo import Solo
 from ..support.errors import EleusisError
 from ..support.wording import plural
-from .arguments import Hand, Json, LearnerName, Penalty, Seed, Turns, Workers, entries, solo_options
+from .arguments import (
+    Hand,
+    Json,
+    LearnerName,
+    Penalty,
+    Seed,
+    Turns,
+    Workers,
+    rule_entries,
+    solo_options,
+)
 from .output import meter, say, say_json, say_rows, warn, working
 from .rankings import forfeit_lines, say_unproved
 
@@ -54,7 +64,8 @@ def benchmark(
     options = Solo.checked_options(solo_options(hand, turns, penalty))
     with working("Dealing"):
         of_suite = suite_rules(suite, seed, rules)
-        experiment = preset(learner, of_suite or read_rules(entries([rules])), deals, seed, options)
+        secrets = of_suite or read_rules(rule_entries([rules]))
+        experiment = preset(learner, secrets, deals, seed, options)
     with TemporaryDirectory() as folder, meter("Playing") as show:
         file = out or Path(folder, "benchmark.db")
         results = run(experiment, file, RunOptions(workers, tell=warn, progress=show))

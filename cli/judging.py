@@ -15,9 +15,17 @@ from ..inducer.bayes.nearest import is_worth_showing, what_matters
 from ..inducer.registry import DEFAULT_LEARNER
 from ..support.errors import EleusisError, located
 from ..support.wording import plural
-from .arguments import Json, LayoutArgument, LearnerName, RuleArgument, Seed, find_layout
+from .arguments import (
+    Json,
+    LayoutArgument,
+    LearnerName,
+    ReadingModel,
+    RuleArgument,
+    Seed,
+    find_layout,
+)
 from .beliefs import is_readable, percent
-from .cautions import cautioned_rule
+from .entering import RuleReader, reading_model
 from .output import say, say_json, say_rows, working
 from .table import cards_text, draw_layout
 
@@ -39,13 +47,14 @@ def judge(
     explain: Annotated[
         bool, Option("--why", help="Explain --card, or each contradiction, or the last play.")
     ] = False,
+    reader: ReadingModel = None,
     as_json: Json = False,
 ) -> None:
     """Check a layout against a rule. Exits with 1 if the rule contradicts it.
 
     Example: eleusis judge 'card.color != last.color' '5H 6C [KS] 9D' --next --why
     """
-    judged, evidence = cautioned_rule(rule), find_layout(layout)
+    judged, evidence = RuleReader(reading_model(reader)).entered(rule), find_layout(layout)
     if layout and not (evidence or playable or card):
         raise EleusisError(f"the layout in {layout} holds no cards")
     asked = None if card is None else Trial(evidence, Card.parse(card))

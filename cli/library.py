@@ -14,8 +14,8 @@ from ..grammar.rule import Rule
 from ..support.errors import EleusisError
 from ..support.files import is_file, make_folder, read_text, write_file
 from ..support.wording import plural
-from .arguments import Json, Level, RuleArgument, Seed, entries
-from .cautions import caution_of_each, cautioned_rule
+from .arguments import Json, Level, ReadingModel, RuleArgument, Seed, rule_entries
+from .entering import RuleReader, reading_model, say_notes
 from .output import progress, say, say_json, say_rows
 
 app = Typer()
@@ -37,8 +37,8 @@ def rules(
     """
     if context.invoked_subcommand:
         return
-    found = read_rules(entries([pattern]), level=level, library_first=True)
-    caution_of_each(found)
+    found = read_rules(rule_entries([pattern]), level=level, library_first=True)
+    say_notes(found)
     shown = progress(found.items(), "Checking fairness", len(found))
     listed = [{"name": name} | _entry(rule) for name, rule in shown]
     listed = [entry for entry in listed if entry["fair"] or not fair]
@@ -58,12 +58,12 @@ def _entry(rule: Rule) -> dict[str, Any]:
 
 
 @app.command()
-def show(rule: RuleArgument, as_json: Json = False) -> None:
+def show(rule: RuleArgument, reader: ReadingModel = None, as_json: Json = False) -> None:
     """Print a rule as a file, which can be saved and edited.
 
     Example: eleusis rules show classic/suit_cycle
     """
-    found = cautioned_rule(rule)
+    found = RuleReader(reading_model(reader)).entered(rule)
     entry = _entry(found)
     if as_json:
         say_json(entry)

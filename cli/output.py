@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from datetime import timedelta
@@ -55,9 +56,15 @@ def say_json(data: object) -> None:
 
 
 def say_rows(
-    rows: Iterable[Sequence[object]], titles: Sequence[str] = (), numbers: Sequence[int] = ()
+    rows: Iterable[Sequence[object]],
+    titles: Sequence[str] = (),
+    numbers: Sequence[int] = (),
+    whole: bool = False,
 ) -> None:
-    """Aligned columns, of which the last wraps first. `numbers` are the right-aligned ones."""
+    """Aligned columns, of which the last wraps first. `numbers` are the right-aligned ones.
+
+    With `whole`, no line is wrapped in a pipe.
+    """
     cells = [[text(cell) for cell in row] for row in rows]
     table = Table(box=None, show_header=bool(titles), pad_edge=False, header_style="bold")
     count = len(cells[0]) if cells else 0
@@ -73,7 +80,10 @@ def say_rows(
         )
     for row in cells:
         table.add_row(*row)
-    for line in console().render_lines(table, pad=False):
+    options = console().options
+    if whole and not console().is_terminal:
+        options = options.update_width(sys.maxsize)
+    for line in console().render_lines(table, options, pad=False):
         joined = Text.assemble(*((segment.text, segment.style or "") for segment in line))
         joined.rstrip()
         say(joined)

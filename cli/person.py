@@ -2,13 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
-from contextlib import suppress
-from importlib import import_module
-from typing import TypeVar
+from collections.abc import Sequence
+from functools import partial
 
 from rich.text import Text
-from typer import Exit
 
 from ..grammar.analysis.cautions import cautions
 from ..grammar.cards import DECK, Card, spell
@@ -32,65 +29,36 @@ from ..oracle.moves import (
 from ..oracle.views import CardView, View, decisions
 from ..support.errors import EleusisError
 from .arguments import words
-from .cautions import cautioned_rule
+from .asking import Left, ask, yes
+from .entering import RuleReader
 from .output import console, say
 from .table import cards_text, draw_table, tiles_text
 
-_CALLS: dict[str, bool] = dict.fromkeys(("m", "main", "main line", "y", "yes", "right"), True)
-_CALLS |= dict.fromkeys(("s", "side", "side line", "n", "no", "wrong"), False)
 
-_T = TypeVar("_T")
-
-
-class Left(Exit):
-    """The person has left the table."""
-
-    def __init__(self) -> None:
-        super().__init__(1)
-
-
-def ask(prompt: str, read: Callable[[str], _T]) -> _T:
-    """Ask until the answer can be read."""
-    with suppress(ImportError):
-        import_module("readline")  # lets the arrow keys edit an answer, where it exists
-    while True:
-        try:
-            answer = input(f"{prompt} > ").strip()
-        except EOFError:
-            raise Left from None
-        if not console().is_terminal:
-            say()
-        if answer.lower() in ("quit", "exit"):
-            raise Left
-        try:
-            return read(answer)
-        except (EleusisError, UnicodeError) as error:
-            say(error)
-
-
-def ask_for_secret(game: str) -> Rule:
+def ask_for_secret(game: str, reader: RuleReader) -> Rule:
     def read(answer: str) -> Rule:
-        secret = cautioned_rule(answer)
+        secret = reader.entered(answer, "Your secret")
         if warning := warning_for(secret, game):
             say(warning)
         return secret
 
-    say("You deal. Give your secret: a library name, a file, or e.g. card.color != last.color")
+    say("You deal. Give your secret in English, in Python or like card.color != last.color,")
+    say("or name a library rule or a file.")
     return ask("Rule", read)
 
 
 class Person(Player):
     """Asks for each kind of decision in its own way, whatever the game."""
 
-    def __init__(self, names: Sequence[str]) -> None:
-        self.names = names
+    def __init__(self, names: Sequence[str], reader: RuleReader) -> None:
+        self.names, self._reader = names, reader
 
     def move(self, view: View, legal: Sequence[Move]) -> Move:
         match view.decision:
             case decisions.ToPlace() if len(legal) == 1 and legal[0] != Tuck():
                 return legal[0]
             case decisions.ToProphesy():
-                prophesies = ask("Become Prophet? (y, or Enter for no)", lambda a: _yes(a or "no"))
+                prophesies = ask("Become Prophet? (y, or Enter for no)", lambda a: yes(a or "no"))
                 return Prophesy() if prophesies else Pass()
             case due:
                 say()
@@ -98,10 +66,13 @@ class Person(Player):
                 say()
                 if isinstance(view, CardView) and view.hint:
                     say(f"Hint: {view.hint}")
-                return _ask_for_move(due, legal)
+                return _ask_for_move(due, legal, self._reader)
 
 
-def _ask_for_move(due: decisions.Decision | None, legal: Sequence[Move]) -> Move:
+def _ask_for_move(
+    due: decisions.Decision | None, legal: Sequence[Move], reader: RuleReader
+) -> Move:
+    read_guess = partial(_guess, reader)
     if isinstance(due, decisions.ToPlay | decisions.ToTest) and due.remark:
         say(due.remark)
     match due:
@@ -113,16 +84,18 @@ def _ask_for_move(due: decisions.Decision | None, legal: Sequence[Move]) -> Move
             return _ask_for_play(cards, LONGEST_STRING)
         case decisions.ToTest(cards):
             card = _ask_for_card(cards, decisions.HAND)
-            guess = ask("Your guess, as in card.rank > last.rank, or Enter for none", _guess)
+            guess = ask(
+                "Your guess, as in higher than the last card, or Enter for none", read_guess
+            )
             return Play(card, guess.guessed)
         case decisions.ToCall(cards, question, no_play, remark):
             opening = "No play, with " if no_play else "To call: "
             say(Text.assemble(opening, cards_text(cards), f"  {remark}" if remark else ""))
-            return Call(ask(f"{question} (y, n or quit)", _yes))
+            return Call(ask(f"{question} (y, n or quit)", yes))
         case decisions.ToGuess(closing):
-            say("Can you name the rule? Write it like: card.rank > last.rank")
+            say("Can you name the rule? Say it in English, in Python or like card.rank > last.rank")
             try:
-                return ask("Your guess, or Enter for none", _guess)
+                return ask("Your guess, or Enter for none", read_guess)
             except Left:
                 if not closing:
                     raise
@@ -185,21 +158,15 @@ def _ask_for_card(cards: Sequence[Card], source: str) -> Card:
     return ask(f"Play a card, such as {cards[0]}, or quit", read)
 
 
-def _yes(answer: str) -> bool:
-    if answer.lower() not in _CALLS:
-        raise EleusisError("type y for yes, n for no, or quit")
-    return _CALLS[answer.lower()]
-
-
-def _guess(answer: str) -> Move:
+def _guess(reader: RuleReader, answer: str) -> Move:
     if answer.lower() in ("", "n", "no", "none", "pass"):
         return Pass()
-    guess = cautioned_rule(answer)
+    guess = reader.entered(answer, "Your guess")
     # A wrong guess may cost points, so the caution must come in time to heed it.
     if (
         cautions(guess)
         and console().is_terminal
-        and not ask("Guess it as it stands? (y or n)", _yes)
+        and not ask("Guess it as it stands? (y or n)", yes)
     ):
         raise EleusisError("Then write it anew.")
     return Guess(str(guess))

@@ -2,7 +2,8 @@
 
 import secrets
 from collections.abc import Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
 from itertools import cycle, islice
 from pathlib import Path
 from typing import Annotated, NoReturn, TypeAlias
@@ -18,6 +19,7 @@ from ..grammar.language.english import listed
 from ..grammar.library import find_rule
 from ..grammar.library.sets import read_rules
 from ..grammar.rule import Rule
+from ..grammar.translations import dialect_of
 from ..inducer.players.player import Player
 from ..oracle.dealer import draw_secrets, warning_for
 from ..oracle.game import Options
@@ -28,10 +30,11 @@ from ..support.errors import EleusisError, unknown
 from ..support.files import is_file, write_file
 from ..support.seeds import derived_seed
 from . import arguments as shared
+from .asking import Left
 from .beliefs import say_history
-from .cautions import caution_of_each
+from .entering import RuleReader, hint_at_notes, keeping_secrets, reading_model, say_notes
 from .output import heading, say, say_json, warn, working
-from .person import Left, Person, ask_for_secret
+from .person import Person, ask_for_secret
 from .table import draw_table, say_ending, say_news, say_totals, view_after
 
 YOU = "you"
@@ -39,8 +42,8 @@ LEFT = "\nYou left the table before the round ended."
 _WHO = f"ours, as in bayes,tree (at dominoes, sensible); or {shared.OTHER_PLAYERS}"
 USUAL_RIVALS = ("bayes", "tree", "sparc", "random")
 
-# By name. The person at the terminal has no entrant.
-People: TypeAlias = dict[str, Entrant | None]
+# By name. The person at the terminal has no entrant, but the reader of what they type.
+People: TypeAlias = dict[str, Entrant | RuleReader]
 
 HiddenSeed = Annotated[
     int | None, Option("--seed", help="Repeats a game. By default it is new, and shown at the end.")
@@ -63,7 +66,7 @@ def demo(seed: shared.Seed = 0) -> None:
         heading(f"{game.capitalize()}: the learners bayes, tree and random")
         say(game_named(game).how({}))
         say()
-        table = _people("bayes,tree,random", may_be_you=False)
+        table = _people("bayes,tree,random")
         _show_round(_variant(game, {}), next(rules), "dealer", table, derived_seed(seed, game))
     say()
     say("Next: eleusis play eleusis, eleusis rules, or eleusis --help")
@@ -85,6 +88,7 @@ def play(
     penalty: shared.Penalty = None,
     seed: HiddenSeed = None,
     save: Save = None,
+    reader: shared.ReadingModel = None,
 ) -> None:
     """Play a round against learners, or deal it. Type quit to leave.
 
@@ -102,9 +106,10 @@ def play(
     game, deals = variant.game, role == "dealer"
     if not has_secret(game) and (deals or rule or level):
         raise EleusisError(f"{game} has no dealer and no secret rule")
-    table: People = {} if deals else {YOU: None}
+    you = RuleReader(reading_model(reader), at_prompt=True)
+    table: People = {} if deals else {YOU: you}
     usual = _rivals(game, game_named(game).usual_seats - len(table))
-    table |= _people(usual if against is None else against, may_be_you=False)
+    table |= _people(usual if against is None else against)
     game_named(game).pack(len(table))  # which refuses too few players, or too many
     _check_save(save)
     seed = secrets.randbits(48) if seed is None else seed
@@ -112,9 +117,9 @@ def play(
         if not has_secret(game):
             secret = None
         elif rule is not None:
-            secret = _given_secret(rule, game, to_dealer=deals)
+            secret = _own_secret(rule, game, you) if deals else _secret_to_find(rule, game)
         elif deals:
-            secret = ask_for_secret(game)
+            secret = ask_for_secret(game, you)
         else:
             secret = next(_drawn(seed, rules, level, unfair, game, to_player=True))
         say(game_named(game).how(variant.options))
@@ -138,6 +143,7 @@ def match(
     short: shared.Short = False,
     seed: HiddenSeed = None,
     save: Save = None,
+    reader: shared.ReadingModel = None,
     as_json: shared.Json = False,
 ) -> None:
     """Play a full match, in which everyone deals once; at dominoes, to 100 points.
@@ -148,9 +154,11 @@ def match(
     game, seats = variant.game, game_named(game).usual_seats
     if seats == 1:
         raise EleusisError(f"{game} has no matches; try eleusis play {game} or eleusis benchmark")
-    people = _people(players or _rivals(game, seats), may_be_you=not as_json)
+    you = RuleReader(reading_model(reader), at_prompt=True)
+    people = _people(players or _rivals(game, seats), None if as_json else you)
     # The first dealer would otherwise be found broken only after a whole round.
-    try_seating([*filter(None, people.values())], variant, len(people) - has_secret(game))
+    entrants = [who for who in people.values() if isinstance(who, Entrant)]
+    try_seating(entrants, variant, len(people) - has_secret(game))
     _check_save(save)
     seed = secrets.randbits(48) if seed is None else seed
     drawn = _drawn(seed, rules, level, unfair, game, to_player=YOU in people)
@@ -167,7 +175,7 @@ def match(
                     records.append(_round(variant, secret, dealer, ready, own_seed))
             else:
                 heading(title)
-                secret = ask_for_secret(game) if dealer == YOU else secret
+                secret = ask_for_secret(game, you) if dealer == YOU else secret
                 records.append(_show_round(variant, secret, dealer, table, own_seed, history=False))
             if save:  # after every round, so that leaving loses none
                 write_file(save, write_records(records))
@@ -199,29 +207,51 @@ def _rivals(game: str, count: int) -> str:
     return ",".join(islice(cycle(USUAL_RIVALS if has_secret(game) else ["sensible"]), count))
 
 
-def _people(given: str, may_be_you: bool) -> People:
-    entrants: list[Entrant | None] = []
+def _people(given: str, you: RuleReader | None = None) -> People:
+    """Without `you`, the person at the terminal may not be among them."""
+    people: list[Entrant | RuleReader] = []
     for name in shared.players_in([given]):
-        entrants += [None] if name.lower() in ("me", YOU) else entrants_of(name)
-    if entrants.count(None) > (1 if may_be_you else 0):
-        raise EleusisError("me can be listed once, in a match, and not with --json")
-    names = [YOU if not e else e.name.lower() if e.is_ours else e.name for e in entrants]
-    return dict(zip(distinct(names), entrants, strict=True))
+        if name.lower() not in ("me", YOU):
+            people += entrants_of(name)
+        elif you and you not in people:
+            people.append(you)
+        else:
+            raise EleusisError("me can be listed once, in a match, and not with --json")
+    return dict(zip(distinct(list(map(_name_of, people))), people, strict=True))
+
+
+def _name_of(who: Entrant | RuleReader) -> str:
+    if isinstance(who, RuleReader):
+        return YOU
+    return who.name.lower() if who.is_ours else who.name
 
 
 def _drawn(
     seed: int, rules: str, level: str | None, unfair: bool, game: str, to_player: bool
 ) -> Iterator[Rule]:
-    named = shared.entries([rules])
-    caution_of_each(read_rules(named, level=level, library_first=True), secret=to_player)
+    named = shared.rule_entries([rules])
+    with keeping_secrets() if to_player else nullcontext():
+        found = read_rules(named, level=level, library_first=True)
+    (hint_at_notes if to_player else say_notes)(found)
     yield from draw_secrets(seed, named, level, unfair, game)
 
 
-def _given_secret(given: str, game: str, to_dealer: bool) -> Rule:
-    secret = find_rule(given)
-    caution_of_each({given: secret}, secret=is_file(given) and not to_dealer)
+def _own_secret(given: str, game: str, you: RuleReader) -> Rule:
+    secret = replace(you, at_prompt=False).entered(given, "Your secret")
     if warning := warning_for(secret, game):
-        warn(warning if to_dealer else "This rule is not a fair one for this game.")
+        warn(warning)
+    return secret
+
+
+def _secret_to_find(given: str, game: str) -> Rule:
+    with keeping_secrets():
+        secret = find_rule(given)
+    if is_file(given) or dialect_of(secret):
+        hint_at_notes({given if is_file(given) else str(secret): secret})
+    else:  # a caution quotes only what was typed
+        say_notes({given: secret})
+    if warning_for(secret, game):
+        warn("This rule is not a fair one for this game.")
     return secret
 
 
@@ -235,7 +265,11 @@ def _check_save(path: Path | None) -> None:
 def _seated(
     table: People, variant: Variant, seed: int
 ) -> AbstractContextManager[dict[str, Player]]:
-    return seated({name: who or Person([*table]) for name, who in table.items()}, variant, seed)
+    seats = {
+        name: Person([*table], who) if isinstance(who, RuleReader) else who
+        for name, who in table.items()
+    }
+    return seated(seats, variant, seed)
 
 
 def _round(

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from ..support.files import make_folder, write_file
-from .arguments import Seed
-from .cautions import cautioned_rule
+from .arguments import ReadingModel, Seed
+from .entering import RuleReader, reading_model
 from .output import say, say_rows, working
 
 if TYPE_CHECKING:
@@ -67,6 +67,7 @@ def sheets(
     ] = None,
     out: Annotated[Path, Option(help="The folder to write into.")] = Path("sheets"),
     seed: Seed = 0,
+    reader: ReadingModel = None,
 ) -> None:
     """Make pages to print, and a referee that works offline in any browser.
 
@@ -74,7 +75,8 @@ def sheets(
     """
     from ..classroom.paper.sheets import make_sheets
 
-    own = [cautioned_rule(rule) for rule in rules or []]
+    read = RuleReader(reading_model(reader)).entered
+    own = [read(rule, f"Rule {number}") for number, rule in enumerate(rules or [], 1)]
     make_folder(out)
     with working("Making the sheets"):
         made, notes = make_sheets(own, seed)

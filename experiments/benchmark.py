@@ -8,6 +8,7 @@ from ..grammar.events import Accepted
 from ..grammar.language.header import LEVELS
 from ..grammar.library.sets import read_rules
 from ..grammar.rule import Rule
+from ..grammar.translations import how_each_was_read
 from ..oracle.game import Options
 from ..oracle.records import Record
 from ..support.errors import unknown
@@ -42,7 +43,8 @@ def preset(
     settings = {"learners": learner, "games": game, "repeats": deals, "seed": seed}
     experiment = make_experiment(settings | {"deals": "benchmark", "rules": [*rules.values()]})
     # A rule that is given as an object is named by its text, but a deal's seed goes by its name.
-    return replace(experiment, rules={name: rule.file_text() for name, rule in rules.items()})
+    texts = {name: rule.file_text() for name, rule in rules.items()}
+    return replace(experiment, rules=texts, readings=how_each_was_read(rules))
 
 
 def deal_json(row: dict[str, Any], record: Record) -> dict[str, Any]:

@@ -143,7 +143,7 @@ class Call(Move):
 
 @dataclass(frozen=True)
 class Guess(Move):
-    """Name the rule, in any dialect. It is never in the list of legal moves: see `View.may_guess`."""
+    """Name the rule, as text. It is never in the list of legal moves: see `View.may_guess`."""
 
     rule: str
 

@@ -6,18 +6,18 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from hashlib import file_digest, sha256
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, ClassVar, Self, TypeAlias
 
 from ...grammar.layout import Layout
 from ...inducer.learner import Learner
-from ...inducer.players.language_model import KEY_VARIABLE, PROMPT, LanguageModel, Provider
+from ...inducer.players.language_model import PROMPT, LanguageModel
 from ...inducer.players.learner_player import learner_of
 from ...inducer.players.player import Player
+from ...inducer.players.provider import KEY_VARIABLE, Provider, require_client
 from ...inducer.registry import DOMINO_PLAYERS, PLAYERS, make_player
 from ...oracle.games import has_secret
-from ...support.errors import EleusisError, did_you_mean, located, missing_extra, quoted
+from ...support.errors import EleusisError, did_you_mean, located, quoted
 from ...support.files import code_in, read_text
 from ...support.processes import serving
 from ...support.programs import check_program, find_program, split_command
@@ -235,8 +235,7 @@ class Model(Entrant):
             options["prompt"] = read_text(self.path / Path(options["prompt"]).expanduser())
         with located("llm"):
             validated(Provider, options)
-        if not find_spec("openai"):
-            raise missing_extra("a language model", "llm")
+        require_client()
         return replace(self, learner="llm", options_json=json.dumps(options), prefix=(), python="")
 
     def code(self) -> Iterable[Path]:

@@ -15,8 +15,8 @@ from ...grammar.cards import DECK
 from ...grammar.layout import Layout
 from ...grammar.rule import parse_rule
 from ...inducer.learner import Hypothesis
-from ...inducer.players.language_model import ProviderError
 from ...inducer.players.learner_player import as_player, learner_of
+from ...inducer.players.provider import ProviderError
 from ...oracle.games import read_view
 from ...oracle.moves import Move
 from ...support.errors import EleusisError

@@ -5,7 +5,7 @@ from threading import get_ident
 from typing import NamedTuple, TypeAlias
 from uuid import uuid4
 
-from ...inducer.players.language_model import KEY_VARIABLE
+from ...inducer.players.provider import KEY_VARIABLE
 from .contestant import Contestant, Limits
 from .entrants import Entrant
 from .protocol import Forfeit

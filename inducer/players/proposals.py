@@ -1,0 +1,50 @@
+"""A language model's reading of English that the grammar cannot read.
+
+Nothing vouches for it, so whoever shows it must mark it as a model's, and have a person confirm it.
+"""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from ...grammar.errors import RuleError
+from ...grammar.language.header import split_header
+from ...grammar.rule import Rule, parse_rule
+from ...support.errors import EleusisError
+from ...support.validation import validated
+from .provider import Provider, ProviderError, require_client
+from .replies import first_line, labelled
+
+_PROMPT = Path(__file__).with_name("proposal.txt")
+_PATIENCE = {"timeout": 120, "retries": 1}  # a person is waiting
+
+
+def proposer(options: Mapping[str, Any]) -> Provider:
+    """From the options of `llm(...)`. It has no default address."""
+    if "prompt" in options:
+        raise EleusisError("only a model that plays takes a prompt")
+    provider = validated(Provider, {**_PATIENCE, **options})
+    require_client()
+    return provider
+
+
+def proposal(text: str, provider: Provider) -> Rule:
+    """Only the rule is sent, and not its header. Without a proposal, it raises `EleusisError`."""
+    header, body = split_header(text)
+    prompt = _PROMPT.read_text(encoding="utf-8") + body.strip()
+    messages = [{"role": "user", "content": prompt}]
+    for _ in range(2):
+        try:
+            reply = provider.complete(messages).text
+        except ProviderError as error:
+            raise EleusisError(f"the model could not be asked: {error}") from None
+        said = labelled(reply, "RULE") or ""
+        if first_line(said).lower() == "none":
+            raise EleusisError(f"the model {provider.model} found no rule in it either")
+        try:
+            return Rule(parse_rule(said).tree, header)
+        except RuleError as error:
+            again = f"That cannot be read: {error}\nEnd with RULE: and the translation."
+            messages.append({"role": "assistant", "content": reply})
+            messages.append({"role": "user", "content": again})
+    raise EleusisError(f"the model {provider.model} proposed nothing that can be read")
