@@ -12,7 +12,8 @@ _OPENING = """# Commands
 
 `make docs` writes this page from the commands' `--help`.
 
-- A `RULE` is a library name, a file or the rule's text.
+- A `RULE` is a library name, a file or the rule's text, which may be
+  [English or Python](readings.md).
 - A `LAYOUT` is our notation, `-` for standard input, or
   [any file that holds one](input.md#layouts).
 - [Players and sets of rules](naming.md) are named in the same way in every command.

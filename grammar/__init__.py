@@ -7,4 +7,7 @@ that the learners and the generator share.
 A rule's text goes through `language/` (or one of the `dialects/`) to a syntax tree, and on to
 `core/`, which gives its verdicts. `analysis/` answers questions about it, and `library/` holds
 ready-made ones. `readers/` reads layouts, and `art/` draws them.
+
+`interpreting.py` also takes English, which may mean several rules. `translations.py` marks what
+came from English or Python, and `readings.py` shows a person how it was read.
 """

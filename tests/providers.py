@@ -22,7 +22,8 @@ def provider(monkeypatch):
             if answer == "stall":
                 self.rfile.read(1)  # until the client gives up and hangs up
                 return
-            card = re.search(r"moves: (\w+)", request["messages"][0]["content"])[1]
+            moves = re.search(r"moves: (\w+)", request["messages"][0]["content"])
+            card = moves[1] if moves else ""
             message = {"role": "assistant", "content": str(answer).replace("CARD", card)}
             usage = {"prompt_tokens": 100, "completion_tokens": 7}
             body = {"choices": [{"message": message}], "usage": usage}

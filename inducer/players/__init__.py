@@ -2,4 +2,7 @@
 
 Start with `player.py`, the interface. `learner_player.py` makes a player of any learner, with the
 help of `odds.py`. The others hold no beliefs: `dominoes.py` and `language_model.py`.
+
+`provider.py` asks a language model, and `replies.py` finds its answer. `proposals.py` uses both to
+have a model read a person's rule.
 """
