@@ -117,7 +117,8 @@ async function* jsonLines(answer, signal) {
 function outcomeOf(turns) {
   const { right, proved, over, idea, error } = turns.at(-1) || {};
   if (error) return h("span.no", `Sorry: ${error}.`);
-  if (right) return [h("b.yes", `✓ It found the rule on turn ${turns.length}.`), !proved && " Its guess agrees as far as a short search looked, which is no proof."];
+  if (right && proved) return h("b.yes", `✓ It found the rule on turn ${turns.length}.`);
+  if (right) return [h("b", `Its guess on turn ${turns.length} counts as right.`), " A short search found no difference from your rule, but a long line may show one."];
   if (over) return [h("b", `It did not find the rule in ${turns.length} turns.`), idea && ` Its best idea: ${idea}`];
   return turns.length ? `It has played ${count(turns.length, "card")}…` : "It is getting ready. The first game takes longest…";
 }
