@@ -16,6 +16,7 @@ from ..grammar.cards import ALL, DECK, Mask, cards_in
 from ..grammar.errors import RuleError
 from ..grammar.language.english import listed, quality
 from ..grammar.layout import Layout
+from ..grammar.python_writer.body import as_python
 from ..grammar.readings import example_of
 from ..grammar.rule import Rule
 from ..grammar.translations import dialect_of, how_read
@@ -41,6 +42,9 @@ def check(
     seed: Seed = 0,
     budget: Work = BUDGET,
     reader: ReadingModel = None,
+    python: Annotated[
+        bool, Option("--python", help="Only print it as Python, over card and mainline.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """Say what a rule means, and whether it is fair and sound.
@@ -50,6 +54,13 @@ def check(
       eleusis check 'must be a different suit from the last card'
       eleusis check 'if last is red then card.rank > last.rank' --plot rule.png
     """
+    if python:
+        if plot or rate or as_json:
+            raise EleusisError(
+                "--python prints only code: leave out --plot, --difficulty and --json"
+            )
+        print(as_python(RuleReader(reading_model(reader)).entered(rule)))
+        return
     checked, _ = RuleReader(reading_model(reader)).chosen(rule)
     if as_json and dialect_of(checked):  # otherwise the report begins with it
         warn(how_read(checked, "The rule"))

@@ -189,3 +189,15 @@ def test_a_rule_too_large_for_python_is_refused(step, count, reason):
     rule = parse_rule("; ".join(["let p0 = rank", *steps, f"card.p{count} > last.rank"]))
     with pytest.raises(RuleError, match=reason):
         as_python(rule)
+
+
+def test_the_command_prints_only_code(eleusis):
+    ran = eleusis("check", "--python", "card is 7s")
+    assert (ran.code, ran.out) == (0, as_python(parse_rule("card is 7 of spades")) + "\n")
+    assert "Caution" in ran.err
+
+
+@pytest.mark.parametrize("more", [["lab/say_sorry"], ["card is red", "--json"]])
+def test_the_command_prints_no_code_with_an_error(eleusis, more):
+    ran = eleusis("check", "--python", *more)
+    assert (ran.code, ran.out) == (2, "") and ran.err.startswith("Error: ")
