@@ -4,6 +4,7 @@ import re
 
 from .compiled_rule import CompiledRule
 from .constraints import Constraint, constraints
+from .dialects.python import looks_like_python, parse_python
 from .dialects.umbc import looks_like_umbc, parse_umbc
 from .errors import RuleError
 from .events import Accepted
@@ -11,6 +12,8 @@ from .language.header import Header, split_header
 from .language.parser import checked_depth, parse
 from .language.syntax import Node
 from .layout import Layout
+
+_PYTHON_WITH_A_COLON = re.compile(r"[ \t]*(try[ \t]*:|\w+[ \t]*:[^=\n]+=)")
 
 
 class Rule(CompiledRule):
@@ -67,13 +70,34 @@ class Rule(CompiledRule):
 
 
 def parse_rule(text: str) -> Rule:
-    """Read a rule in our language or the UMBC notation, with or without a header."""
+    """Read a rule in our language, the UMBC notation or Python, with or without a header."""
     text = text.removeprefix("\ufeff")
     text = re.sub("\r\n|[\r\x0b\u2028\u2029]", "\n", text)  # Word breaks lines in several ways
     try:
-        header, body = split_header(text)
-        return Rule(
-            checked_depth(parse_umbc(body)) if looks_like_umbc(body) else parse(body), header
-        )
+        header, body = _split(text)
+        return _read(body, header)
     except RuleError as error:
         raise error.locate(text) from None
+
+
+def _split(text: str) -> tuple[Header, str]:
+    """As `split_header`, but Python may open with `try:` or `limit: int = 7`."""
+    try:
+        return split_header(text)
+    except RuleError as error:
+        start = error.at or 0
+        if not _PYTHON_WITH_A_COLON.match(text, start) or not looks_like_python(text[start:]):
+            raise
+    header, blank = split_header(text[:start])
+    return header, blank + text[start:]
+
+
+def _read(body: str, header: Header) -> Rule:
+    """Python comes last, so a text that is valid in our language too has our meaning."""
+    try:
+        tree = checked_depth(parse_umbc(body)) if looks_like_umbc(body) else parse(body)
+        return Rule(tree, header)
+    except RuleError:
+        if not looks_like_python(body):
+            raise
+    return Rule(parse_python(body), header)
