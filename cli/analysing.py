@@ -163,12 +163,10 @@ def _open_case(case: OpenCase) -> str:
     elif case.cards:
         when = f"when the card played is {_kind(case.cards)}"
     else:
-        when = f"at times, as when {case.card} is played after {case.layout}"
+        when = f"when {case.card} is played after {case.layout}, for example"
     if case.lookup:
-        return (
-            f"the table or list in '{case.lookup}' has no entry {when}, so it refuses nothing then"
-        )
-    return f"none of the rule's conditions is met {when}, so they refuse nothing then"
+        return f"{when}, '{case.lookup}' has no entry, so it refuses nothing"
+    return f"{when}, none of the rule's conditions is met, so they refuse nothing"
 
 
 def _difficulty(estimate: Difficulty) -> str:

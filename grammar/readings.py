@@ -12,7 +12,7 @@ from .cards import ALL, Card, mask_of
 from .errors import RuleError
 from .language.english import english
 from .layout import Layout
-from .rule import Rule
+from .rule import Rule, parse_rule
 
 _SAMPLE_PLAYS = 30
 
@@ -68,7 +68,10 @@ def reading_of(rule: Rule) -> str:
 def example_of(rule: Rule) -> Example:
     """From the first layout of a sample game where the rule accepts some cards and not all."""
     layouts = [at for at in random_turns(rule, Random(0), _SAMPLE_PLAYS) if at] or [Layout()]
-    layout = next((at for at in [*layouts, Layout()] if 0 < rule.mask(at) < ALL), layouts[0])
+    layout = next((at for at in [*layouts, Layout()] if 0 < rule.mask(at) < ALL), None)
+    if layout is None:  # it seldom refuses a card, so search for where it does
+        refusal = compare(rule, parse_rule("anything"), budget=QUICK_BUDGET)
+        layout = layouts[0] if refusal.layout is None else refusal.layout
     masks = rule.mask(layout), ALL & ~rule.mask(layout)
     return Example(layout, *(example_card(m, mask_of(layout.line)) if m else None for m in masks))
 

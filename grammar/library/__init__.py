@@ -67,7 +67,7 @@ def _is_meant_as_a_name(given: str) -> bool:
 
 
 def _looks_like_a_path(given: str) -> bool:
-    if re.fullmatch(r".*\.(rule|txt)", given):
+    if re.fullmatch(r".*\.(rul|rules?|txt|py)", given):
         return True
     path = re.fullmatch(r"([\w.~:-]*)[/\\][^=<>]*", given)
     if not path or " " not in given:

@@ -4,7 +4,7 @@ import re
 from textwrap import dedent
 
 _LABEL = r"\b(?:MOVE|GUESS)[*_`]*:"
-_END = re.compile(rf"\n\s*\n|\n[^\w\n]*{_LABEL}|{_LABEL}", re.IGNORECASE)
+_END = re.compile(rf"\n\s*\n|\n(?: *\d+[.)])?[^\w\n]*{_LABEL}|{_LABEL}", re.IGNORECASE)
 _FENCED = re.compile(r"[\s*_]*```(?:\w*[^\S\n]*\n)?(.*?)```", re.DOTALL)
 _QUOTED = re.compile(r"""(["'])((?:(?!\1).)*)\1""", re.DOTALL)
 
