@@ -81,8 +81,8 @@ def _no_such_rule(name: str) -> RuleError:
     stem = re.split(r"[/\\]", name)[-1].removesuffix(".rule")
     in_full = [known for known in library_rule_names() if known.endswith(f"/{stem}")]
     advice = did_you_mean(in_full[0] if in_full else name, library_rule_names())
-    if is_file(f"{name}.rule"):
-        advice = f"did you mean {name}.rule?"
+    if is_file(file := re.sub(r"\.\w+$", "", name) + ".rule"):
+        advice = f"did you mean {file}?"
     return RuleError(
         f"there is no rule file or library rule called {quoted(name)}",
         advice=advice or "eleusis rules lists the library.",
