@@ -25,7 +25,7 @@ EXAMPLES: dict[str, list[tuple[str, str]]] = {
         ("unless", "card.suit == last.suit unless card is 8"),
         ("if, then, else", "if last is even then card is red else card is black"),
         ("position", "if position is even then card is face"),
-        ("previous", "if previous is refused then card is hearts"),
+        ("previous", "if previous is refused then card is hearts else card is odd"),
         ("mod, div", "(card.rank - last.rank) mod 13 in {1..3}"),
         ("abs", "abs(card.rank - last.rank) <= 3"),
         ("gcd", "gcd(card.rank, last.rank) == 1"),
