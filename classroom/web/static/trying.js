@@ -40,6 +40,7 @@ function padPanel(cards, onchange) {
       trouble(error.message);
     }
   }
+  draw("");
   // The keys come first, so that they stay under the finger while the layout grows.
   const element = h("section.panel.trying", h("h2", "Try cards"), pad, h("p.note", "A crossed-out card would be refused next."), h(".row", undo, clear), said, felt, parts);
   return { element, draw, cards: () => cards };
@@ -58,7 +59,7 @@ function picturePanel() {
   const CELL = 12, canvas = h("canvas", { width: 52 * CELL, height: 52 * CELL, tabindex: 0, role: "img", "aria-label": "Which card may follow which. The arrow keys read it." });
   const [caption, keys] = [h("p.cell", { "aria-live": "polite" }), h("p.keys")];
   const suits = (side) => h(`.suits.${side}`, { "aria-hidden": "true" }, Object.keys(SUITS).map((suit) => h(/[DH]/.test(suit) ? "span.no" : "span", `A${symbolOf(suit)}–K${symbolOf(suit)}`)));
-  const figure = h("div", h(".follows", h("small.across", "next card"), suits("across"), h("small.down", "last card"), suits("down"), canvas), keys, caption);
+  const figure = h("div", { hidden: true }, h(".follows", h("small.across", "next card"), suits("across"), h("small.down", "last card"), suits("down"), canvas), keys, caption);
   const empty = h("p", "Write a rule first.");
   let found, at = null;
 
@@ -125,7 +126,7 @@ function outcomeOf(turns) {
 
 function challengePanel() {
   const [said, felt, guesses] = [h("p", { "aria-live": "polite" }), h(".felt.wrapped", { hidden: true }), h("ul.notes")];
-  const start = button("Let the computer try to find it", play, "main");
+  const start = button("Let the computer try to find it", play, "main", { disabled: true });
   let rule = "", stopper;
 
   function show(turns) {

@@ -112,7 +112,7 @@ function ruleBox({ ways, probe, show, onchange = () => {}, longest = 500 }) {
     edits++;
     unread = busy = true;
     timer = setTimeout(box.check, box.way === "menus" ? 0 : 350);
-    typed.rows = Math.min(12, Math.max(3, typed.value.split("\n").length));
+    typed.rows = Math.min(12, Math.max(3, typed.value.split("\n").length + 1));
     draw();
   }
   function choose(way) {
