@@ -2,12 +2,15 @@
 
 import os
 import sys
-from collections.abc import Collection
+import warnings
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from importlib import import_module
+from typing import Any
 
 from typer import Typer
 
-from ..support.errors import EleusisError
+from ..support.errors import EleusisError, InputWarning
 from ..support.progress import listening
 from .streams import keep_every_letter
 
@@ -55,13 +58,32 @@ def _show_stage(doing: str, done: int, total: int) -> None:
     show_stage(doing, done, total)
 
 
+@contextmanager
+def _showing_warnings() -> Iterator[None]:
+    """An `InputWarning` is printed as plain words, and once, though its file be read again."""
+    shown, usual = set[str](), warnings.showwarning
+
+    def show(message: Warning | str, *details: Any) -> None:
+        from .output import warn
+
+        if not isinstance(message, InputWarning):
+            usual(message, *details)
+        elif str(message) not in shown:
+            shown.add(str(message))
+            warn(message)
+
+    with warnings.catch_warnings(action="always", category=InputWarning):
+        warnings.showwarning = show
+        yield
+
+
 def main() -> None:
     keep_every_letter()
     try:
         try:
             app = make_app(loaded=[word for word in sys.argv[1:] if word in COMMANDS][:1])
             # Unless it is given the arguments, on Windows it expands the * of a pattern or a rule.
-            with listening(_show_stage):
+            with listening(_show_stage), _showing_warnings():
                 app(sys.argv[1:], "eleusis")
         finally:
             sys.stdout.flush()

@@ -37,7 +37,7 @@ Many = list[str] | None
 _WHO = f"Ours; or {OTHER_PLAYERS}. 'bayes(noise=0|0.02)' is a sweep."
 Learners = Annotated[Many, Option("--learners", "--learner", help=_WHO)]
 Rules = Annotated[
-    Many, Option("--rules", "--rule", help="Library patterns, files, folders or text (classic/*).")
+    Many, Option("--rules", "--rule", help="Library patterns, files, folders, banks or text.")
 ]
 Games = Annotated[Many, Option("--game", "--games", help="As in solo,delfy or 'solo(turns=60)'.")]
 Repeats = Annotated[int | None, Option(help="Deals for each rule and game (3).")]

@@ -121,7 +121,7 @@ def _is_rule(text: str) -> bool:
 
 def _is_name(text: str) -> bool:
     """Of library rules, files or a folder."""
-    looks_so = re.fullmatch(r"\S*[/\\*]\S*|.*\.(rule|txt|jsonl?)", text)
+    looks_so = re.fullmatch(r"\S*[/\\*]\S*|.*\.(rule|txt|jsonl?(#.*)?)", text)
     return bool(looks_so or library_names(text)) or os.path.lexists(text)
 
 

@@ -8,6 +8,7 @@ from typer import Context, Option, Typer
 from ..grammar.analysis.generate import generate_rules
 from ..grammar.analysis.survey import QUICK_BUDGET, survey
 from ..grammar.library import list_rules, load_rule
+from ..grammar.library.banks import bank_text
 from ..grammar.library.contents import library_text
 from ..grammar.library.sets import read_rules
 from ..grammar.rule import Rule
@@ -16,7 +17,7 @@ from ..support.files import is_file, make_folder, read_text, write_file
 from ..support.wording import plural
 from .arguments import Json, Level, ReadingModel, RuleArgument, Seed, rule_entries
 from .entering import RuleReader, reading_model, say_notes
-from .output import progress, say, say_json, say_rows
+from .output import progress, say, say_json, say_rows, warn
 
 app = Typer()
 
@@ -25,10 +26,13 @@ app = Typer()
 def rules(
     context: Context,
     pattern: Annotated[
-        str, Option("--rules", help="Only these, as in 'classic/*'; or files and folders.")
+        str, Option("--rules", help="Only these, as in 'classic/*'; or files, folders and banks.")
     ] = "*",
     level: Level = None,
     fair: Annotated[bool, Option("--fair", help="Only fair rules.")] = False,
+    bank: Annotated[
+        Path | None, Option(help="Write them in Python to this new .json or .jsonl file.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """List the library's rules, show one, or generate new ones.
@@ -42,8 +46,15 @@ def rules(
     shown = progress(found.items(), "Checking fairness", len(found))
     listed = [{"name": name} | _entry(rule) for name, rule in shown]
     listed = [entry for entry in listed if entry["fair"] or not fair]
+    if bank:
+        text, left_out = bank_text({entry["name"]: found[entry["name"]] for entry in listed}, bank)
+        _write({bank: text})
+        for note in left_out:
+            warn(note)
+        warn(f"Wrote {plural(len(listed) - len(left_out), 'rule')} to {bank}.")
     if as_json:
         say_json(listed)
+    if as_json or bank:
         return
     rows = [(entry["name"], entry["level"], entry["warning"], entry["title"]) for entry in listed]
     say_rows(rows, ("name", "level", "warning", "title"))
@@ -106,7 +117,7 @@ def generate(
 def _write(files: dict[Path, str]) -> None:
     for path, content in files.items():
         if is_file(path) and read_text(path) != content:
-            raise EleusisError(f"{path} exists and holds something else; choose another folder")
+            raise EleusisError(f"{path} exists and holds something else; choose another place")
     for path, content in files.items():
         make_folder(path.parent)
         write_file(path, content)

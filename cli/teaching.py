@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from ..grammar.library.banks import bank_rules, names_a_bank
 from ..support.files import make_folder, write_file
 from .arguments import ReadingModel, Seed
 from .entering import RuleReader, reading_model
@@ -76,7 +77,10 @@ def sheets(
     from ..classroom.paper.sheets import make_sheets
 
     read = RuleReader(reading_model(reader)).entered
-    own = [read(rule, f"Rule {number}") for number, rule in enumerate(rules or [], 1)]
+    own = []
+    for given in rules or []:
+        is_bank = names_a_bank(given)
+        own += bank_rules(given).values() if is_bank else [read(given, f"Rule {len(own) + 1}")]
     make_folder(out)
     with working("Making the sheets"):
         made, notes = make_sheets(own, seed)

@@ -9,6 +9,10 @@ class EleusisError(ValueError):
     """Bad input of any kind."""
 
 
+class InputWarning(UserWarning):
+    """Part of the input was left out or changed. The commands print these on standard error."""
+
+
 @contextmanager
 def located(place: str) -> Iterator[None]:
     """Puts the place, such as "round 2", before the message of any error inside."""

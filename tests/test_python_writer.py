@@ -9,12 +9,12 @@ from types import SimpleNamespace
 import pytest
 from random_rules import WHOLE_LANGUAGE, random_rule, seeds
 
-from eleusis import Layout, RuleError, list_rules, load_rule, parse_rule
+from eleusis import Layout, RuleError, compare, list_rules, load_rule, parse_rule
 from eleusis.grammar.cards import DECK, SUITS
 from eleusis.grammar.events import Accepted
 from eleusis.grammar.python_writer.body import as_python
 
-ALLOWED = [abs, all, any, int, len, max, min, range, reversed, set, sum]
+ALLOWED = [abs, all, any, int, len, max, min, range, reversed, sum]
 
 
 class Suit(Enum):
@@ -65,7 +65,10 @@ def without_previous(rule):
     return parse_rule(str(rule).replace("previous is refused", "latest(face) is red"))
 
 
-@pytest.mark.parametrize("name", [n for n in list_rules() if "previous" not in str(load_rule(n))])
+WRITABLE = [name for name in list_rules() if "previous" not in str(load_rule(name))]
+
+
+@pytest.mark.parametrize("name", WRITABLE)
 def test_library_rules_mean_the_same(name):
     assert_means_the_same(load_rule(name), Random(name), cards=52)
 
@@ -75,6 +78,24 @@ def test_random_rules_mean_the_same(seed):
     rng = Random(seed)
     for _ in range(20):
         assert_means_the_same(without_previous(random_rule(rng)), rng)
+
+
+@pytest.mark.slow
+def test_library_rules_read_back():
+    unread = []
+    for name in WRITABLE:
+        try:
+            back = parse_rule(as_python(load_rule(name)))
+        except RuleError:
+            unread.append(name.partition("/")[2])
+        else:
+            assert compare(load_rule(name), back).verdict == "equal", name
+    assert {*unread} <= {
+        "waltz",
+        "suit_cycle_in_pairs",
+        "suit_loop_of_eight",
+        "faces_at_prime_places",
+    }
 
 
 def widened(language, **templates):
@@ -113,6 +134,8 @@ AWKWARD = widened(
         "{1: 2, 3: 4, else: 0}[<number>]",
         "{even: <number>, 3: <number>}[<number>]",
         "majority(rank<window>)",
+        "majority({red: 1, face: 3, 2: rank}<window>)",
+        "majority(<card>.rank, <card>.rank mod 3, 2)",
         "sum(<number>, <number>)",
         "sum(6 div (rank - 2)<window>)",
         "highest(rank mod (last.rank - 1)<window>)",

@@ -14,6 +14,7 @@ from ...grammar.cards import DECK, spell
 from ...grammar.errors import RuleError
 from ...grammar.events import Accepted
 from ...grammar.library import find_rule
+from ...grammar.library.banks import bank_rules, names_a_bank
 from ...grammar.library.sets import rules_to_deal
 from ...grammar.rule import Rule
 from ...grammar.translations import how_each_was_read, how_read, readings_of, stored_form
@@ -27,6 +28,10 @@ from ..arena.settings import listed
 ID = "Eleusis/Solo-v0"
 _LETTERS = string.ascii_letters + string.digits + string.punctuation + " "
 _LONGEST_GUESS = 1000
+
+
+def _candidates(given: str) -> list[Rule]:
+    return [*bank_rules(given).values()] if names_a_bank(given) else [find_rule(given)]
 
 
 class SoloEnv(gymnasium.Env[dict[str, Any], Any]):
@@ -45,7 +50,8 @@ class SoloEnv(gymnasium.Env[dict[str, Any], Any]):
         if not self._options["guesses"]:
             raise EleusisError("the environment needs guesses, as they bring its only reward")
         secrets = rules_to_deal(listed(rules), Path(), skip="nothing")
-        guesses = {f"Candidate {n}": find_rule(str(rule)) for n, rule in enumerate(candidates, 1)}
+        offered = (rule for given in candidates for rule in _candidates(str(given)))
+        guesses = {f"Candidate {n}": rule for n, rule in enumerate(offered, 1)}
         for reading in how_each_was_read(secrets | guesses):
             warn(reading, stacklevel=2)
         self._secrets, self._candidates = [*secrets.values()], ["", *map(str, guesses.values())]

@@ -10,6 +10,7 @@ from ..errors import RuleError
 from ..readings import only_reading
 from ..rule import Rule, parse_rule
 from ..translations import readings_of
+from .banks import bank_rule, names_a_bank
 from .contents import library_rule, library_rule_names
 from .headers import with_true_header
 
@@ -36,6 +37,8 @@ def load_rule(name: str | os.PathLike[str]) -> Rule:
     """The library's rule of that name, or the rule in that file."""
     if isinstance(name, str) and name in library_rule_names():
         return library_rule(name)
+    if names_a_bank(str(name)):
+        return bank_rule(str(name))
     if not is_file(name):
         raise _no_such_rule(str(name))
     try:
@@ -47,7 +50,7 @@ def load_rule(name: str | os.PathLike[str]) -> Rule:
 
 def find_rule(given: str) -> Rule:
     """A rule from its library name, its file or its text. Several readings are an error."""
-    if given in library_rule_names() or is_file(given):
+    if given in library_rule_names() or is_file(given) or names_a_bank(given):
         return load_rule(given)
     if _is_meant_as_a_name(given.strip()):
         raise _no_such_rule(given)

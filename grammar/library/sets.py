@@ -1,4 +1,4 @@
-"""The one way to name a set of rules: library patterns, files, folders, text, or generated ones."""
+"""The one way to name a set of rules: library patterns, files, banks, text, or generated ones."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -17,6 +17,7 @@ from ..language.header import LEVELS
 from ..layout import Layout
 from ..rule import Rule
 from . import find_rule, list_rules, load_rule
+from .banks import bank_rules, names_a_bank
 
 
 class _Generated(BaseModel, extra="forbid"):
@@ -80,6 +81,8 @@ def _rules_of(entry: object, folder: Path, library_first: bool) -> dict[str, Rul
     if not isinstance(entry, str | Path):
         raise EleusisError(f"{quoted(str(entry))} is no rule, name, pattern or folder")
     text = str(entry)
+    if names_a_bank(text, folder):
+        return bank_rules(text, folder)
     names = library_names(text)
     if not (names and library_first) and (files := _files(text, folder)):
         return {Path(file).as_posix(): load_rule(folder / file) for file in files}

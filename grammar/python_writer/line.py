@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
-from ..language.kinds import Kind
+from ..language.kinds import NAMES, Kind
 from ..language.syntax import Window
 from ..language.tallies import OPERATOR_OF
 from .code import (
@@ -25,7 +25,7 @@ from .code import (
 )
 from .numbers import at_place, place_of
 from .scope import Scope
-from .unknowns import Maybe, joined, maybe, only_if, truth, unknown
+from .unknowns import Maybe, constant, joined, maybe, only_if, truth, unknown
 
 OfCard: TypeAlias = Callable[[Maybe], Maybe]
 
@@ -37,7 +37,7 @@ def over_values(scope: Scope, name: str, values: Sequence[Maybe]) -> Maybe:
         return joined(either if name == "any" else both, values)
     known = both(*(value.known for value in values))
     if name == "majority":
-        return _majority(scope, values[0].kind, f"[{listed(v.code for v in values)}]", known)
+        return _majority(scope, values, f"[{listed(v.code for v in values)}]", known)
     if OPERATOR_OF[name] == "+":
         return maybe(Kind.NUMBER, Code(f"sum([{listed(v.code for v in values)}])"), known)
     places = listed(place_of(scope, value).code for value in values)
@@ -58,7 +58,7 @@ def over_line(scope: Scope, name: str, each: Maybe, window: Window | None) -> Ma
         return over_values(scope, name, [found, unknown(Kind.TRUTH)]) if is_short else found
     known = FALSE if is_short else _whether(scope, "all", each.known, cards)
     if name == "majority":
-        return _majority(scope, each.kind, f"[{each.code} for c in {cards}]", known)
+        return _majority(scope, [each], f"[{each.code} for c in {cards}]", known)
     if name == "count":
         return maybe(Kind.NUMBER, Code(f"sum(1 for c in {cards} if {each.code.at(OR)})"), known)
     if name == "sum":
@@ -75,13 +75,19 @@ def _whether(scope: Scope, name: str, test: Code, cards: str) -> Code:
     return Code(f"{name}({test} for c in {cards})")
 
 
-def _majority(scope: Scope, kind: Kind, votes: str, known: Code) -> Maybe:
-    cast = scope.variables.assign("votes", choose(known, Code(votes), Code("[]")))
-    most = f"max({cast}.count(n) for n in set({cast}))"
-    leaders = f"$ = [v for v in set({cast}) if {cast}.count(v) == {most}]"
-    leaders = scope.variables.define("leaders", leaders)
-    is_alone = compare(Code(f"len({leaders})"), "==", literal(1))
-    return maybe(kind, Code(f"{leaders}[0]"), FALSE if known == FALSE else is_alone)
+def _majority(scope: Scope, values: Sequence[Maybe], votes: str, known: Code) -> Maybe:
+    kind, assign = values[0].kind, scope.variables.assign
+    if known == FALSE:
+        return unknown(kind)
+    if kind in NAMES:
+        options = f"[{listed(constant(kind, n).code for n in range(len(NAMES[kind])))}]"
+    else:  # two at least, so that no votes are a tie
+        low, high = min(v.bounds[0] for v in values), max(v.bounds[1] for v in values)
+        options = f"range({low}, {max(high, low + 1) + 1})"
+    cast = assign("votes", choose(known, Code(votes), Code("[]")))
+    counts = assign("counts", Code(f"[{cast}.count(v) for v in {options}]"))
+    is_alone = compare(Code(f"{counts}.count(max({counts}))"), "==", literal(1))
+    return maybe(kind, Code(f"{options}[{counts}.index(max({counts}))]"), is_alone)
 
 
 def run(scope: Scope, each: Maybe) -> Maybe:

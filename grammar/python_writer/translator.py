@@ -58,7 +58,8 @@ class Translator:
 
     def single(self, value: Value, it: Maybe) -> Maybe:
         if value.kind is Kind.TABLE:
-            return self.entry(value, IT, it)
+            bounds = self.qualities.single(value).term.bounds
+            return replace(self.entry(value, IT, it), bounds=bounds)
         if isinstance(value.term, Const):
             return self.scope.constant(value.kind, value.term.value)
         key = id(value.node), it if value.about_it else _NO_CARD
