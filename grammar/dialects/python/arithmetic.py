@@ -11,7 +11,7 @@ from .terms import LATE, ONE, POSITION, TRUE, ZERO, Term, number, term, values_o
 
 COMPARISONS = {"==": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le}
 COMPARISONS |= {">": operator.gt, ">=": operator.ge}
-_MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
+MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
 _WORTH_SHARING = 8  # the size from which a number is not written out in both cases of an if
 
 
@@ -150,19 +150,19 @@ def compare(sign: str, a: Term, b: Term) -> Term:
     if len({holds(value, 0) for value in telling}) == 1:
         return constant(holds(gap.low, 0))
     if a.is_constant:
-        return compare(_MIRRORED.get(sign, sign), b, a)
+        return compare(MIRRORED.get(sign, sign), b, a)
     factors, offset = summands(gap)
     if len(factors) == 1 and abs(factor := next(iter(factors.values()))) == 1:
         (a,), b = factors, number(-offset * factor)
-        sign = sign if factor == 1 else _MIRRORED.get(sign, sign)
+        sign = sign if factor == 1 else MIRRORED.get(sign, sign)
         holds = COMPARISONS[sign]
     if b.is_constant and a.operator == "count":
         none, *some = (holds(count, b.detail) for count in (0, 1, max(b.detail, 1), a.high))
         if none not in some:
             found = term("any", Kind.TRUTH, *a.parts, detail=a.detail)
             return negate(found) if none else found
-    if b.is_constant and (a.has_few_values or (a is POSITION and b.detail < LATE)):
-        return is_one_of(a, [value for value in values_of(a) if holds(value, b.detail)])
     if b.is_constant and a.operator == "if":
         return either(a.parts[0], *(compare(sign, case, b) for case in a.parts[1:]))
+    if b.is_constant and (a.has_few_values or (a is POSITION and b.detail < LATE)):
+        return is_one_of(a, [value for value in values_of(a) if holds(value, b.detail)])
     return term("compare", Kind.TRUTH, a, b, detail=sign)

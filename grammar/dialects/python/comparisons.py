@@ -91,7 +91,8 @@ def _fractions_compared(path: Path, sign: str, a: Value, b: Value) -> Term:
 def _as_quotient(value: Value) -> Quotient | None:
     if isinstance(value, float):
         near = Fraction(value).limit_denominator(_FINEST_FRACTION)
-        return Quotient(*map(number, near.as_integer_ratio())) if float(near) == value else None
+        exact = Quotient(number(near.numerator), number(near.denominator))
+        return exact if float(near) == value else None
     return value if isinstance(value, Quotient) else Quotient(as_number(value), ONE)
 
 

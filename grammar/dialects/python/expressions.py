@@ -92,7 +92,7 @@ class Evaluator(ABC):
             case ast.Name(name):
                 return self.load(name)
             case ast.NamedExpr(ast.Name(name), value):
-                return self._assigned(name, self.value(value))
+                return self._assigned(name, self.kept(value))
             case ast.Attribute(whole, name):
                 return path.spread(partial(self._attribute, name), self.value(whole))
             case ast.Subscript(whole, ast.Slice(start, stop, step)):
@@ -165,11 +165,12 @@ class Evaluator(ABC):
         return self.path.spread(partial(self._usable, name), scope.names[name])
 
     def _usable(self, name: str, value: Value) -> Value:
-        if value is UNBOUND:
+        if isinstance(value, Carried):
+            raise Untranslatable(CARRIED)
+        if isinstance(value, Unusable) and value.refusal:
+            raise Untranslatable(value.refusal.reason, advice=value.refusal.advice)
+        if isinstance(value, Unusable):
             self.path.fail(StopIteration if name == rewrites.RESULT else UnboundLocalError)
-        if isinstance(value, Unusable | Carried):
-            refusal = value.refusal if isinstance(value, Unusable) else None
-            raise Untranslatable(*(refusal.args if refusal else [CARRIED]))
         return self.path.simplified(value) if isinstance(value, Term) else value
 
     def _built_in(self, name: str) -> Value:
@@ -185,7 +186,7 @@ class Evaluator(ABC):
 
     def _assigned(self, name: str, value: Value) -> Value:
         """`name := value`, which happens only on the way that leads here."""
-        if rewrites.OUTERMOST in self.scope.names or kind_of(value) in ("iterator", "view"):
+        if rewrites.OUTERMOST in self.scope.names or name not in self.scope.names:
             raise Untranslatable("this := is not supported", advice="Use a statement of its own.")
         here = all_of(*self.path.tests[self.scope.depth :])
         self.scope.names = self.scope.names | {name: merge(here, value, self.scope.names[name])}
@@ -285,6 +286,7 @@ class Evaluator(ABC):
         if parameters.vararg or parameters.kwarg or parameters.kwonlyargs:
             raise Untranslatable("a function's parameters must be plain names")
         names = [parameter.arg for parameter in (*parameters.posonlyargs, *parameters.args)]
+        spend(len(names))
         defaults = [self.kept(default) for default in parameters.defaults]
         given, outer = dict(zip(names[::-1], defaults[::-1], strict=False)), self.scope
 

@@ -10,7 +10,7 @@ from .paths import Path, Raised
 from .terms import TRUE, Term
 from .values import Open, Value, merge
 
-Names: TypeAlias = dict[str, Value]  # never changed in place
+Names: TypeAlias = dict[str, Value]  # all the local names of a function; never changed in place
 Ending: TypeAlias = Literal["return", "break", "continue", "left the loop", "next"]
 
 
@@ -41,8 +41,8 @@ def going_on(names: Names) -> Flow:
 def _merged(ending: Ending, test: Term, yes: Value, no: Value) -> Value:
     if ending == "return":
         return merge(test, yes, no)
-    spend(len(yes | no) // 4)
-    return {name: merge(test, yes.get(name, UNBOUND), no.get(name, UNBOUND)) for name in yes | no}
+    spend(len(yes) // 4)
+    return {name: merge(test, value, no[name]) for name, value in yes.items()}
 
 
 def outcome(exits: Sequence[Exit]) -> Value:

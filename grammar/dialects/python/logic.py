@@ -6,7 +6,7 @@ No step turns a test that is true or false into one that is unknown.
 from collections.abc import Iterable
 
 from ...language.kinds import Kind
-from .limits import spend
+from .limits import Untranslatable, spend
 from .terms import FALSE, LATE, POSITION, TRUE, Term, term, values_of
 
 OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
@@ -35,6 +35,8 @@ def among(key: Term, values: Iterable[int]) -> Term:
 
 def line_holds(cards: int) -> Term:
     """The test that the line has at least so many cards."""
+    if cards >= LATE:
+        raise Untranslatable("this looks too far into the line")
     return among(POSITION, range(cards + 1, LATE + 1))
 
 
@@ -87,7 +89,9 @@ def _joined(operator: str, tests: Iterable[Term]) -> Term:
             return decisive
         if part is not neutral:
             kept[key] = part
-    parts = [*kept.values()]
+    # Beside `a`, neither `a or b` in an and nor `a and b` in an or adds anything.
+    inner, present = "or" if operator == "and" else "and", {*kept.values()}
+    parts = [p for p in kept.values() if p.operator != inner or present.isdisjoint(p.parts)]
     if len(parts) < 2:
         return parts[0] if parts else neutral
     return term(operator, Kind.TRUTH, *parts)

@@ -1,6 +1,7 @@
 """A loop over the whole line, as tallies. Its body is translated once, for any card `it`."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -9,7 +10,7 @@ from .comparisons import truth
 from .flows import Exit, Flow, Names, Unusable, going_on, outcome, resumed
 from .functions import FUNCTIONS
 from .limits import Untranslatable
-from .logic import all_of, any_of, negate
+from .logic import all_of, any_of, line_holds, negate
 from .operators import operate
 from .paths import Fault, Path, Raised
 from .sequences import backwards, count, exists, for_card, leading, tally, total
@@ -47,7 +48,9 @@ def update(path: Path, old: Value, how: str, operand: Value) -> Value:
         if isinstance(case, Carried):
             return Carried((*case.steps, (how, operand)))
         if isinstance(case, Unusable):
-            raise case.refusal or Untranslatable("this name has no value yet")
+            raise Untranslatable(
+                case.refusal.reason if case.refusal else "this name has no value yet"
+            )
         if how in ("append", "add"):
             return _extended(path, case, how, [Item(TRUE, operand)])
         if how in ("max", "min"):
@@ -79,7 +82,7 @@ def over_the_line(
     it, carried = new_it(), dict.fromkeys(changed, Carried())
     item = Item(*for_card((span.test, span.value), span.it, it))
     span = replace(span, test=TRUE, value=it, it=it)
-    with path.catching() as faults:
+    with path.assuming(line_holds(1)), path.catching() as faults:
         try:
             flow = resumed(body(item, names | carried), "continue")
         except Raised:
@@ -90,6 +93,10 @@ def over_the_line(
     passed = flow[-1].value if flow[-1].ending == "next" else carried
 
     def at_the_end(name: str) -> Value:
+        breaks = [exit.value[name] for exit in stops if exit.ending == "break"]
+        if breaks and not any(map(_changes, breaks)) and not span.skip_first:
+            with suppress(Untranslatable):  # a run's length needs no case for a loop with no break
+                return _so_far(path, stopping, names[name], passed[name])
         return _gathered(path, span, names[name], passed[name])
 
     def at_a_break(held: Value, name: str) -> Value:
@@ -106,7 +113,9 @@ def over_the_line(
     ended = names | {name: _unless_refused(at_the_end, name) for name in carried}
     found = path.simplified(exists(path, [stopping]))
     exits: Flow = []
-    for ending in dict.fromkeys(exit.ending for exit in stops if found is not FALSE):
+    for ending in ("return", "break"):
+        if found is FALSE or all(exit.ending != ending for exit in stops):
+            continue
         which = outcome([Exit(exit.test, "return", exit.ending == ending) for exit in stops])
         value = outcome([exit for exit in stops if exit.ending == ending])
         with path.assuming(found):
@@ -116,7 +125,6 @@ def over_the_line(
             else:
                 held = value
                 value = names | {n: _unless_refused(partial(at_a_break, held), n) for n in carried}
-                ended |= _runs(path, stopping, held, passed, value)
         exits.append(Exit(test, ending, value))
     return exits + going_on(ended)
 
@@ -237,12 +245,3 @@ def _so_far(path: Path, stopping: Span, old: Value, new: Value) -> Value:
     if stopping.skip_last:
         run = a.extreme("max", a.shifted(run, -stopping.skip_last), ZERO)
     return update(path, old, "+", run)
-
-
-def _runs(path: Path, stopping: Span, held: Names, passed: Names, at_break: Names) -> Names:
-    """A count of the run at the end of the line is the same sum whether the loop breaks or not."""
-    if stopping.skip_first or stopping.test is TRUE:
-        return {}
-    counted = (name for name, new in passed.items() if isinstance(new, Carried) and new.steps)
-    usable = (name for name in counted if not isinstance(at_break[name], Unusable))
-    return {name: at_break[name] for name in usable if not _changes(held[name])}

@@ -17,6 +17,7 @@ from .values import (
     Quotient,
     Value,
     as_number,
+    cases_of,
     collection,
     is_number,
     is_plain,
@@ -35,7 +36,9 @@ _ON_TESTS = {"&": all_of, "|": any_of, "^": lambda x, y: either(x, negate(y), y)
 
 
 def operate(path: Path, sign: str, x: Value, y: Value) -> Value:
-    if not (is_plain(x) and is_plain(y)) and is_number(x) and is_number(y):
+    # A few plain cases stay plain, so that they can be indexes or keys.
+    by_cases = is_plain(y) and all(map(is_plain, cases_of(x)))
+    if not by_cases and is_number(x) and is_number(y):
         if sign in _ON_TESTS and is_truth(x) and is_truth(y):
             return settled(_ON_TESTS[sign](truth(path, x), truth(path, y)))
         if (result := _on_numbers(path, sign, as_number(x), as_number(y))) is not None:

@@ -12,7 +12,7 @@ from .values import Either, Value, described, merge
 
 Join: TypeAlias = Callable[[Term, Value, Value], Value]
 
-_FEW_POSITIONS = 4
+_FEW_POSITIONS, _MOST_CASES, _LARGEST_SEARCHED = 4, 40, 300
 
 
 class Raised(Exception):
@@ -119,9 +119,25 @@ class Path:
 
 
 def _can_hold(test: Term) -> bool:
-    """False if, say, the test needs a line that is both empty and of odd length."""
+    """False if the test is found to contradict itself. The search tries only a few cases."""
+    cases = [test]
+    for _ in range(_MOST_CASES):
+        if not cases:
+            break
+        case = cases.pop()
+        if case is TRUE or case.size > _LARGEST_SEARCHED:
+            return True
+        cases += (narrower for narrower in _narrowed(case) if narrower is not FALSE)
+    return bool(cases)
+
+
+def _narrowed(test: Term) -> list[Term]:
+    """The test in each of a few cases that cover it: by early positions, or by one of its parts."""
     for part in operands(test, "and"):
         early = part.operator == "among" and part.parts[0] is POSITION and LATE not in part.detail
         if early and len(part.detail) <= _FEW_POSITIONS:
-            return any(substitute(test, {POSITION: number(n)}) is not FALSE for n in part.detail)
-    return test is not FALSE
+            return [substitute(test, {POSITION: number(n)}) for n in sorted(part.detail)]
+    part = test
+    while part.operator in ("and", "or", "if"):
+        part = min(part.parts, key=lambda p: p.size) if part.operator == "and" else part.parts[0]
+    return [simplified(test, learn({}, case)) for case in (part, negate(part))]

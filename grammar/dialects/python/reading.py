@@ -59,9 +59,12 @@ def _verdict(source: Source) -> Term:
     except Raised as raised:
         raise RuleError(f"this always raises {raised}", raised.at) from None
     raises = any_of(*(fault.test for fault in reader.path.faults))
+    verdict = any_of(raises, truth(reader.path, result))
+    if verdict.its:
+        raise RuleError("a function that is made in a loop cannot be used after it")
     if raises is TRUE:
         raise RuleError("this raises an exception for every card and every line")
-    return simplified(any_of(raises, truth(reader.path, result)), {})
+    return simplified(verdict, {})
 
 
 def _body(source: Source) -> list[ast.stmt]:

@@ -1,6 +1,9 @@
 """Python in simpler Python: a comprehension as the loop that it stands for, and the like."""
 
 import ast
+from collections.abc import Callable
+
+from .limits import spend
 
 OUTERMOST, RESULT = "<outermost>", "<result>"  # no text can use these names
 _ORDER_FREE = ("sum", "len", "min", "max", "sorted", "set", "frozenset")
@@ -55,7 +58,8 @@ def as_generator(node: ast.expr) -> ast.expr:
             member = _name("<member>")
             is_none = isinstance(function, ast.Constant) and function.value is None
             called = member if is_none and name == "filter" else ast.Call(function, [member], [])
-            value, tests = (called, []) if name == "map" else (member, [called])
+            value = called if name == "map" else member
+            tests: list[ast.expr] = [] if name == "map" else [called]
             clause = ast.comprehension(ast.Name(member.id, ast.Store()), source, tests, 0)
             return ast.copy_location(ast.GeneratorExp(value, [clause]), node)
         case _:
@@ -102,10 +106,10 @@ def accumulation(statement: ast.stmt) -> tuple[str, str, ast.expr] | None:
             return None
 
 
-def record_keeping(statement: ast.stmt) -> tuple[str, ast.stmt] | None:
-    """For `if x > best: best = x`: the name, and the statement as `best = max(best, x)`."""
+def record_keeping(statement: ast.stmt, wanted: Callable[[str], bool]) -> ast.stmt | None:
+    """`if x > best: best = x` as `best = max(best, x)`, if that is wanted for the name."""
     match statement:
-        case ast.If(test, [ast.Assign([ast.Name(name) as target], value)], []):
+        case ast.If(test, [ast.Assign([ast.Name(name) as target], value)], []) if wanted(name):
             is_and = isinstance(test, ast.BoolOp) and isinstance(test.op, ast.And)
             *others, last = test.values if isinstance(test, ast.BoolOp) and is_and else [test]
         case _:
@@ -117,6 +121,7 @@ def record_keeping(statement: ast.stmt) -> tuple[str, ast.stmt] | None:
             high, low = ast.dump(right), ast.dump(left)
         case _:
             return None
+    spend((len(high) + len(low)) // 50)
     new, old = ast.dump(value), ast.dump(_name(name))
     if {high, low} != {new, old}:
         return None
@@ -124,4 +129,4 @@ def record_keeping(statement: ast.stmt) -> tuple[str, ast.stmt] | None:
     kept: ast.stmt = ast.Assign([target], best)
     for other in reversed(others):
         kept = ast.If(other, [kept], [])
-    return name, kept
+    return kept

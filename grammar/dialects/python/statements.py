@@ -8,6 +8,7 @@ from functools import partial
 
 from ....support.errors import quoted
 from . import rewrites
+from .comparisons import compared
 from .expressions import MATH_MODULE, SIGNS, Evaluator
 from .flows import UNBOUND, Exit, Flow, Names, Unusable, going_on, in_turn, join, outcome, resumed
 from .functions import FUNCTIONS, MATH, library_function, members
@@ -19,8 +20,8 @@ from .paths import Fault, Raised
 from .scopes import MUTATORS, Scope, bound_in, mutated_in, own_nodes, shared_names
 from .sequences import Items, aligned, one_by_one
 from .source import Source
-from .subscripts import entries_of
-from .tables import as_cases
+from .subscripts import entries_of, subscript
+from .tables import as_cases, tabulate
 from .terms import TRUE
 from .values import Item, Lookup, Span, Value, cases_of, dictionary, kind_of
 
@@ -60,8 +61,8 @@ class Interpreter(Evaluator):
         """Its flow, or nothing if it only goes on."""
         if (step := rewrites.accumulation(node)) and self._is_carried(step[0]):
             return self._accumulate(*step)
-        if (record := rewrites.record_keeping(node)) and self._is_carried(record[0]):
-            return self._statement(record[1])
+        if record := rewrites.record_keeping(node, self._is_carried):
+            return self._statement(record)
         match node:
             case ast.Pass() | ast.Expr(ast.Constant()) | ast.AnnAssign(value=None):
                 pass
@@ -124,8 +125,7 @@ class Interpreter(Evaluator):
             case ast.Tuple(targets) | ast.List(targets):
                 for place, own in enumerate(targets):
                     member = partial(self._unpacked, place, len(targets))
-                    cases = as_cases(value) if isinstance(value, Lookup) else value
-                    self._bind(own, self.path.spread(member, cases))
+                    self._bind(own, self.path.spread(member, value))
             case ast.Subscript(whole, key):
                 name, own = self._own_name(whole), self.value(key)
                 self._set(
@@ -135,6 +135,15 @@ class Interpreter(Evaluator):
                 raise Untranslatable("only a name or an entry of a dictionary can be assigned to")
 
     def _unpacked(self, place: int, size: int, whole: Value) -> Value:
+        if isinstance(whole, Lookup) and all(
+            isinstance(v, tuple | list) for v in whole.rows.values()
+        ):
+            self.path.raise_if(
+                compared(self.path, "!=", tabulate(self.path, len, whole), size), ValueError
+            )
+            return subscript(self.path, whole, place)
+        if isinstance(whole, Lookup):
+            return self.path.spread(partial(self._unpacked, place, size), as_cases(whole))
         items = aligned(self.path, members(self.path, whole))
         if len(items) < size:
             self.path.fail(ValueError)
@@ -248,11 +257,9 @@ class Interpreter(Evaluator):
         with self.path.catching() as faults, suppress(Raised):
             flow = self.block(body, names)
         lost = Unusable(Untranslatable("cannot tell what this holds when the exception is raised"))
-        simple = len(body) == 1 and isinstance(body[0], ast.Assign | ast.Return)
-        simple = simple and sum(
-            isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store) for n in own_nodes(body)
-        ) <= isinstance(body[0], ast.Assign)
-        changed = [] if simple else [*bound_in(body), *mutated_in(body)]
+        changed = [*bound_in(body), *mutated_in(body)]
+        if len(body) == len(changed) == 1 and isinstance(body[0], ast.Assign):
+            changed = []  # an assignment either raises or happens
         names = names | {name: lost for name in changed if name in names}
 
         def from_fault(number: int) -> Flow:

@@ -20,7 +20,7 @@ from .sequences import (
     sliced,
 )
 from .tables import as_cases, can_tabulate, tabulate
-from .terms import POSITION, TRUE, Term, new_it, number
+from .terms import POSITION, TRUE, ZERO, Term, new_it, number
 from .values import (
     Collection,
     Dictionary,
@@ -94,7 +94,7 @@ def _card_of_a_loop(items: Items, place: Term) -> Item | None:
     span, index = items[0] if len(items) == 1 else None, index_of(its[0])
     if not isinstance(span, Span) or not is_whole(span) or span.backwards:
         raise Untranslatable("a loop over the line's places can look only into the line itself")
-    if place not in (index, a.subtract(index, a.LENGTH)):
+    if a.subtract(index, place) not in (ZERO, a.LENGTH):
         reason = "a loop over the line can look at each card, but not at its neighbours"
         raise Untranslatable(reason, advice="A slice such as mainline[-5:] has no such limit.")
     return Item(TRUE, for_card(span.value, span.it, its[0]))

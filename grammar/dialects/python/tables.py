@@ -9,6 +9,7 @@ from itertools import product
 from math import prod
 from typing import TypeAlias
 
+from ...errors import RuleError
 from ...language.kinds import Kind
 from .arithmetic import choose, is_one_of, table
 from .limits import MOST_ROWS, Untranslatable, spend
@@ -80,6 +81,8 @@ def _tabulate(path: Path, operation: Callable[..., Value], values: Sequence[Valu
         given = [v.at(tuple(row[n] for n in own)) for v, own in zip(lookups, places, strict=True)]
         try:
             rows[row] = operation(*given)
+        except RuleError:  # our own refusal, though it is a ValueError
+            raise
         except (ArithmeticError, LookupError, ValueError) as error:
             errors[row] = type(error)
         except (TypeError, AttributeError) as error:
@@ -152,8 +155,6 @@ def _as_test(keys: tuple[Term, ...], rows: Rows) -> Term:
     if len(keys) == 1:
         return is_one_of(keys[0], [value for (value,) in passing])
     if all(key.kind is Kind.SUIT for key in keys) and passing in SUIT_RELATIONS:
-        if keys[1].parts == (CARD,):
-            return suits_related(keys[1], keys[0], frozenset((b, a) for a, b in passing))
         return suits_related(keys[0], keys[1], frozenset((a, b) for a, b in passing))
     others, cases = _by_one_key(keys, rows)
     if not any(cases[-1][1].values()):  # mostly false, so list what passes

@@ -127,7 +127,12 @@ def merge(test: Term, yes: Value, no: Value) -> Value:
     """One value if the test holds, and the other if not."""
     if test.is_constant or yes is no:
         return yes if test is TRUE else no
-    if is_plain(yes) and type(yes) is type(no) and repr(yes) == repr(no):
+    if (
+        is_plain(yes)
+        and type(yes) is type(no)
+        and weight(yes) == weight(no)
+        and repr(yes) == repr(no)
+    ):
         return yes
     if is_truth(yes) and is_truth(no):
         return settled(either(test, *(constant(v) if is_plain(v) else v for v in (yes, no))))

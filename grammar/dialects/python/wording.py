@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from ...analysis.card_sets import card_test
-from ...cards import DECK, SUITS, WORD_FOR_RANK, mask_of
+from ...cards import DECK, SUITS, WORD_FOR_RANK, Card, mask_of
 from ...language import syntax as s
 from ...language.kinds import Kind
 from ...language.syntax import Attribute, Binary, Call, Node, Number, Unary, Word
 from . import arithmetic as a
 from .logic import negate
 from .tables import SUIT_RELATIONS
-from .terms import ONE, POSITION, TALLIES, ZERO, Term, number, values_of
+from .terms import CARD, IT, ONE, POSITION, TALLIES, ZERO, Term, number, values_of
 
 
 def sentence(test: Term) -> Node:
@@ -41,13 +41,13 @@ def worded(whole: Term) -> Node:
         case "among":
             return _among(parts[0], whole.detail)
         case "and" | "or":
-            return s.joined(whole.operator, map(worded, parts))
+            return _joined(whole)
         case "not" if parts[0].operator == "same card":
             return Binary("!=", *map(worded, parts[0].parts))
         case "not":
             return Unary("not", worded(parts[0]))
         case "if":
-            return s.If(*map(worded, parts))
+            return _if(whole)
         case "same card":
             return Binary("==", *map(worded, parts))
         case "compare":
@@ -62,6 +62,51 @@ def worded(whole: Term) -> Node:
             return _table(parts[0], whole.detail)
         case name:
             return Call(name, (*map(worded, parts),), whole.detail if name in TALLIES else None)
+
+
+def _joined(test: Term) -> Node:
+    """With `card is 9C` for a rank and a suit, and one set for several such cards."""
+    inner = "or" if test.operator == "and" else "and"
+    named: dict[Term, list[Node]] = {}
+    rest = []
+    if found := _one_card(test):
+        return Binary("is" if inner == "or" else "is not", worded(found[0]), found[1])
+    for part in test.parts:
+        if part.operator == inner and (found := _one_card(part)):
+            named.setdefault(found[0], []).append(found[1])
+        else:
+            rest.append(worded(part))
+    one, several = ("is", "in") if inner == "and" else ("is not", "not in")
+    sets = [
+        Binary(several, worded(card), s.Set((*names,)))
+        if names[1:]
+        else Binary(one, worded(card), names[0])
+        for card, names in named.items()
+    ]
+    return s.joined(test.operator, sets + rest)
+
+
+def _one_card(test: Term) -> tuple[Term, Node] | None:
+    """For an `and` that only one card passes, or an `or` that only one fails: whose, and which."""
+    if len(test.parts) != 2 or any(part.operator != "among" for part in test.parts):
+        return None
+    parts = test.parts if test.operator == "and" else map(negate, test.parts)
+    by_feature = {part.parts[0].operator: part for part in parts if len(part.detail) == 1}
+    rank, suit = by_feature.get("rank"), by_feature.get("suit")
+    if not rank or not suit or rank.parts[0].parts != suit.parts[0].parts:
+        return None
+    return rank.parts[0].parts[0], s.CardName(Card(min(rank.detail), SUITS[min(suit.detail)]))
+
+
+def _if(whole: Term) -> Node:
+    test, yes, no = whole.parts
+    if whole.kind is Kind.TRUTH and yes is negate(no):
+        return Binary("xor", worded(test), worded(no))
+    condition = worded(test)
+    is_negative = isinstance(condition, Unary) or getattr(condition, "operator", "") == "is not"
+    if is_negative and no.operator != "if":
+        return s.If(worded(negate(test)), worded(no), worded(yes))
+    return s.If(condition, worded(yes), worded(no))
 
 
 def _number(value: int) -> Node:
@@ -109,6 +154,8 @@ def _halved(value: Term) -> bool:
 
 
 def _comparison(sign: str, left: Term, right: Term) -> Node:
+    if _prominence(right) > _prominence(left):
+        sign, left, right = a.MIRRORED.get(sign, sign), right, left
     ranks = all(_halved(side) and side.parts[0].operator == "rank" for side in (left, right))
     if ranks and sign in ("==", "!="):
         cards = (worded(side.parts[0].parts[0]) for side in (left, right))
@@ -116,9 +163,18 @@ def _comparison(sign: str, left: Term, right: Term) -> Node:
     return Binary(sign, worded(left), worded(right))
 
 
+def _prominence(side: Term) -> tuple[bool, bool]:
+    """A comparison starts with the card that it is about: `it` in a tally, and else `card`."""
+    cards = [found.parts for found in side.inputs]
+    return (IT,) in cards, (CARD,) in cards
+
+
 def _suits(test: Term) -> Node:
-    feature, sign, steps = SUIT_RELATIONS[test.detail]
-    left, right = (Attribute(worded(suit.parts[0]), feature) for suit in test.parts)
+    suits, pairs = test.parts, test.detail
+    if _prominence(suits[1]) > _prominence(suits[0]):
+        suits, pairs = suits[::-1], frozenset((second, first) for first, second in pairs)
+    feature, sign, steps = SUIT_RELATIONS[pairs]
+    left, right = (Attribute(worded(suit.parts[0]), feature) for suit in suits)
     if steps:
         right = Call("next", (right,) if steps == 1 else (right, _number(steps)))
     return Binary(sign, left, right)
