@@ -94,10 +94,13 @@ def _split(text: str) -> tuple[Header, str]:
 
 def _read(body: str, header: Header) -> Rule:
     """Python comes last, so a text that is valid in our language too has our meaning."""
-    try:
-        tree = checked_depth(parse_umbc(body)) if looks_like_umbc(body) else parse(body)
-        return Rule(tree, header)
-    except RuleError:
-        if not looks_like_python(body):
-            raise
+    words = set(re.findall(r"\w+", re.sub("#.*", "", body)))
+    could_be_ours = "return" not in words or "let" in map(str.lower, words)
+    if could_be_ours or not looks_like_python(body):  # a long text is slow to fail
+        try:
+            tree = checked_depth(parse_umbc(body)) if looks_like_umbc(body) else parse(body)
+            return Rule(tree, header)
+        except RuleError:
+            if not looks_like_python(body):
+                raise
     return Rule(parse_python(body), header)

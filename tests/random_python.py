@@ -80,7 +80,9 @@ FORMS = {
         "math.ceil($number / 3)", "sorted([$number, $number, 5])[1]", "($number or $number)",
         "sum(i for i, c in enumerate($few) if $each)", "$card.rank ** 2",
     ],
-    "numbers": ["[c.rank for c in $cards]", "[$number, $number]", "[c.rank % 3 for c in $cards if $each]"],
+    "numbers": [
+        "[c.rank for c in $cards]", "[$number, $number]", "[c.rank % 3 for c in $cards if $each]",
+    ],
     "suit": [
         "$card.suit", "'hearts'", "$card.suit.suit_name", "'Hearts'", "'clubs'", "$card.color",
         "['hearts', 'spades', 'clubs', 'diamonds'][$number % 4]", "($suit if $test else $suit)",
@@ -97,7 +99,8 @@ FORMS = {
         "($suit == $suit)", "($card.suit $sign $card.suit)", "($card.color $sign $card.color)",
         "(len(mainline) $sign $small)", "($test and $test)", "($test or $test)", "(not $test)",
         "($number < $number <= $number)", "($number in (1, 2, 5))", "($number in $numbers)",
-        "($suit in {'hearts', 'clubs'})", "any($each for c in $cards)", "all($each for c in $cards)",
+        "($suit in {'hearts', 'clubs'})", "any($each for c in $cards)",
+        "all($each for c in $cards)",
         "any([$each for c in $cards])", "bool($cards)", "$card.is_face", "($test != $test)",
         "($card in $cards)", "(($number, $suit) in {(1, 'hearts'), (2, 'clubs')})", "(z is None)",
         "(z == $number)", "(z > $small)", "($numbers == $numbers)", "($number / 2 $sign $number)",
@@ -118,7 +121,8 @@ FORMS = {
     "loop": [
         "for c in $cards:", "for c in reversed($cards):", "for c in reversed(mainline):",
         "for i in range(len(mainline) - 1, -1, -1):\n    c = mainline[i]",
-        "for i in range(1, len(mainline) + 1):\n    c = mainline[-i]", "for y, c in enumerate($cards):",
+        "for i in range(1, len(mainline) + 1):\n    c = mainline[-i]",
+        "for y, c in enumerate($cards):",
     ],
     "statement": [
         "if $test:\n    return $test", "x = $number", "if not mainline:\n    return $test",

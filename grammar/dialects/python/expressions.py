@@ -8,7 +8,7 @@ from functools import partial
 
 from ....support.errors import did_you_mean, quoted
 from ...errors import RuleError
-from . import rewrites
+from . import desugaring
 from .attributes import attribute
 from .comparisons import as_floats, compared, contains, identical, truth
 from .flows import UNBOUND, Names, Unusable
@@ -125,7 +125,7 @@ class Evaluator(ABC):
                 return as_floats(path, self.value(value))
             case ast.ListComp() | ast.SetComp() | ast.DictComp():
                 return self._comprehension(
-                    node, rewrites.building(node), isinstance(node, ast.SetComp)
+                    node, desugaring.building(node), isinstance(node, ast.SetComp)
                 )
             case ast.GeneratorExp():
                 advice = "Write a list, in square brackets."
@@ -170,7 +170,7 @@ class Evaluator(ABC):
         if isinstance(value, Unusable) and value.refusal:
             raise Untranslatable(value.refusal.reason, advice=value.refusal.advice)
         if isinstance(value, Unusable):
-            self.path.fail(StopIteration if name == rewrites.RESULT else UnboundLocalError)
+            self.path.fail(StopIteration if name == desugaring.RESULT else UnboundLocalError)
         return self.path.simplified(value) if isinstance(value, Term) else value
 
     def _built_in(self, name: str) -> Value:
@@ -186,7 +186,7 @@ class Evaluator(ABC):
 
     def _assigned(self, name: str, value: Value) -> Value:
         """`name := value`, which happens only on the way that leads here."""
-        if rewrites.OUTERMOST in self.scope.names or name not in self.scope.names:
+        if desugaring.OUTERMOST in self.scope.names or name not in self.scope.names:
             raise Untranslatable("this := is not supported", advice="Use a statement of its own.")
         here = all_of(*self.path.tests[self.scope.depth :])
         self.scope.names = self.scope.names | {name: merge(here, value, self.scope.names[name])}
@@ -224,12 +224,12 @@ class Evaluator(ABC):
         )
 
     def _comprehension(
-        self, node: rewrites.Comprehension, body: list[ast.stmt], any_order: bool, **more: Value
+        self, node: desugaring.Comprehension, body: list[ast.stmt], any_order: bool, **more: Value
     ) -> Value:
         def over(source: Value) -> Value:
             if any_order and kind_of(source) == "set":
                 source = collection("list", members(self.path, source, ordered=False))
-            return self.run(body, {rewrites.OUTERMOST: source} | more, self.scope)
+            return self.run(body, {desugaring.OUTERMOST: source} | more, self.scope)
 
         source = self.value(node.generators[0].iter)
         return self.path.spread(over, as_cases(source) if isinstance(source, Lookup) else source)
@@ -241,18 +241,18 @@ class Evaluator(ABC):
         if name in ("any", "all", "next") and isinstance(first, ast.GeneratorExp):
             if len(arguments) > 1 + (name == "next") or node.keywords:
                 raise Untranslatable(f"too many arguments for {name}")
-            default = {rewrites.RESULT: self.kept(arguments[1]) if arguments[1:] else UNBOUND}
+            default = {desugaring.RESULT: self.kept(arguments[1]) if arguments[1:] else UNBOUND}
             return self._comprehension(
-                first, rewrites.searching(name, first), name != "next", **default
+                first, desugaring.searching(name, first), name != "next", **default
             )
         function = self.value(node.func)
         values = []
         for argument in arguments:
             lazy = isinstance(argument, ast.GeneratorExp)
-            if isinstance(argument, ast.GeneratorExp | ast.ListComp) and rewrites.consumes(name):
-                any_order = len(arguments) == 1 and rewrites.ignores_order(node, name)
+            if isinstance(argument, ast.GeneratorExp | ast.ListComp) and desugaring.consumes(name):
+                any_order = len(arguments) == 1 and desugaring.ignores_order(node, name)
                 with self.placing(argument):
-                    made = self._comprehension(argument, rewrites.building(argument), any_order)
+                    made = self._comprehension(argument, desugaring.building(argument), any_order)
                 if lazy and (argument is not first or name == "len"):
                     raise Untranslatable(f"{name} does not take a generator there")
                 values.append(made)
@@ -275,7 +275,7 @@ class Evaluator(ABC):
 
     def _as_generator(self, node: ast.expr) -> ast.expr:
         built_in = isinstance(node, ast.Call) and self._library_name(node.func)
-        return rewrites.as_generator(node) if built_in else node
+        return desugaring.as_generator(node) if built_in else node
 
     def call(self, function: Value, values: Sequence[Value], options: Names) -> Value:
         if not isinstance(function, Function):

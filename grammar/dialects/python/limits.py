@@ -3,7 +3,8 @@
 from ...core.meters import count_step
 from ...errors import RuleError
 
-MOST_STEPS = 120_000
+MOST_NODES = 15_000  # of Python's syntax tree
+MOST_STEPS = 80_000
 MOST_PARTS, DEEPEST = 4000, 90  # of one term
 LARGEST_NUMBER = 10**14
 MOST_ITEMS = 1000  # in a text or a range

@@ -31,7 +31,7 @@ from .values import (
     settled,
 )
 
-CARRIED = "a loop over the line can count, add up, collect or remember cards, but no more"
+CARRIED = "a loop over the line can only count, add up, collect or remember, each in a plain name"
 
 
 @dataclass(frozen=True, eq=False)

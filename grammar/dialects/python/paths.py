@@ -6,7 +6,7 @@ from typing import NamedTuple, NoReturn, TypeAlias
 
 from .limits import Untranslatable, spend
 from .logic import all_of, negate, operands
-from .rewriting import Facts, learn, simplified, substitute
+from .simplifying import Facts, learn, simplified, substitute
 from .terms import FALSE, LATE, POSITION, TRUE, Term, number
 from .values import Either, Value, described, merge
 

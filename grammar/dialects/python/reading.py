@@ -12,13 +12,13 @@ from ...language.parser import LONGEST_RULE, checked_depth
 from ...language.printer import show
 from ...layout import Layout
 from .comparisons import truth
-from .limits import MOST_STEPS, TOO_LARGE
+from .limits import MOST_NODES, MOST_STEPS, TOO_LARGE
 from .logic import any_of, line_holds
 from .paths import Raised
-from .rewriting import learn, simplified
 from .scopes import own_nodes
 from .sequences import whole_line
-from .source import Source
+from .simplifying import learn, simplified
+from .source import Source, source_of
 from .statements import Interpreter
 from .terms import CARD, TRUE, Term
 from .wording import sentence
@@ -34,7 +34,9 @@ def parse_python(text: str) -> s.Node:
     >>> print(Rule(parse_python("not mainline or card.color != mainline[-1].color")))
     card.color != last.color
     """
-    source = Source(text)
+    source = source_of(text)
+    if len(source.nodes) > MOST_NODES:
+        raise RuleError("this Python is too long to translate")
     try:
         with metered(MOST_STEPS, TOO_LARGE):
             verdict = _verdict(source)
@@ -50,7 +52,7 @@ def parse_python(text: str) -> s.Node:
 
 def _verdict(source: Source) -> Term:
     """True where the Python gives a true value, and also where it raises."""
-    for node in ast.walk(source.tree):
+    for node in source.nodes:
         if word := _NOT_IN_A_RULE.get(type(node)):  # these matter even where they are not reached
             raise RuleError(f"{word} is not supported in a rule", source.place(node))
     reader = Interpreter(source)

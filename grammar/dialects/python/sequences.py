@@ -12,7 +12,7 @@ from . import arithmetic as a
 from .limits import Untranslatable, spend
 from .logic import all_of, any_of, either, line_holds, negate
 from .paths import Path
-from .rewriting import index_of, substitute
+from .simplifying import index_of, substitute
 from .terms import FALSE, IT, ONE, TRUE, ZERO, Term, line_card, new_it, number, term
 from .values import (
     Collection,

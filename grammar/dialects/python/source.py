@@ -4,7 +4,7 @@ import ast
 import keyword
 import re
 import warnings
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate, pairwise
 
 from ...cards import RANK_WORDS, RANKS, WORD_FOR_RANK
@@ -35,6 +35,7 @@ class Source:
         code = (row for row in self._rows if row.strip() and not row.lstrip().startswith("#"))
         self._added_rows = int(next(code, "").startswith((" ", "\t")))
         self.tree = self._parsed()
+        self.nodes = [*ast.walk(self.tree)]
 
     def _parsed(self) -> ast.Module:
         try:
@@ -72,10 +73,16 @@ class Source:
     @cached_property
     def rank_names(self) -> list[str]:
         """What `.rank_name` gives: "King" if the text names such a rank in full, and else "K"."""
-        texts = (node.value for node in ast.walk(self.tree) if isinstance(node, ast.Constant))
+        texts = (node.value for node in self.nodes if isinstance(node, ast.Constant))
         if not any(isinstance(text, str) and text.lower() in RANK_WORDS for text in texts):
             return [*RANKS]
         return [WORD_FOR_RANK.get(rank, str(rank)).title() for rank in range(1, 14)]
+
+
+@lru_cache(maxsize=1)
+def source_of(text: str) -> Source:
+    """A text is parsed once, though it is first sniffed and then read."""
+    return Source(text)
 
 
 def _unfenced(text: str) -> str:
@@ -101,7 +108,7 @@ def looks_like_python(body: str) -> bool:
     if re.match(r"\s*`{3,} ?(?i:py)", body):
         return True
     try:
-        nodes = [*ast.walk(Source(body).tree)]
+        nodes = source_of(body).nodes
     except RuleError:
         return _has_python_pieces(_unfenced(body[:LONGEST_RULE]))
     names = [node for node in nodes if isinstance(node, ast.Name)]
@@ -123,7 +130,7 @@ def _is_python_only(node: ast.AST) -> bool:
             return isinstance(left, ast.Compare) and isinstance(right, ast.Compare)
         case ast.BinOp(_, sign):
             return isinstance(sign, ast.Mod | ast.FloorDiv | ast.Div | ast.Pow)
-        case ast.Compare(_, [ast.In() | ast.NotIn()], [ast.Tuple()]):
+        case ast.Compare(_, [ast.In() | ast.NotIn()], [ast.Tuple()]) | ast.Compare(ast.Tuple()):
             return True
         case ast.Compare(_, signs):  # `a == b | c == d` is a slip for `or`, not a chain
             slips = (part for part in ast.walk(node) if isinstance(part, ast.BitAnd | ast.BitOr))
@@ -143,4 +150,5 @@ def _has_python_pieces(text: str) -> bool:
     # Two names in a row are prose.
     words = re.findall(r"\w+|\S", "\n".join(rows))
     is_name = [word.isidentifier() and not keyword.iskeyword(word) for word in words]
-    return bool(_EXPRESSION.search(text)) and (True, True) not in pairwise(is_name)
+    is_marked = _EXPRESSION.search(text) or re.search(r"(?m)^[ \t]*return\b", text)
+    return bool(is_marked) and (True, True) not in pairwise(is_name)

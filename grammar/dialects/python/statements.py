@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import partial
 
 from ....support.errors import quoted
-from . import rewrites
+from . import desugaring
 from .comparisons import compared
 from .expressions import MATH_MODULE, SIGNS, Evaluator
 from .flows import UNBOUND, Exit, Flow, Names, Unusable, going_on, in_turn, join, outcome, resumed
@@ -59,9 +59,9 @@ class Interpreter(Evaluator):
 
     def _statement(self, node: ast.stmt) -> Flow | None:
         """Its flow, or nothing if it only goes on."""
-        if (step := rewrites.accumulation(node)) and self._is_carried(step[0]):
+        if (step := desugaring.accumulation(node)) and self._is_carried(step[0]):
             return self._accumulate(*step)
-        if record := rewrites.record_keeping(node, self._is_carried):
+        if record := desugaring.record_keeping(node, self._is_carried):
             return self._statement(record)
         match node:
             case ast.Pass() | ast.Expr(ast.Constant()) | ast.AnnAssign(value=None):

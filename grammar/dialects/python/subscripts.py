@@ -7,7 +7,6 @@ from .comparisons import compared
 from .limits import MOST_VALUES, Untranslatable
 from .logic import among, negate
 from .paths import Path
-from .rewriting import index_of, substitute
 from .sequences import (
     Items,
     backwards,
@@ -19,6 +18,7 @@ from .sequences import (
     one_by_one,
     sliced,
 )
+from .simplifying import index_of, substitute
 from .tables import as_cases, can_tabulate, tabulate
 from .terms import POSITION, TRUE, ZERO, Term, new_it, number
 from .values import (

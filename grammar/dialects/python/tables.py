@@ -15,7 +15,7 @@ from .arithmetic import choose, is_one_of, table
 from .limits import MOST_ROWS, Untranslatable, spend
 from .logic import all_of, any_of, constant, either, suits_related
 from .paths import Path
-from .rewriting import substitute
+from .simplifying import substitute
 from .terms import CARD, Term, number, values_of
 from .values import Either, Lookup, Value, described, is_a, is_plain, merge, settled, weight
 
