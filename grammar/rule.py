@@ -71,13 +71,17 @@ class Rule(CompiledRule):
 
 def parse_rule(text: str) -> Rule:
     """Read a rule in our language, the UMBC notation or Python, with or without a header."""
-    text = text.removeprefix("\ufeff")
-    text = re.sub("\r\n|[\r\x0b\u2028\u2029]", "\n", text)  # Word breaks lines in several ways
+    text = with_plain_lines(text)
     try:
         header, body = _split(text)
         return _read(body, header)
     except RuleError as error:
         raise error.locate(text) from None
+
+
+def with_plain_lines(text: str) -> str:
+    """Word breaks lines in several ways, and Notepad starts a file with a mark."""
+    return re.sub("\r\n|[\r\x0b\u2028\u2029]", "\n", text.removeprefix("\ufeff"))
 
 
 def _split(text: str) -> tuple[Header, str]:

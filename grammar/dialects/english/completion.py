@@ -1,0 +1,92 @@
+"""Fills in what English leaves to the listener: "higher than the last card" is about ranks."""
+
+from collections.abc import Mapping, Sequence
+
+from ...cards import SUITS
+from ...language import syntax as s
+from ...language.syntax import Binary, Call, Node, Unary, Word
+from ...language.words import COLORS, FEATURES, PARITIES, is_rank
+from .relations import missing
+
+# What sort of thing a value is: a card, or a feature. Every number is a "rank" here.
+_SORTS = dict.fromkeys(("card", "last", "starter", "it"), "card") | {"position": "rank"}
+_SORTS |= dict.fromkeys(SUITS, "suit") | dict.fromkeys(COLORS, "color")
+_SORTS |= dict.fromkeys(PARITIES, "parity") | {feature: feature for feature in FEATURES}
+_FUNCTION_SORTS = dict.fromkeys(("abs", "gcd", "count", "sum", "run"), "rank") | {"latest": "card"}
+
+
+def sort_of(node: Node, names: Mapping[str, Node]) -> str | None:
+    """`names` has the value of each of the author's own names."""
+    match node:
+        case Word(name) if name in names:
+            return sort_of(names[name], {n: value for n, value in names.items() if n != name})
+        case s.Attribute(_, name):
+            return sort_of(Word(name), names)
+        case Word(name) if name in _SORTS:
+            return _SORTS[name]
+        case s.CardName() | s.Index(Word("line")):
+            return "card"
+        case s.Index(subject) | s.If(_, subject):
+            return sort_of(subject, names)
+        case s.Table(_, values) | s.List(values):
+            return sort_of(values[0], names)
+        case Call(name, arguments):
+            return _FUNCTION_SORTS.get(name) or sort_of(arguments[0], names)
+        case Unary("-") | Binary("+" | "-" | "*" | "mod" | "div"):
+            return "rank"
+        case _:
+            return "rank" if is_rank(node) else None
+
+
+def completed_statements(said: Sequence[Node], names: Mapping[str, Node]) -> list[Node]:
+    """In "keep the colour after an even, change it after an odd", one case lends its feature."""
+    whole = completed(s.List(tuple(said)), names)
+    compared = {
+        node.left.name
+        for node in s.walk(whole)
+        if isinstance(node, Binary) and node.operator in ("==", "!=")
+        if isinstance(node.left, s.Attribute) and isinstance(node.right, s.Attribute)
+    }
+    feature = compared.pop() if len(compared) == 1 else None
+    return [completed(each, names, feature if _is_case(each) else None) for each in said]
+
+
+def _is_case(statement: Node) -> bool:
+    return isinstance(statement, Call) and statement.name in ("case", "rest", "after_but")
+
+
+def completed(node: Node, names: Mapping[str, Node], feature: str | None = None) -> Node:
+    """`feature` is the one to compare two cards in, where none is named."""
+    node = s.rebuild(node, lambda child: completed(child, names, feature))
+    match node:
+        case s.Attribute(subject, name) if name in FEATURES and sort_of(subject, names) == name:
+            return subject  # the rank of a rank
+        case Call("alternates" | "is_opposite" as name, (value, other)):
+            if feature and sort_of(value, names) == "card":
+                value = s.Attribute(value, feature)
+            # Ranks alternate in many ways, and a suit has no one opposite.
+            sorts = ("color", "parity", "suit") if name == "alternates" else ("color", "parity")
+            if (sort := sort_of(value, names)) in sorts:
+                return completed(Binary("!=", value, s.Attribute(other, sort)), names)
+            return missing("feature")
+        case Call("named", (subject, Word(name))):
+            return s.Attribute(subject, name)
+        case Call("list_of", values):
+            return s.List(values)
+        case Call("table_of", (s.List(cells), *otherwise)):
+            return s.Table(cells[::2], cells[1::2], *otherwise)
+        case Call("spoken_and" | "after_a_comma", (test,)):
+            return test
+        case Binary("==" | "!=" as sign, left, right):
+            sorts = sort_of(left, names), sort_of(right, names)
+            if sorts == ("card", "card") and feature:
+                return Binary(sign, s.Attribute(left, feature), s.Attribute(right, feature))
+            if sorts == ("card", "card"):
+                return missing("feature")  # "the same as the last card"
+            if sorts[0] == "card" and sorts[1]:
+                return Binary(sign, s.Attribute(left, sorts[1]), right)
+            if sorts[1] == "card" and sorts[0]:
+                return Binary(sign, left, s.Attribute(right, sorts[0]))
+            return node
+        case _:
+            return node

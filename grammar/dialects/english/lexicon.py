@@ -1,0 +1,146 @@
+"""Loads `sentences.lark` and `lexicon.txt` as one set of Lark rules, each with its meanings."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache
+from importlib.resources import files
+from itertools import product
+from typing import NamedTuple
+
+from lark import Lark
+from lark.grammar import NonTerminal, Rule, Symbol, Terminal
+
+from .words import OPEN_CLASSES
+
+_PIECE = re.compile(r'"[^"]+"|[][()|]|[^][()|\s]+')
+_CLOSERS = {"(": ")", "[": "]"}
+
+
+class Sense(NamedTuple):
+    template: str  # in the rule language, with holes; empty if the words add nothing
+    cost: int = 0  # of two ways to read a text, the cheaper is taken
+
+
+class Grammar:
+    def __init__(self) -> None:
+        self.senses: dict[Rule, list[Sense]] = defaultdict(list)
+        self.words: set[str] = {"."}
+        self.spellings: dict[str, list[str]] = {}  # "dont" for "do not"; "lol" for nothing
+        self.real_words: set[str] = set()  # near to one of ours, but no slip
+        self.inseparable: set[str] = set()  # two words that count as one
+        self.symbols: dict[str, Symbol] = {}
+
+    def category(self, name: str) -> NonTerminal:
+        symbol = self.symbols.setdefault(f"<{name}>", NonTerminal(name))
+        assert isinstance(symbol, NonTerminal)
+        return symbol
+
+    def word(self, text: str) -> Symbol:
+        self.words.add(text)
+        return self.symbols.setdefault(f'"{text}"', Terminal(text))
+
+    def add(self, name: str, expansion: Sequence[Symbol], senses: Sequence[Sense]) -> None:
+        self.senses[Rule(self.category(name), list(expansion))] += senses
+
+
+@cache
+def grammar() -> Grammar:
+    loaded = Grammar()
+    _add_sentences(loaded)
+    for name in OPEN_CLASSES:
+        loaded.add(name, [loaded.word(f"<{name}>")], [Sense("")])
+    for section, line in _lines("lexicon.txt"):
+        phrasing, _, meaning = line.partition("=>")
+        if section == "spellings":
+            loaded.spellings |= dict.fromkeys(phrasing.split(), meaning.split())
+        elif section == "inseparable":
+            loaded.inseparable.update(pair.strip() for pair in line.split("|"))
+        elif section == "no slips":
+            loaded.real_words.update(line.split())
+        else:
+            senses = [_sense(text) for text in meaning.split("|")]
+            for expansion in _expansions(loaded, iter(_PIECE.findall(phrasing))):
+                loaded.add(section, expansion, senses)
+    return loaded
+
+
+def examples() -> list[str]:
+    """Phrases that are understood, to show beside one that is not."""
+    return [line for line in _text("examples.txt").splitlines() if line and line[0] != "#"]
+
+
+def _text(name: str) -> str:
+    return files(__name__.rpartition(".")[0]).joinpath(name).read_text(encoding="utf-8")
+
+
+def _lines(name: str) -> Iterator[tuple[str, str]]:
+    """Each entry, with its section. An indented line continues the entry above it."""
+    section = ""
+    for line in re.sub(r"\n +", " ", re.sub("(?m)^#.*", "", _text(name))).splitlines():
+        if line.endswith(":") and line[:-1].replace("_", "").replace(" ", "").isalpha():
+            section = line[:-1]
+        elif line:
+            yield section, line
+
+
+def _sense(text: str) -> Sense:
+    return Sense(text.replace("?", "").strip(), cost=text.count("?"))
+
+
+def _add_sentences(loaded: Grammar) -> None:
+    """Lark's own terminals are words. One that is only declared is a section of the lexicon."""
+    text = _text("sentences.lark")
+    lark = Lark(text, parser=None, lexer="basic", start=re.findall(r"(?m)^\w+", text))
+    words = {terminal.name: terminal.pattern.value for terminal in lark.terminals}
+
+    def ours(symbol: Symbol) -> Symbol:
+        if symbol.name in words:
+            return loaded.word(words[symbol.name])
+        # A section whose words mean nothing of their own is `MUST` there and `_MUST` here.
+        plain = symbol.is_term and symbol.name.startswith("_")
+        return loaded.category(symbol.name[1:] if plain else symbol.name.lower())
+
+    for rule in lark.rules:
+        sense = Sense(f"{rule.alias}(...)" if rule.alias else "", -(rule.options.priority or 0))
+        loaded.add(str(rule.origin.name), [*map(ours, rule.expansion)], [sense])
+
+
+def _expansions(loaded: Grammar, pieces: Iterator[str], closer: str = "") -> list[list[Symbol]]:
+    """The sequences that a phrasing stands for, read up to the closing bracket."""
+    alternatives: list[list[list[Symbol | None]]] = [[]]
+    for piece in pieces:
+        if piece == closer:
+            break
+        if piece == "|":
+            alternatives.append([])
+        elif piece in _CLOSERS:
+            group = _group(loaded, _expansions(loaded, pieces, _CLOSERS[piece]))
+            alternatives[-1].append([group, None] if piece == "[" else [group])
+        else:
+            alternatives[-1].append([_group(loaded, [[s] for s in _symbols(loaded, piece)])])
+    sequences = (choice for places in alternatives for choice in product(*places))
+    return [kept for sequence in sequences if (kept := [symbol for symbol in sequence if symbol])]
+
+
+def _symbols(loaded: Grammar, piece: str) -> Iterator[Symbol]:
+    if piece.startswith('"'):
+        yield loaded.word(piece[1:-1])
+        return
+    for option in piece.split("/"):
+        if option.startswith("<") or option.isupper():
+            yield loaded.category(option.strip("<>"))
+        else:
+            stem, *endings = option.split("~")
+            yield from (loaded.word(stem + ending) for ending in ("", *endings))
+
+
+def _group(loaded: Grammar, expansions: list[list[Symbol]]) -> Symbol:
+    """One symbol for any of the sequences. Groups that are worded alike share it."""
+    if len(expansions) == len(expansions[0]) == 1:
+        return expansions[0][0]
+    name = f"({' | '.join(' '.join(symbol.name for symbol in each) for each in expansions)})"
+    if f"<{name}>" not in loaded.symbols:
+        for expansion in expansions:
+            loaded.add(name, expansion, [Sense("")])
+    return loaded.category(name)

@@ -1,0 +1,290 @@
+"""From English to its readings.
+
+1. The text is cut into words, and small typos are mended (`words.py`).
+2. Asides in brackets are lifted out (`asides.py`).
+3. Each sentence is parsed in every way, and each parse has a meaning and a cost (`parsing.py`).
+4. From the cheapest on, the holes are filled (`pronouns.py`, `completion.py`) and the statements
+   are added up (`statements.py`), until some make sense as a rule.
+5. Those must agree with the asides. Of several, those with idle parts go, and equal ones merge.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import product
+from math import prod
+from typing import NamedTuple
+
+from ....support.errors import quoted
+from ...analysis.explore import Budget
+from ...errors import NotUnderstood
+from ...language import syntax as s
+from ...language.parser import parse as parse_language
+from ...language.printer import show
+from ...language.syntax import FALSE, TRUE, Call, Node, Word
+from . import advice
+from .asides import Aside, agrees, lifted
+from .completion import completed_statements
+from .errors import UNSAID, TooIntricate, Unsaid
+from .holes import NUMBER_CARD, OTHER, UNSPOKEN, VERBLESS, mentions
+from .joining import items
+from .lexicon import grammar
+from .meaning import Judge, proved_equal
+from .parsing import first_misfit, parse
+from .pronouns import settled
+from .relations import wrapped
+from .statements import STOP, combined
+from .templates import evaluated
+from .tidying import tidied
+from .words import Token, corrections, tokens
+
+LONGEST_TEXT = 5_000
+MOST_READINGS = 8
+_WORK = 130_000  # about a second
+_MOST_SPELLINGS = 8
+_MOST_PARSES = 200
+_WIDEST_MARGIN = (
+    3  # beyond this, a parse is too far-fetched to stand in for one that makes no sense
+)
+_WRAPS = Word("wraps")
+
+
+class Reading(NamedTuple):
+    test: Node
+    judge: Judge
+
+    @property
+    def tree(self) -> Node:
+        parts = s.chain(tidied(self.test), "and")
+        has_cases = any(isinstance(part, s.If) for part in parts)
+        if parts == [TRUE] and any(isinstance(p, s.Starter) for p in self.judge.preamble):
+            has_cases = True
+        sentences = parts if has_cases else [s.joined("and", parts)]
+        return s.sentences(*map(tidied, self.judge.preamble), *sentences)
+
+
+def readings_of(text: str) -> list[Node]:
+    """One syntax tree, or several that differ in meaning. With none, it raises `NotUnderstood`.
+
+    >>> [show(tree) for tree in readings_of("not red or even")]
+    ['card is not {red, even}', 'card is not red or card is even']
+    """
+    if len(text.strip()) > LONGEST_TEXT:
+        raise NotUnderstood(f"a rule in English has at most {LONGEST_TEXT:,} characters")
+    words, budget = tokens(text), Budget(_WORK)
+    try:
+        readings = _distinct(_of_every_spelling(words, text, budget), budget)
+    except RecursionError:
+        raise TooIntricate from None
+    except NotUnderstood as error:
+        error.advice = error.advice or advice.near_phrase(words)
+        raise
+    return [parse_language(show(reading.tree)) for reading in readings]
+
+
+def _spellings(word: Token) -> list[list[Token]]:
+    """The words of the lexicon that a typed word stands for, or may be a slip for."""
+    lexicon = grammar()
+    if word.text in lexicon.words or word.text in lexicon.spellings:
+        options = [(word.text,)]
+    elif word.text in lexicon.real_words:
+        options = []
+    else:
+        options = corrections(word.text, lexicon.words | lexicon.spellings.keys())
+    spelt = [
+        [w for each in option for w in lexicon.spellings.get(each, [each])] for option in options
+    ]
+    return [[word._replace(text=text) for text in option] for option in spelt]
+
+
+def _of_every_spelling(words: Sequence[Token], text: str, budget: Budget) -> list[Reading]:
+    spellings = [_spellings(word) for word in words]
+    if unknown := [word for word, options in zip(words, spellings, strict=True) if not options]:
+        raise advice.unknown_words(unknown)
+    mended = [
+        w for w in words if w.text not in grammar().words and w.text not in grammar().spellings
+    ]
+    if prod(map(len, spellings)) > _MOST_SPELLINGS:
+        raise advice.unknown_words(mended)
+    readings: list[Reading] = []
+    errors: list[NotUnderstood] = []
+    for choice in product(*spellings):
+        try:
+            readings += _of_words([word for option in choice for word in option], text, budget)
+        except TooIntricate:
+            raise
+        except NotUnderstood as error:
+            errors.append(error)
+    if not readings:
+        says_more = isinstance(errors[0], Unsaid) or not mended
+        raise errors[0] if says_more else advice.unknown_words(mended)
+    return readings
+
+
+def _with_pairs_joined(words: Sequence[Token]) -> list[Token]:
+    """ "Red only if…" must not be read as "red only", "if…"."""
+    joined: list[Token] = []
+    for word in words:
+        if joined and (pair := f"{joined[-1].text} {word.text}") in grammar().inseparable:
+            joined[-1] = joined[-1]._replace(text=pair, typed=f"{joined[-1].typed} {word.typed}")
+        else:
+            joined.append(word)
+    return joined
+
+
+def _of_words(words: Sequence[Token], text: str, budget: Budget) -> list[Reading]:
+    kept, asides = lifted(_with_pairs_joined(words), budget)
+    by_cost: dict[int, list[list[Node]]] = defaultdict(list)
+    for said, cost in _parses(kept, text, budget):
+        # "The same suit or rank as the starter" compares both with the starter.
+        by_cost[cost + any(mentions(each, OTHER) for each in said)].append(said)
+    for cost in range(min(by_cost), min(by_cost) + _WIDEST_MARGIN + 1):
+        readings: list[Reading] = []
+        gaps: list[Unsaid] = []
+        for said in by_cost[cost]:
+            try:
+                readings += _agreeing(said, asides, text, budget)
+            except Unsaid as gap:
+                gaps.append(gap)
+        if readings:
+            return readings
+        if gaps:  # a dearer parse would only be a way round the gap
+            raise gaps[0]
+    raise NotUnderstood("the words are known, but together they make no rule")
+
+
+def _parses(words: Sequence[Token], text: str, budget: Budget) -> list[tuple[list[Node], int]]:
+    """The statements of the whole text, in each way that its sentences can be parsed."""
+    parses: list[tuple[list[Node], int]] = [([], 0)]
+    for sentence in _sentences(words):
+        meanings = parse(sentence, "sentence", budget)
+        if not meanings:
+            place = len(sentence)
+            with suppress(TooIntricate):
+                place = first_misfit(sentence, "sentence", budget)
+            raise advice.stuck(sentence, place, text)
+        parses = [
+            ([*said, *items(meaning), STOP], cost + more)
+            for said, cost in parses
+            for meaning, more in meanings.items()
+        ]
+        parses.sort(key=lambda parse: parse[1])
+        if len(parses) > _MOST_PARSES:  # drop the dearest, but never some of those that tie
+            parses = [each for each in parses if each[1] < parses[_MOST_PARSES][1]]
+        if not parses:
+            raise TooIntricate
+    if not parses[0][0]:
+        raise NotUnderstood("the rule is empty")
+    return parses
+
+
+def _sentences(words: Sequence[Token]) -> Iterator[list[Token]]:
+    sentence: list[Token] = []
+    for word in words:
+        if word.text != ".":
+            sentence.append(word)
+        elif sentence:
+            yield sentence
+            sentence = []
+    if sentence:
+        yield sentence
+
+
+def _agreeing(said: list[Node], asides: list[Aside], text: str, budget: Budget) -> list[Reading]:
+    """The readings of one parse. It is an error if it has some, and none agrees with an aside."""
+    high = [s.AcesHigh() for aside in asides if s.AcesHigh() in items(aside.meanings[0])]
+    claims = [each.arguments[0] for each in said if _is(each, "aside")]
+    said = [*high, *(each for each in said if not _is(each, "aside"))]
+    readings = [reading for filled in settled(said) for reading in _readings(filled, budget)]
+    if mentions(s.List(tuple(said)), UNSPOKEN, VERBLESS):
+        # Loose words that come to "anything" or "nothing" were not meant in that way.
+        readings = [reading for reading in readings if not _is_empty(reading)]
+    for claim in claims:
+        readings = [reading for reading in readings if agrees(claim, *reading)]
+    for aside in asides:
+        if readings and not (readings := [r for r in readings if _fits(aside, r)]):
+            typed = quoted(advice.typed(aside.words, text))
+            reason = f"{typed} does not say the same as the words before it"
+            raise Unsaid(
+                reason, aside.words[0].at, "Take it out, or make it a sentence of its own."
+            )
+    if all(mentions(s.List(tuple(said)), word) for word in (NUMBER_CARD, Word("face"))):
+        # Beside face cards, the number cards are all the others.
+        readings = [
+            r for r in readings if s.Unary("not", Word("face")) in s.walk(r.test)
+        ] or readings
+    return readings
+
+
+def _is(node: Node, name: str) -> bool:
+    return isinstance(node, Call) and node.name == name
+
+
+def _fits(aside: Aside, reading: Reading) -> bool:
+    return any(agrees(meaning, *reading) for meaning in aside.meanings)
+
+
+def _is_empty(reading: Reading) -> bool:
+    test, judge = reading
+    if any(isinstance(part, s.Binary) and part.left == part.right for part in s.walk(test)):
+        return True
+    return tidied(test) not in (TRUE, FALSE) and (
+        judge.equal(test, TRUE) or judge.is_impossible(test)
+    )
+
+
+def _readings(said: Sequence[Node], budget: Budget) -> Iterator[Reading]:
+    """For statements that have no holes left."""
+    definitions = [each.arguments for each in said if _is(each, "definition")]
+    names = {name.text: value for name, value in definitions if isinstance(name, Word)}
+    said = completed_statements(said, names)
+    preamble: list[Node] = [s.AcesHigh()] if s.AcesHigh() in said else []
+    judge = Judge(preamble, budget)
+    actions = {
+        "nested": lambda inner: combined(items(inner), judge),
+        "term": lambda term, _: [term],
+    }
+    statements: list[Node] = []
+    for each in said:
+        if _is(each, "definition") or isinstance(each, s.Starter):
+            *name, value = s.children(each)
+            values = evaluated(value, actions)
+            if len(values) != 1:
+                return
+            preamble.append(s.Let(show(name[0]), values[0]) if name else s.Starter(values[0]))
+        elif not (_is(each, "remark") or isinstance(each, s.AcesHigh)):
+            statements.append(each)
+    if not any(isinstance(each, Call) for each in statements):
+        statements += [Call("must", (TRUE,)) for part in preamble if isinstance(part, s.Starter)][
+            :1
+        ]
+    for listed in evaluated(s.List(tuple(statements)), actions):
+        for test in combined(items(listed), judge):
+            for final in wrapped(test) if _WRAPS in statements else [test]:
+                final = evaluated(final, {"any_value": lambda _: [TRUE]})[0]
+                for node in s.walk(s.List((*preamble, final))):
+                    if _is(node, "missing"):
+                        raise Unsaid(UNSAID[show(s.children(node)[0])])
+                if judge.rule(final):
+                    yield Reading(final, judge)
+
+
+def _distinct(readings: Sequence[Reading], budget: Budget) -> list[Reading]:
+    """One reading for each meaning, without those that have more idle parts than another."""
+    worded = {reading.tree: reading for reading in readings}
+    groups: list[list[Reading]] = []
+    for _, reading in sorted(worded.items(), key=lambda pair: s.size(pair[0])):
+        rule = reading.judge.rule(reading.test)
+        for group in groups:
+            other = group[0].judge.rule(group[0].test)
+            if rule and other and proved_equal(rule, other, budget):
+                group.append(reading)
+                break
+        else:
+            groups.append([reading])
+    if len(groups) > 1:
+        idle = [min(judge.idle_parts(test) for test, judge in group) for group in groups]
+        groups = [group for group, count in zip(groups, idle, strict=True) if count == min(idle)]
+    if len(groups) > MOST_READINGS:
+        raise TooIntricate
+    return [group[0] for group in groups]
