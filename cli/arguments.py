@@ -35,7 +35,7 @@ ReadingModel = Annotated[
     Option(
         "--reader",
         metavar="MODEL",
-        help="Send English that is not understood to llm(address='…', model='…') for a proposal.",
+        help="Send a rule that is not understood to llm(address='…', model='…') for a proposal.",
     ),
 ]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]

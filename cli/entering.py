@@ -7,8 +7,9 @@ from textwrap import indent
 from typing import TYPE_CHECKING, TypeVar
 
 from ..grammar.analysis.cautions import cautions, cautions_on_each
-from ..grammar.errors import NotUnderstood, RuleError
-from ..grammar.library import find_rule
+from ..grammar.errors import RuleError
+from ..grammar.library import NoSuchRule, find_rule
+from ..grammar.library.banks import names_a_bank
 from ..grammar.library.headers import with_true_header
 from ..grammar.readings import AmbiguousRule, numbered, reading_of
 from ..grammar.rule import Rule
@@ -67,8 +68,8 @@ class RuleReader:
             if not self._can_ask():
                 raise
             return self._choose(error.readings), True
-        except NotUnderstood as error:
-            if not self.model:
+        except RuleError as error:
+            if not self.model or isinstance(error, NoSuchRule) or names_a_bank(given):
                 raise
             text = read_text(error.file) if error.file else given
             return self._proposed(text, self.model, error), True
@@ -84,7 +85,7 @@ class RuleReader:
         self._tell(f"That can be read in {len(readings)} ways:\n{numbered(readings)}")
         return self._ask("Which do you mean? (its number, or n for none)", read)
 
-    def _proposed(self, text: str, model: "Provider", failure: NotUnderstood) -> Rule:
+    def _proposed(self, text: str, model: "Provider", failure: RuleError) -> Rule:
         from ..inducer.players.proposals import proposal
 
         try:

@@ -11,7 +11,7 @@ from .interpreting import interpretation_of
 from .language.header import split_header
 from .language.parser import parse
 from .readings import only_reading, reading_of
-from .rule import Rule
+from .rule import Rule, with_plain_lines
 
 Dialect: TypeAlias = Literal["English", "Python"]
 
@@ -52,8 +52,9 @@ def how_each_was_read(rules: Mapping[str, Rule]) -> list[str]:
 
 
 def _is_python(text: str, rule: Rule) -> bool:
-    _, body = split_header("\n".join(text.removeprefix("\ufeff").splitlines()))
+    """It is, unless our own parsers make that same tree of it."""
     try:
+        _, body = split_header(with_plain_lines(text))
         return not looks_like_umbc(body) and parse(body) != rule.tree
     except RuleError:
         return True

@@ -15,6 +15,10 @@ from .contents import library_rule, library_rule_names
 from .headers import with_true_header
 
 
+class NoSuchRule(RuleError):
+    """A name of a file or of a library rule that leads to neither."""
+
+
 def list_rules() -> list[str]:
     """The names of the library's rules, such as `classic/alternate_colors`."""
     return list(library_rule_names())
@@ -80,13 +84,13 @@ def _looks_like_a_path(given: str) -> bool:
     return not path[1].isalpha() or path[1] in folders or Path(path[1]).is_dir()
 
 
-def _no_such_rule(name: str) -> RuleError:
+def _no_such_rule(name: str) -> NoSuchRule:
     stem = re.split(r"[/\\]", name)[-1].removesuffix(".rule")
     in_full = [known for known in library_rule_names() if known.endswith(f"/{stem}")]
     advice = did_you_mean(in_full[0] if in_full else name, library_rule_names())
     if is_file(file := re.sub(r"\.\w+$", "", name) + ".rule"):
         advice = f"did you mean {file}?"
-    return RuleError(
+    return NoSuchRule(
         f"there is no rule file or library rule called {quoted(name)}",
         advice=advice or "eleusis rules lists the library.",
     )

@@ -1,4 +1,4 @@
-"""A language model's reading of English that the grammar cannot read.
+"""A language model's reading of a text that our readers cannot read.
 
 Nothing vouches for it, so whoever shows it must mark it as a model's, and have a person confirm it.
 """
@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from ...grammar.errors import RuleError
-from ...grammar.language.header import split_header
-from ...grammar.rule import Rule, parse_rule
+from ...grammar.language.header import Header, split_header
+from ...grammar.rule import Rule, parse_rule, with_plain_lines
 from ...support.errors import EleusisError
 from ...support.validation import validated
 from .provider import Provider, ProviderError, require_client
@@ -30,7 +30,7 @@ def proposer(options: Mapping[str, Any]) -> Provider:
 
 def proposal(text: str, provider: Provider) -> Rule:
     """Only the rule is sent, and not its header. Without a proposal, it raises `EleusisError`."""
-    header, body = split_header(text)
+    header, body = _split(with_plain_lines(text))
     prompt = _PROMPT.read_text(encoding="utf-8") + body.strip()
     messages = [{"role": "user", "content": prompt}]
     for _ in range(2):
@@ -48,3 +48,15 @@ def proposal(text: str, provider: Provider) -> Rule:
             messages.append({"role": "assistant", "content": reply})
             messages.append({"role": "user", "content": again})
     raise EleusisError(f"the model {provider.model} proposed nothing that can be read")
+
+
+def _split(text: str) -> tuple[Header, str]:
+    try:
+        header, body = split_header(text)
+    except RuleError:
+        if "\n" in text.strip():
+            raise EleusisError("no model was asked, as the header needs mending") from None
+        return Header(), text  # such as "Rule: keep close"
+    if not body.strip():
+        raise EleusisError("no model was asked, as there is no text")
+    return header, body
