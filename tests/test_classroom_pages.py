@@ -1,11 +1,11 @@
 """Each exercise, played to its end in Chromium. With SHOTS set to a folder, it keeps pictures."""
 
 import json
-import os
 import re
 from pathlib import Path
 
 import pytest
+from browsing import PHONE, checked, forget_last_tap, pick, press, sees, shot, state
 from serving import PATIENCE, SAME, SECRET, Client
 
 from eleusis import Layout, load_rule, parse_rule
@@ -13,7 +13,6 @@ from eleusis import Layout, load_rule, parse_rule
 pytestmark = pytest.mark.slow
 
 NASTY = "<img src=x onerror=a()>"
-PHONE = {"width": 360, "height": 700}
 
 
 @pytest.fixture(scope="module")
@@ -52,42 +51,6 @@ def browser(chromium, server, spare_pages):
         page.evaluate("localStorage.clear()")
     spare_pages[:0] = used
     assert not errors
-
-
-def shot(page, name):
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-    if folder := os.environ.get("SHOTS"):
-        page.screenshot(path=Path(folder) / f"{name}.png", full_page=True, animations="disabled")
-
-
-def forget_last_tap(page):
-    """Or the page would take a tap that comes so soon for a slip of the finger."""
-    page.evaluate("act.at = 0")
-
-
-def press(page, name):
-    forget_last_tap(page)
-    page.get_by_role("button", name=name).locator("visible=true").first.click()
-
-
-def pick(page, menu, choice):
-    page.get_by_label(menu).click()
-    press(page, choice)
-
-
-def sees(page, text):
-    page.locator("main").get_by_text(text).locator("visible=true").first.wait_for()
-
-
-def state(page, rule):
-    press(page, "Type it")
-    page.get_by_label("The rule", exact=True).locator("visible=true").fill(rule)
-    checked(page)
-
-
-def checked(page):
-    """The answer to a check moves the buttons below it, and a click under way would miss."""
-    page.locator(".verdict[aria-busy=true]").first.wait_for(state="detached")
 
 
 def cards(page):
@@ -336,6 +299,55 @@ def test_cautions_and_a_secret_from_the_library(server, browser):
     sees(room.wall, "The card's colour must be different from the last card's colour.")
     sees(room.wall, "In short: Red and black take turns.")
     shot(room.wall, "wall-secret")
+
+
+def test_english_counts_once_it_is_confirmed(server, browser):
+    room = Class(server, browser, "Ana")
+    teacher, (ana,) = room.teacher, room.pupils
+    press(teacher, "Puzzle")
+    teacher.get_by_label("Secret rule").select_option("own")
+    state(teacher, "hint: Mind the suits.\nmust be a different suit from the last card")
+    sees(teacher, "Fair: at least 39")
+    assert teacher.get_by_role("button", name="Start the round").is_disabled()
+    shot(teacher, "teacher-english")
+    press(teacher, "Yes, that is what I mean")
+    press(teacher, "Start the round")
+    press(teacher, "Give the hint")
+    sees(ana, "Mind the suits.")
+
+    guess = ana.get_by_role("button", name="Guess", exact=True)
+    state(ana, "it alternates")
+    assert ana.locator(".verdict .error").is_visible() and guess.is_disabled()
+    shot(ana, "phone-not-understood")
+    press(ana, "Keep it in my own words")
+    assert ana.get_by_label("own words").input_value() == "it alternates"
+
+    state(ana, "not red or even")
+    sees(ana, "can be read in 2 ways")
+    assert guess.is_disabled()
+    shot(ana, "phone-readings")
+    second = ana.locator(".reading p:not(.trial)").last.inner_text()
+    press(ana, "I mean reading 2")
+    sees(ana, "Choose another reading")
+    press(ana, "Add to notebook")
+    sees(ana, "You typed “not red or even”")
+    guess.click()
+    sees(ana, "Wrong guesses")
+    assert ana.locator(".notes li").last.inner_text() == second
+    shot(ana, "phone-chosen")
+    press(teacher, "Show the rule")
+    sees(teacher, "Typed as “not red or even”")
+    shot(teacher, "teacher-notes")
+
+    state(ana, "goes red black red black")
+    press(ana, "Yes, that is what I mean")
+    assert guess.is_enabled()
+    state(ana, "must be a different suit from the last card")  # another text needs another yes
+    assert guess.is_disabled()
+    shot(ana, "phone-english")
+    press(ana, "Yes, that is what I mean")
+    press(ana, re.compile("^Guess"))
+    sees(ana, "You found it. Your score: 8")
 
 
 def test_the_front_page_by_keyboard(server, browser):

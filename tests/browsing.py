@@ -1,0 +1,42 @@
+"""Steps that the tests of the classroom's pages share. SHOTS names a folder for pictures."""
+
+import os
+from pathlib import Path
+
+PHONE = {"width": 360, "height": 700}
+
+
+def shot(page, name):
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    if folder := os.environ.get("SHOTS"):
+        page.screenshot(path=Path(folder) / f"{name}.png", full_page=True, animations="disabled")
+
+
+def forget_last_tap(page):
+    """Or the page would take a tap that comes so soon for a slip of the finger."""
+    page.evaluate("act.at = 0")
+
+
+def press(page, name):
+    forget_last_tap(page)
+    page.get_by_role("button", name=name).locator("visible=true").first.click()
+
+
+def pick(page, menu, choice):
+    page.get_by_label(menu).click()
+    press(page, choice)
+
+
+def sees(page, text):
+    page.locator("main").get_by_text(text).locator("visible=true").first.wait_for()
+
+
+def state(page, rule):
+    press(page, "Type it")
+    page.get_by_label("The rule", exact=True).locator("visible=true").fill(rule)
+    checked(page)
+
+
+def checked(page):
+    """The answer to a check moves the buttons below it, and a click under way would miss."""
+    page.locator(".verdict[aria-busy=true]").first.wait_for(state="detached")
