@@ -161,6 +161,8 @@ def _ask_for_card(cards: Sequence[Card], source: str) -> Card:
 def _guess(reader: RuleReader, answer: str) -> Move:
     if answer.lower() in ("", "n", "no", "none", "pass"):
         return Pass()
+    if answer.upper() in map(str, DECK):  # as English, it would be the rule "only that card"
+        raise EleusisError("that is a card; now guess the rule, or press Enter for no guess")
     guess = reader.entered(answer, "Your guess")
     # A wrong guess may cost points, so the caution must come in time to heed it.
     if (

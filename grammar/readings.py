@@ -62,7 +62,9 @@ def only_reading(readings: Sequence[Rule]) -> Rule:
 
 def reading_of(rule: Rule) -> str:
     """Our English for the rule, and on a second line a card that fits and one that does not."""
-    return f"{english(rule.tree)}\n{example_of(rule)}"
+    example = str(example_of(rule))
+    # "By this rule", or a player might take the example for a verdict of the secret.
+    return f"{english(rule.tree)}\nBy this rule, {example[0].lower()}{example[1:]}"
 
 
 def example_of(rule: Rule) -> Example:

@@ -48,7 +48,7 @@ def test_score(eleusis, command, expected):
         (["judge", "true", "gone.txt"], "cannot read gone.txt"),
         (["check", "classic/suit_cycel"], "did you mean classic/suit_cycle?"),
         (["check", "true", "--plot", "a.bmp"], "png, svg or pdf"),
-        (["compare", "true", "card is rde"], "the second rule"),
+        (["compare", "true", "card.rnak > 3"], "the second rule"),
         (["induce", "5H"], "at least one play"),
         (["induce", "5H 6C", "--learner", "tre"], "did you mean tree?"),
         (["induce", "5H 6C", "--noise", "2"], "under 0.5"),
@@ -247,8 +247,8 @@ def test_difficulty(eleusis, monkeypatch):
 
 def test_a_person_deals(eleusis):
     arguments = ["play", "delfy", "--as", "dealer", "--against", "random,random"]
-    ran = eleusis(*arguments, typed="card is rde\ncard is ace\n")
-    assert "did you mean red?" in ran.out and "unfair" in ran.out and "you (dealer)" in ran.out
+    ran = eleusis(*arguments, typed="card.rnak > 3\ncard is ace\n")
+    assert "did you mean rank?" in ran.out and "unfair" in ran.out and "you (dealer)" in ran.out
 
 
 def test_leaving_a_match_keeps_its_finished_rounds(eleusis):

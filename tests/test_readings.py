@@ -30,7 +30,7 @@ from eleusis.grammar.readings import AmbiguousRule, differences, example_of, onl
 SUITS, SUITS_RULE = "must be a different suit from the last card", "card.suit != last.suit"
 PYTHON = "not mainline or card.suit != mainline[-1].suit"
 TWO_WAYS, UNCLEAR = "not red or even", "close to the last number"
-EXAMPLE = re.compile(r"After (.+), (\w+) fits and (\w+) does not\.")
+EXAMPLE = re.compile(r"[Aa]fter (.+), (\w+) fits and (\w+) does not\.")
 
 
 def means(text, meant):
@@ -171,12 +171,13 @@ def test_a_person_at_a_terminal_chooses(eleusis, terminal):
         ("alternate_colors", "did you mean classic/alternate_colors?"),
         ("clasic/alternate_colors", "did you mean classic/alternate_colors?"),
         ("classic/alternate colors", "did you mean classic/alternate_colors?"),
+        ("suit-cycle", "did you mean classic/suit_cycle?"),
         ("zigzag", "did you mean published/zigzag?"),
         ("primes", "did you mean primes.rule?"),
         ("red cards.rule", ""),
         ("./red cards", ""),
         ("red/black", ""),
-        ("harts", ""),
+        ("harts", "use more words"),
         ("primes.rul", "did you mean primes.rule?"),
     ],
 )

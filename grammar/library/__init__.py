@@ -64,6 +64,8 @@ def find_rule(given: str) -> Rule:
 def _is_meant_as_a_name(given: str) -> bool:
     """Such a text is kept from the English reader, which forgives typos and might find a rule."""
     is_path = _looks_like_a_path(given)
+    if "-" in given and _in_full(given):
+        return True
     if not (is_path or re.fullmatch(r"[\w.]+", given)):
         return False
     try:
@@ -84,13 +86,19 @@ def _looks_like_a_path(given: str) -> bool:
     return not path[1].isalpha() or path[1] in folders or Path(path[1]).is_dir()
 
 
+def _in_full(stem: str) -> str:
+    """The library's name that ends so, if there is one."""
+    ending = "/" + stem.replace("-", "_")
+    return next((name for name in library_rule_names() if name.endswith(ending)), "")
+
+
 def _no_such_rule(name: str) -> NoSuchRule:
     stem = re.split(r"[/\\]", name)[-1].removesuffix(".rule")
-    in_full = [known for known in library_rule_names() if known.endswith(f"/{stem}")]
-    advice = did_you_mean(in_full[0] if in_full else name, library_rule_names())
+    advice = did_you_mean(_in_full(stem) or name, library_rule_names())
     if is_file(file := re.sub(r"\.\w+$", "", name) + ".rule"):
         advice = f"did you mean {file}?"
-    return NoSuchRule(
-        f"there is no rule file or library rule called {quoted(name)}",
-        advice=advice or "eleusis rules lists the library.",
-    )
+    if not advice:
+        advice = "eleusis rules lists the library."
+        advice += " For a rule in English, use more words." if name.isalpha() else ""
+    reason = f"there is no rule file or library rule called {quoted(name)}"
+    return NoSuchRule(reason, advice=advice)
