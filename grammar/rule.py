@@ -73,7 +73,7 @@ def parse_rule(text: str) -> Rule:
     """Read a rule in our language, the UMBC notation or Python, with or without a header."""
     text = with_plain_lines(text)
     try:
-        header, body = _split(text)
+        header, body = header_and_body(text)
         return _read(body, header)
     except RuleError as error:
         raise error.locate(text) from None
@@ -84,7 +84,7 @@ def with_plain_lines(text: str) -> str:
     return re.sub("\r\n|[\r\x0b\u2028\u2029]", "\n", text.removeprefix("\ufeff"))
 
 
-def _split(text: str) -> tuple[Header, str]:
+def header_and_body(text: str) -> tuple[Header, str]:
     """As `split_header`, but Python may open with `try:` or `limit: int = 7`."""
     try:
         return split_header(text)

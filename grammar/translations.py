@@ -8,10 +8,9 @@ from typing import Literal, TypeAlias
 from .dialects.umbc import looks_like_umbc
 from .errors import RuleError
 from .interpreting import interpretation_of
-from .language.header import split_header
 from .language.parser import parse
 from .readings import only_reading, reading_of
-from .rule import Rule, with_plain_lines
+from .rule import Rule, header_and_body, with_plain_lines
 
 Dialect: TypeAlias = Literal["English", "Python"]
 
@@ -54,7 +53,7 @@ def how_each_was_read(rules: Mapping[str, Rule]) -> list[str]:
 def _is_python(text: str, rule: Rule) -> bool:
     """It is, unless our own parsers make that same tree of it."""
     try:
-        _, body = split_header(with_plain_lines(text))
+        _, body = header_and_body(with_plain_lines(text))
         return not looks_like_umbc(body) and parse(body) != rule.tree
     except RuleError:
         return True

@@ -258,6 +258,8 @@ def test_where_python_raises_the_card_is_accepted():
         ("a = [1]\nfor x in a:\n    a.append(x)\nreturn a", 2, "what it runs over"),
         ("r = reversed(mainline)\nreturn list(r) == list(r)", 1, "used at once"),
         ("def f(n):\n    return lambda: n\nreturn f(1)()", 2, "has returned"),
+        ("x = None\nfor c in mainline:\n    x += 1\nreturn card.is_ace", 2, "cannot follow 'x'"),
+        ("return len({mainline[-2:], card.rank})", 1, "a set cannot hold"),
         ("return False\nyield", 2, "yield is not supported"),
         ("x = 1\nfor c in mainline:\n    x = x * 2 % 7\nreturn x", 3, "count, add up"),
         ("return all(mainline[i] != mainline[i - 1] for i in range(len(mainline)))", 1, "neighb"),

@@ -23,7 +23,7 @@ from .values import (
     as_number,
     cases_of,
     is_a,
-    is_number,
+ is_hashable, is_number,
     is_plain,
     is_truth,
     kind_of,
@@ -181,7 +181,7 @@ def contains(path: Path, whole: Value, part: Value) -> Term:
         return contains(path, as_cases(whole), part)
     if whole is None:
         path.fail(TypeError)
-    unhashable = kind_of(whole) in ("set", "dict") and kind_of(part) in ("list", "set", "dict")
+    unhashable = kind_of(whole) in ("set", "dict") and not is_hashable(part)
     if unhashable or isinstance(whole, str):
         path.refuse("search with", whole, part)
     items = items_of(whole)

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
+from ....support.errors import quoted
 from . import arithmetic as a
 from .comparisons import truth
 from .flows import Exit, Flow, Names, Unusable, going_on, outcome, resumed
@@ -25,6 +26,7 @@ from .values import (
     as_number,
     cases_of,
     collection,
+    is_number,
     is_truth,
     kind_of,
     merge,
@@ -46,6 +48,9 @@ def update(path: Path, old: Value, how: str, operand: Value) -> Value:
 
     def one_case(case: Value) -> Value:
         if isinstance(case, Carried):
+            if how not in ("append", "add") and not _can_take(operand, how):
+                raise Untranslatable(CARRIED)
+            collection("set" if how == "add" else "list", [Item(TRUE, operand)])  # it may refuse
             return Carried((*case.steps, (how, operand)))
         if isinstance(case, Unusable):
             raise Untranslatable(
@@ -60,6 +65,22 @@ def update(path: Path, old: Value, how: str, operand: Value) -> Value:
         return operate(path, {"or": "|", "and": "&"}.get(how, how), case, operand)
 
     return path.spread(one_case, old)
+
+
+def _can_take(value: Value, how: str) -> bool:
+    """Whether Python does this to the value with no exception, and as a tally would."""
+    if how in ("append", "add"):
+        return kind_of(value) == ("list" if how == "append" else "set")
+    return is_number(value) if how in ("+", "max", "min") else is_truth(value)
+
+
+def _check_steps(name: str, old: Value, flow: Flow) -> None:
+    """A step that may raise is refused at once, since it matters even if the name is never read."""
+    held = [case for exit in flow if exit.ending != "return" for case in cases_of(exit.value[name])]
+    hows = {how for case in held if isinstance(case, Carried) for how, _ in case.steps}
+    for case in (*cases_of(old), *held):
+        if not isinstance(case, Carried) and not all(_can_take(case, how) for how in hows):
+            raise Untranslatable(f"cannot follow {quoted(name)} from card to card")
 
 
 def _extended(path: Path, old: Value, how: str, items: list[Item]) -> Value:
@@ -87,6 +108,8 @@ def over_the_line(
             flow = resumed(body(item, names | carried), "continue")
         except Raised:
             flow = going_on(names | carried)
+    for name in carried:
+        _check_steps(name, names[name], flow)
     stops = [exit for exit in flow if exit.ending != "next"]
     stopping = replace(span, test=any_of(*(exit.test for exit in stops)))
     _raise_faults(path, stopping, faults)

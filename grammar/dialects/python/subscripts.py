@@ -31,7 +31,7 @@ from .values import (
     Value,
     as_number,
     collection,
-    is_number,
+ is_hashable, is_number,
     is_plain,
     is_sure,
     kind_of,
@@ -61,7 +61,7 @@ def entries_of(whole: Value) -> list[tuple[Value, Value]]:
 
 
 def entry(path: Path, whole: Value, key: Value, otherwise: Callable[[], Value]) -> Value:
-    if kind_of(key) in ("list", "set", "dict"):
+    if not is_hashable(key):
         path.refuse("look up with", whole, key)
     cases = ((compared(path, "==", key, own), value) for own, value in entries_of(whole))
     return first_match(path, cases, otherwise)

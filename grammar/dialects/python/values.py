@@ -197,15 +197,29 @@ def collection(kind: str, items: Iterable[Item]) -> Value:
     """A plain list, tuple or set if it can be one."""
     kept = tuple(item for item in items if not item.test.is_constant or item.test is TRUE)
     spend(len(kept) // 4)
+    if kind == "set" and not all(is_hashable(item.value) for item in kept):
+        raise Untranslatable("a set cannot hold a list, a set or a dictionary")
     make = {"list": list, "tuple": tuple, "set": set}.get(kind)
     if not make or not all(is_sure(item) and is_plain(item.value) for item in kept):
         return Collection(kind, kept)
     members = [item.value for item in kept]
     weight(members)
-    try:
-        return make(members)
-    except TypeError:
-        raise Untranslatable("a set cannot hold a list, a set or a dictionary") from None
+    return make(members)
+
+
+def is_hashable(value: Value) -> bool:
+    spend()
+    match value:
+        case Either():
+            return all(map(is_hashable, cases_of(value)))
+        case Lookup(_, rows):
+            return all(map(is_hashable, rows.values()))
+        case Collection("tuple", items):
+            return all(is_hashable(item.value) for item in items)
+        case tuple():
+            return all(map(is_hashable, value))
+        case _:
+            return kind_of(value) not in ("list", "set", "dict")
 
 
 def dictionary(entries: Iterable[tuple[Value, Value]]) -> Value:
