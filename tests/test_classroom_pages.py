@@ -318,9 +318,11 @@ def test_english_counts_once_it_is_confirmed(server, browser):
     guess = ana.get_by_role("button", name="Guess", exact=True)
     state(ana, "it alternates")
     assert ana.locator(".verdict .error").is_visible() and guess.is_disabled()
+    state(ana, "the card must be a different suit from the zqxv card")
+    assert ana.locator(".error mark").inner_text() == "zqxv"
     shot(ana, "phone-not-understood")
     press(ana, "Keep it in my own words")
-    assert ana.get_by_label("own words").input_value() == "it alternates"
+    assert ana.get_by_label("own words").input_value().endswith("the zqxv card")
 
     state(ana, "not red or even")
     sees(ana, "can be read in 2 ways")

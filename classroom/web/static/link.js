@@ -5,6 +5,7 @@ const part = (id) => document.getElementById(id);
 const sleep = (ms) => new Promise((wake) => setTimeout(wake, ms));
 const randomText = () => [...crypto.getRandomValues(new Uint32Array(4))].map((n) => n.toString(36).padStart(7, "0")).join("");
 const count = (n, noun) => `${n} ${noun}${n === 1 ? "" : "s"}`;
+const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 const link = { code: "", token: "", skew: 0 };
 
 // Some browsers refuse all storage. The page then works until it is closed.
@@ -16,7 +17,7 @@ const memory = {
 function trouble(text, lasting = false) {
   clearTimeout(trouble.timer);
   part("trouble").hidden = !text;
-  part("trouble").textContent = text && text[0].toUpperCase() + text.slice(1);
+  part("trouble").textContent = capitalised(text);
   if (!lasting) trouble.timer = setTimeout(() => { part("trouble").hidden = true; }, 6000);
 }
 

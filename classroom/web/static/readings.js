@@ -16,6 +16,15 @@ const drawReading = ({ english, example, cautions, text }) => [
   cautions.map((caution) => h("p.warning", h("b", "Caution: "), caution)),
 ];
 
+// The server points with a caret under the text, which would slip where a phone wraps the line.
+function drawFault(message) {
+  const [, reason, excerpt, indent, advice] = message.match(/^(.*)\n {4}(.*)\n {4}( *)\^\n?([^]*)$/) || [];
+  if (!reason) return h(".error", h("p", capitalised(message)));
+  const letters = [...excerpt], [, word, rest] = letters.slice(indent.length).join("").match(/^(\S*)(.*)$/);
+  return h(".error", h("p", capitalised(reason.replace(/^line 1, column \d+: /, ""))),
+    h("pre", letters.slice(0, indent.length).join(""), h("mark", word || " "), rest), advice && h("p.advice", advice));
+}
+
 const drawChoices = (readings, pick) => [
   h("p", h("b", `This can be read in ${readings.length} ways. Which do you mean?`)),
   readings.map(({ rule, english, trials }, n) => h(".reading", h("small", `Reading ${n + 1}`), h("p", english),

@@ -91,7 +91,7 @@ function ruleBox({ ways, probe, show, onchange = () => {}, longest = 500 }) {
     verdict.ariaBusy = `${busy}`;
     if (!busy) {
       fill(verdict, [found, readings, chosen], () => (
-        found?.error ? [h("pre.error", found.error), readings?.length > 1 && drawConfirmation(readings, chosen, pick), ways.includes("words") && box.way === "typed" && button("Keep it in my own words", inWords)]
+        found?.error ? [drawFault(found.error), readings?.length > 1 && drawConfirmation(readings, chosen, pick), ways.includes("words") && box.way === "typed" && button("Keep it in my own words", inWords)]
           : found?.english ? [drawReading(found), readings && drawConfirmation(readings, chosen, pick), show(found)]
             : readings && drawChoices(readings, pick)));
     }
