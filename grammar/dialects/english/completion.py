@@ -6,7 +6,10 @@ from ...cards import SUITS
 from ...language import syntax as s
 from ...language.syntax import Binary, Call, Node, Unary, Word
 from ...language.words import COLORS, FEATURES, PARITIES, is_rank
+from .holes import LAST, THIS, mentions
+from .joining import MARKS
 from .relations import missing
+from .series import blocks
 
 # What sort of thing a value is: a card, or a feature. Every number is a "rank" here.
 _SORTS = dict.fromkeys(("card", "last", "starter", "it"), "card") | {"position": "rank"}
@@ -48,7 +51,17 @@ def completed_statements(said: Sequence[Node], names: Mapping[str, Node]) -> lis
         if isinstance(node.left, s.Attribute) and isinstance(node.right, s.Attribute)
     }
     feature = compared.pop() if len(compared) == 1 else None
-    return [completed(each, names, feature if _is_case(each) else None) for each in said]
+    return [completed(each, names, feature if _is_case(each) else _beside(each)) for each in said]
+
+
+def _beside(statement: Node) -> str | None:
+    """In "higher or the same", the same is the rank."""
+    joints = [
+        node for node in s.walk(statement) if isinstance(node, Binary) and node.operator == "or"
+    ]
+    options = [part for joint in joints for part in s.chain(joint, "or")]
+    signs = {getattr(part, "operator", None) for part in options if mentions(part, LAST)}
+    return "rank" if signs & {*s.ORDERINGS} else None
 
 
 def _is_case(statement: Node) -> bool:
@@ -69,13 +82,24 @@ def completed(node: Node, names: Mapping[str, Node], feature: str | None = None)
             if (sort := sort_of(value, names)) in sorts:
                 return completed(Binary("!=", value, s.Attribute(other, sort)), names)
             return missing("feature")
+        case Call("opposite_of", (value,)):
+            has_one = sort_of(value, names) in ("color", "parity")
+            return Call("next", (value,)) if has_one else missing("feature")
+        case Call("seen", (s.Attribute(_, name) as value,)):
+            return Call("any", (Binary("==", s.Attribute(Word("it"), name), value),))
+        case Call("in_blocks", (s.Attribute(_, name), size)):
+            return next(blocks(s.Attribute(THIS, name), size), missing("feature"))
+        case Call("alphabetical", (s.Attribute(_, "suit") as suit,)):
+            return Binary("==", suit, Call("next", (s.Attribute(LAST, "suit"),)))
+        case Call("seen" | "in_blocks" | "alphabetical"):
+            return missing("feature")
         case Call("named", (subject, Word(name))):
             return s.Attribute(subject, name)
         case Call("list_of", values):
             return s.List(values)
         case Call("table_of", (s.List(cells), *otherwise)):
             return s.Table(cells[::2], cells[1::2], *otherwise)
-        case Call("spoken_and" | "after_a_comma", (test,)):
+        case Call(name, (test,)) if name in MARKS:
             return test
         case Binary("==" | "!=" as sign, left, right):
             sorts = sort_of(left, names), sort_of(right, names)

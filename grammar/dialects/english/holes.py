@@ -9,6 +9,7 @@ CARD, LAST, STARTER, IT = Word("card"), Word("last"), Word("starter"), Word("it"
 
 THIS = Word("$this")  # what a phrase such as "higher" or "red" is said of
 OTHER = Word("$other")  # what it is compared with
+THAT = Word("$that")  # "that card", which the text must have named
 BEFORE = Word("$before")  # "the one before it"
 PRONOUN = Word("$pronoun")  # "it": mostly the card, but after an "if" perhaps the last card
 THEY = Word("$they")  # the cards, unless it is the last few
@@ -20,7 +21,7 @@ LOW, HIGH = Word("$low"), Word("$high")  # the text must say what they are
 NUMBER_CARD = Word("$number_card")  # with or without the ace
 
 SUBJECTS = (PRONOUN, THEY, UNSPOKEN, VERBLESS, COMING)  # each is the card, unless more is said
-_ALL = (THIS, OTHER, BEFORE, *SUBJECTS, FIRST, LOW, HIGH, NUMBER_CARD)
+_ALL = (THIS, OTHER, THAT, BEFORE, *SUBJECTS, FIRST, LOW, HIGH, NUMBER_CARD)
 HOLES = {hole.text[1:]: hole for hole in _ALL}
 
 

@@ -11,7 +11,7 @@ from .holes import CARD, HIGH, LAST, LOW, NUMBER_CARD, OTHER, PRONOUN, SUBJECTS,
 
 _FEATURE_OF = dict.fromkeys((*SUITS, *COLORS), "suit") | dict.fromkeys((*PARITIES, "face"), "rank")
 _FEATURE_OF |= {"prime": "rank", "rank": "rank", "parity": "rank", "suit": "suit", "color": "suit"}
-MARKS = ("spoken_and", "after_a_comma")
+MARKS = ("spoken_and", "after_a_comma", "in_brackets", "only_this", "in_doubt")
 _COMMA = "comma"
 _ADJECTIVES = (*map(Word, (*PARITIES, "prime", "face")), LOW, HIGH, NUMBER_CARD)
 
@@ -47,14 +47,15 @@ def alternatives(listed: Node) -> Iterator[Node]:
             *kinds
         ):
             return  # "odd and prime", "even 4": these may describe one card
-        yield s.joined("or", kinds)
+        if len({mentions(kind, *map(Word, COLORS)) for kind in kinds}) == 1:
+            yield s.joined("or", kinds)
 
 
 def described(adjective: Node, kind: Node) -> Iterator[Node]:
     """ "Red kings". Two words on the suit are rather a list or a pattern: "red black"."""
-    if kind == s.TRUE:
-        yield adjective
-    elif "suit" not in features(adjective) & features(kind) and not _both_parities(adjective, kind):
+    if features(adjective) == {"rank"} and isinstance(s.children(kind)[-1], s.Number) and _is(kind):
+        return  # "odd 1" is rather the end of one step and the start of another
+    if "suit" not in features(adjective) & features(kind) and not _both_parities(adjective, kind):
         yield Binary("and", adjective, kind)
 
 
@@ -73,7 +74,8 @@ def grouped(listed: Node) -> Iterator[Node]:
     for place in reversed(range(len(joints) - 1)):
         if joints[place] == _COMMA:
             joints[place] = joints[place + 1]
-    yield from _groupings(parts[::2], joints)
+    groupings = _groupings(parts[::2], joints)
+    yield from groupings if len(groupings) == 1 else (Call("in_doubt", (g,)) for g in groupings)
     if _COMMA in spoken and spoken[0] != _COMMA:  # "red and a 2, a 3, or a 4"
         yield from _groupings(parts[::2], [joint.replace("comma_", "plain_") for joint in joints])
 
@@ -144,6 +146,28 @@ def call(name: Node, listed: Node) -> Iterator[Node]:
         yield Call(name.text, items(listed))
 
 
+def as_set(listed: Node) -> Iterator[Node]:
+    members = (item.items if isinstance(item, s.Set) else [item] for item in items(listed))
+    yield s.Set(tuple(member for some in members for member in some))
+
+
+def as_tally(name: Node, cards: Node) -> Iterator[Node]:
+    if isinstance(name, Word) and isinstance(cards, Call):
+        yield Call(name.text, cards.arguments, cards.window)
+
+
+def quantified(quantifier: Node, test: Node) -> Iterator[Node]:
+    """ "No card in the line", with what is said of each."""
+    if isinstance(quantifier, Unary):
+        yield from (Unary("not", tally) for tally in quantified(quantifier.operand, test))
+    elif isinstance(quantifier, Call):
+        yield Call(quantifier.name, (test,), quantifier.window)
+
+
+def stepped(value: Node, steps: Node) -> Iterator[Node]:
+    yield Call("next", (value,) if steps == s.Number(1) else (value, steps))
+
+
 def described_list(adjective: Node, listing: Node) -> Iterator[Node]:
     """ "Red kings or queens": the queens may be red, or any."""
     if features(adjective) != features(listing) or features(adjective) == {"rank"}:
@@ -156,17 +180,17 @@ def described_list(adjective: Node, listing: Node) -> Iterator[Node]:
 def suit_pair(suits: Node, test: Node) -> Iterator[Node]:
     """ "Hearts or spades and even": the hearts may be even, or any."""
     one, other = items(suits)
-    yield Binary("and", Binary("or", one, other), test)
-    yield Binary("or", one, Binary("and", other, test))
+    yield Call("in_doubt", (Binary("and", Binary("or", one, other), test),))
+    yield Call("in_doubt", (Binary("or", one, Binary("and", other, test)),))
 
 
 def only_grouped(listed: Node) -> Iterator[Node]:
     """After "both", an "and" leaves no doubt of how far a "not" reaches."""
-    return (test for spoken in grouped(listed) for test in bracketed(spoken))
+    return map(unmarked, grouped(listed))
 
 
 def bracketed(test: Node) -> Iterator[Node]:
-    yield unmarked(test)
+    yield Call("in_brackets", (unmarked(test),))
 
 
 def unmarked(test: Node) -> Node:
@@ -219,11 +243,22 @@ def limited(demand: Node, condition: Node) -> Iterator[Node]:
     """ "A and B if C": the condition may be on both, or on B alone."""
     if isinstance(demand, Call) and demand.name == "after_a_comma":
         return
+    if isinstance(demand, Call) and demand.name == "only_this":  # "you can only change suit if…"
+        cards = dict.fromkeys(SUBJECTS, CARD)
+        yield Call("case", (put(demand, cards), put(condition, cards)))
+        return
     if demand not in (s.TRUE, s.FALSE) or not mentions(condition, PRONOUN):
         yield Call("case", (condition, demand))
     if isinstance(demand, Call) and demand.name == "spoken_and":
         first, second = s.children(demand.arguments[0])
         yield s.List((Call("must", (first,)), Call("case", (condition, second))))
+
+
+def placed(demand: Node, last: Node) -> Iterator[Node]:
+    """ "A after B". With "only" it may be a limit on what follows B, or on where A goes."""
+    yield from limited(demand, last)
+    if isinstance(demand, Call) and demand.name == "only_this":
+        yield Call("case", (last, demand))
 
 
 def exception(statement: Node) -> Iterator[Node]:
@@ -250,4 +285,4 @@ def vice_versa(case: Node) -> Iterator[Node]:
 ACTIONS = (row, alternatives, described, grouped, deny, deny_all, not_both, or_both)
 ACTIONS += (with_commas, call, described_list, suit_pair, only_grouped, bracketed, on_ranks)
 ACTIONS += (on_suits, apart, limits, all_of, first_one, last_one_denied, limited, exception)
-ACTIONS += (vice_versa,)
+ACTIONS += (placed, vice_versa, as_set, as_tally, quantified, stepped)

@@ -19,6 +19,7 @@ from .holes import (
     PRONOUN,
     STARTER,
     SUBJECTS,
+    THAT,
     THEY,
     THIS,
     UNSPOKEN,
@@ -57,9 +58,11 @@ def _with_not_carried_on(said: Sequence[Node]) -> Iterator[Node]:
 def _filled(said: Sequence[Node]) -> Iterator[list[Node]]:
     text: Node = s.List(tuple(map(_on_the_starter, _with_conditions_settled(said))))
     text = put(text, _lows_and_highs(text))
+    named = _named_cards(s.List(tuple(p for p in s.children(text) if not isinstance(p, s.Starter))))
     choices: dict[Word, list[Node]] = {
         _IN_DOUBT: [LAST, CARD],
-        OTHER: [LAST, *_other_cards(text)],
+        OTHER: [*dict.fromkeys([LAST, *named])],
+        THAT: named or [missing("cards")],
         NUMBER_CARD: [_WITH_THE_ACE, _WITHOUT_THE_ACE],
     }
     choices = {hole: values for hole, values in choices.items() if mentions(text, hole)}
@@ -71,15 +74,20 @@ def plain(node: Node) -> Node:
     """The node with each hole filled in the usual way."""
     cards = dict.fromkeys((THIS, *SUBJECTS), CARD)
     return put(
-        node, cards | {OTHER: LAST, BEFORE: LAST, FIRST: STARTER, NUMBER_CARD: _WITH_THE_ACE}
+        node,
+        cards | {OTHER: LAST, THAT: LAST, BEFORE: LAST, FIRST: STARTER, NUMBER_CARD: _WITH_THE_ACE},
     )
 
 
-def _other_cards(text: Node) -> list[Node]:
-    """Those named besides the last, which a bare "higher" might be compared with."""
+def _named_cards(text: Node) -> list[Node]:
+    """The cards of the line that are spoken of."""
     placed = [n for n in s.walk(text) if isinstance(n, s.Index) and n.subject == Word("line")]
-    demands = [part for part in s.children(text) if not isinstance(part, s.Starter)]
-    return [*dict.fromkeys(placed), *([STARTER] if mentions(s.List(tuple(demands)), FIRST) else [])]
+    named = [
+        card
+        for card, words in ((LAST, [LAST, BEFORE]), (STARTER, [FIRST]))
+        if mentions(text, *words)
+    ]
+    return [*named, *dict.fromkeys(placed)]
 
 
 def _on_the_starter(statement: Node) -> Node:
@@ -108,7 +116,10 @@ def _with_conditions_settled(said: Sequence[Node]) -> Iterator[Node]:
             card = _subject_of(condition, then, topic)
             condition = put(condition, {PRONOUN: card, UNSPOKEN: card})
         if not mentions(condition, OTHER):
-            named = [c for c in (CARD, LAST, FIRST, _IN_DOUBT) if mentions(condition, c)]
+            named = [
+                *(c for c in (CARD, _IN_DOUBT) if mentions(condition, c)),
+                *_named_cards(condition),
+            ]
             topic = missing("cards") if not named else named[0] if len(named) == 1 else None
         return Call("case", (condition, settle(then)))
 
@@ -120,13 +131,13 @@ def _with_conditions_settled(said: Sequence[Node]) -> Iterator[Node]:
 
 def _subject_of(condition: Node, then: Node, topic: Node | None) -> Node:
     """What the "it" of "if it is red" is: the card, or the last card."""
-    if mentions(condition, OTHER, BEFORE):
+    if mentions(condition, OTHER):
         return CARD
-    if mentions(condition, LAST):  # "if the last card is red and it is odd"
+    if _named_cards(condition):  # "if the last card is red and it is odd"
         compares = any(
             isinstance(part, Binary)
             and part.operator not in s.LOGIC
-            and mentions(part, LAST)
+            and _named_cards(part)
             and mentions(part, PRONOUN, UNSPOKEN)
             for part in s.walk(condition)
         )

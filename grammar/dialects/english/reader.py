@@ -33,7 +33,7 @@ from .meaning import Judge, proved_equal
 from .parsing import first_misfit, parse
 from .pronouns import settled
 from .relations import wrapped
-from .statements import STOP, combined
+from .statements import PERMISSIONS, STOP, combined
 from .templates import evaluated
 from .tidying import tidied
 from .words import Token, corrections, tokens
@@ -52,6 +52,7 @@ _WRAPS = Word("wraps")
 class Reading(NamedTuple):
     test: Node
     judge: Judge
+    in_doubt: bool = False  # it is one way to group a mix of "and" and "or"
 
     @property
     def tree(self) -> Node:
@@ -196,11 +197,14 @@ def _agreeing(said: list[Node], asides: list[Aside], text: str, budget: Budget) 
     claims = [each.arguments[0] for each in said if _is(each, "aside")]
     said = [*high, *(each for each in said if not _is(each, "aside"))]
     readings = [reading for filled in settled(said) for reading in _readings(filled, budget)]
-    if mentions(s.List(tuple(said)), UNSPOKEN, VERBLESS):
+    permits = any(
+        _is(each, name) and TRUE not in s.children(each) for each in said for name in PERMISSIONS
+    )
+    if permits or mentions(s.List(tuple(said)), UNSPOKEN, VERBLESS):
         # Loose words that come to "anything" or "nothing" were not meant in that way.
         readings = [reading for reading in readings if not _is_empty(reading)]
     for claim in claims:
-        readings = [reading for reading in readings if agrees(claim, *reading)]
+        readings = [reading for reading in readings if agrees(claim, reading.test, reading.judge)]
     for aside in asides:
         if readings and not (readings := [r for r in readings if _fits(aside, r)]):
             typed = quoted(advice.typed(aside.words, text))
@@ -221,12 +225,14 @@ def _is(node: Node, name: str) -> bool:
 
 
 def _fits(aside: Aside, reading: Reading) -> bool:
-    return any(agrees(meaning, *reading) for meaning in aside.meanings)
+    return any(agrees(meaning, reading.test, reading.judge) for meaning in aside.meanings)
 
 
 def _is_empty(reading: Reading) -> bool:
-    test, judge = reading
+    test, judge, _ = reading
     if any(isinstance(part, s.Binary) and part.left == part.right for part in s.walk(test)):
+        return True
+    if any(isinstance(part, s.If) and judge.is_impossible(part.condition) for part in s.walk(test)):
         return True
     return tidied(test) not in (TRUE, FALSE) and (
         judge.equal(test, TRUE) or judge.is_impossible(test)
@@ -237,6 +243,7 @@ def _readings(said: Sequence[Node], budget: Budget) -> Iterator[Reading]:
     """For statements that have no holes left."""
     definitions = [each.arguments for each in said if _is(each, "definition")]
     names = {name.text: value for name, value in definitions if isinstance(name, Word)}
+    in_doubt = any(_is(node, "in_doubt") for node in s.walk(s.List(tuple(said))))
     said = completed_statements(said, names)
     preamble: list[Node] = [s.AcesHigh()] if s.AcesHigh() in said else []
     judge = Judge(preamble, budget)
@@ -266,7 +273,7 @@ def _readings(said: Sequence[Node], budget: Budget) -> Iterator[Reading]:
                     if _is(node, "missing"):
                         raise Unsaid(UNSAID[show(s.children(node)[0])])
                 if judge.rule(final):
-                    yield Reading(final, judge)
+                    yield Reading(final, judge, in_doubt)
 
 
 def _distinct(readings: Sequence[Reading], budget: Budget) -> list[Reading]:
@@ -282,8 +289,8 @@ def _distinct(readings: Sequence[Reading], budget: Budget) -> list[Reading]:
                 break
         else:
             groups.append([reading])
-    if len(groups) > 1:
-        idle = [min(judge.idle_parts(test) for test, judge in group) for group in groups]
+    if len(groups) > 1 and not any(reading.in_doubt for reading in readings):
+        idle = [min(judge.idle_parts(test) for test, judge, _ in group) for group in groups]
         groups = [group for group, count in zip(groups, idle, strict=True) if count == min(idle)]
     if len(groups) > MOST_READINGS:
         raise TooIntricate

@@ -5,9 +5,17 @@ from collections.abc import Callable, Iterator
 from ...language import syntax as s
 from ...language.syntax import Binary, Call, Node, Number, Unary, Word
 from ...language.words import RANK_NAMES, is_rank
-from .holes import BEFORE, IT, LAST, OTHER, PRONOUN, THIS, mentions, put
+from .holes import BEFORE, IT, LAST, OTHER, PRONOUN, THEY, THIS, mentions, put
 from .joining import unmarked
 
+# How many of several cards are meant: after "the same as", "different from" and "higher than".
+_QUANTIFIERS = {
+    "some": ("any", "all", "all"),  # any of
+    "either": ("any", "all", "all any"),
+    "one_of": ("any", "any", "any"),
+    "every": ("all", "all", "all"),
+    "cards": ("all any", "all", "all"),  # with no word for it
+}
 _THIRTEEN = Number(13)
 _BEFORE_LAST = s.Index(Word("line"), Unary("-", Number(2)))
 
@@ -56,18 +64,14 @@ def than(phrase: Node, other: Node) -> Iterator[Node]:
     """The phrase, with what it is compared with: one card, or several."""
     if not mentions(phrase, OTHER):
         return
-    if not (isinstance(other, Call) and other.name in ("some", "every", "cards")):
-        yield put(phrase, {OTHER: put(other, {PRONOUN: OTHER})})
+    if not (isinstance(other, Call) and other.name in _QUANTIFIERS):
+        yield put(phrase, {OTHER: put(other, {PRONOUN: OTHER, THEY: OTHER})})
         return
     cards = other if other.name == "cards" else other.arguments[0]
     test = put(phrase, {OTHER: IT})
     signs = {node.operator for node in s.walk(test) if isinstance(node, Binary)}
-    # "The same as any" asks for one; "different from any" and "higher than any" for all.
-    if signs & {"!=", *s.ORDERINGS} and "==" not in signs:
-        names = ["all"]
-    else:
-        names = {"some": ["any"], "every": ["all"], "cards": ["all", "any"]}[other.name]
-    for name in names:
+    sort = 0 if "==" in signs or not signs & {"!=", *s.ORDERINGS} else 1 if "!=" in signs else 2
+    for name in _QUANTIFIERS[other.name][sort].split():
         yield from over(Call(name, (test,)), cards)
 
 
@@ -110,9 +114,14 @@ def step(amount: Node, rise: Node) -> Iterator[Node]:
 
 def wrapped(test: Node) -> Iterator[Node]:
     """The test with ranks in a ring, if it has a step or a gap to which that matters."""
-    has_sign = any(isinstance(n, Unary) and isinstance(n.operand, Number) for n in s.walk(test))
+    # "+1 or -4" would never be -4 in a ring.
+    has_sign = any(isinstance(n, Binary) and _is_negative(n.right) for n in s.walk(test))
     if (ring := _in_a_ring(test)) != test and not has_sign:
         yield ring
+
+
+def _is_negative(node: Node) -> bool:
+    return isinstance(node, Unary) and node.operator == "-"
 
 
 def _in_a_ring(node: Node) -> Node:
@@ -203,7 +212,27 @@ def gap(pair: Node) -> Iterator[Node]:
 
 
 def total(pair: Node) -> Iterator[Node]:
-    yield Binary("+", *map(_rank, s.children(pair)))
+    """Of two cards, or of a card and the last few."""
+    yield Binary("+", *map(_rank_or_total, s.children(pair)))
+
+
+def _rank_or_total(cards: Node) -> Node:
+    if isinstance(cards, Call) and cards.name == "cards":
+        return Call("sum", (_rank(IT),), cards.window)
+    return _rank(cards)
+
+
+def by_so_much(comparison: Node, amounts: Node) -> Iterator[Node]:
+    """ "Higher, but by no more than 4"."""
+    if isinstance(comparison, Binary) and comparison.operator in s.ORDERINGS:
+        sides = s.children(comparison)[:: 1 if ">" in comparison.operator else -1]
+        yield Binary("and", comparison, put(amounts, {THIS: Binary("-", *sides)}))
+
+
+def either_way(test: Node) -> Iterator[Node]:
+    """Words that only confirm that a gap has no direction."""
+    if any(isinstance(node, Call) and node.name == "abs" for node in s.walk(test)):
+        yield test
 
 
 def product(pair: Node) -> Iterator[Node]:
@@ -272,4 +301,4 @@ def no_list(test: Node) -> Iterator[Node]:
 ACTIONS = (of, about, same, different, of_each, than, relative, absolute, window, over, step)
 ACTIONS += (wrapped, agreeing, valued, span, given, not_one, of_numbers, multiple, distance, gap)
 ACTIONS += (total, product, divisor, first_of, second_of, simple, several_features, none_of)
-ACTIONS += (of_each_than, halves, on_a_card, unpatterned, no_list)
+ACTIONS += (by_so_much, either_way, of_each_than, halves, on_a_card, unpatterned, no_list)

@@ -6,8 +6,9 @@ from itertools import pairwise
 from ...cards import SUITS
 from ...language import syntax as s
 from ...language.patterns import LONGEST_PATTERN
+from ...language.printer import show
 from ...language.syntax import Binary, Call, Node, Number, Unary, Word
-from ...language.words import is_rank
+from ...language.words import COLORS, PARITIES, is_rank
 from .holes import CARD, HIGH, IT, LAST, LOW, OTHER, THIS, mentions, put
 from .joining import features, items
 from .relations import each
@@ -21,10 +22,10 @@ def times(count: Node, step: Node) -> Iterator[Node]:
         yield s.List((step,) * count.value)
 
 
-def loop(listed: Node, from_starter: Node = s.FALSE) -> Iterator[Node]:
+def loop(listed: Node) -> Iterator[Node]:
     """Just these steps, again and again."""
     steps = tuple(put(step, {THIS: IT}) for step in items(listed))
-    yield s.Repeats(s.List(steps), from_starter == s.TRUE)
+    yield s.Repeats(s.List(steps))
 
 
 def pattern(listed: Node) -> Iterator[Node]:
@@ -59,8 +60,8 @@ def whole_pattern(listed: Node) -> Iterator[Node]:
 def evident_pattern(listed: Node) -> Iterator[Node]:
     """Steps with no word to say that they repeat. "Hearts, spades" is rather a list."""
     steps = items(listed)
-    suits = len(steps) > 2 and all(_quality(step) in map(Word, SUITS) for step in steps)
-    if suits or len(set(steps)) < len(steps) or _are_opposites(steps):
+    named = all(_quality(step) in map(Word, SUITS) or is_rank(_quality(step)) for step in steps)
+    if (named and len(steps) > 2) or len(set(steps)) < len(steps) or _are_opposites(steps):
         yield from pattern(listed)
 
 
@@ -93,6 +94,39 @@ def opposite(features: Node) -> Iterator[Node]:
     yield each(features, lambda feature: Call("is_opposite", (feature, OTHER)))
 
 
+def blocks(feature: Node, size: Node) -> Iterator[Node]:
+    """So many cards alike in the feature, then a change."""
+    if not (isinstance(feature, s.Attribute) and isinstance(size, Number) and 0 < size.value < 20):
+        return
+    if values := {"color": COLORS, "parity": PARITIES}.get(feature.name):
+        steps = (Binary("is", THIS, Word(value)) for value in values for _ in range(size.value))
+        yield from loop(s.List(tuple(steps)))
+    else:
+        mine, theirs, each_one = (put(feature, {THIS: card}) for card in (CARD, LAST, IT))
+        is_short = Binary("<", Call("run", (each_one,)), size)
+        yield s.If(is_short, Binary("==", mine, theirs), Binary("!=", mine, theirs))
+
+
+def in_all(counted: Node, extra: Node = Number(0)) -> Iterator[Node]:
+    """The card would make "three kings" in the whole line; with `extra`, so many more."""
+    count, test = s.children(counted)
+    if isinstance(count, Number) and isinstance(extra, Number):
+        earlier = Call("count", (put(test, {THIS: IT, OTHER: CARD}),))
+        enough = Binary(">=", earlier, Number(max(count.value + extra.value - 1, 0)))
+        yield enough if mentions(test, OTHER) else Binary("and", put(test, {THIS: CARD}), enough)
+
+
+def side_by_side(kinds: Node) -> Iterator[Node]:
+    """The card and the last are "hearts and clubs": one of each, or any two of them."""
+    options = s.chain(kinds, "or")
+    if len(options) == 2:
+        ways = (options, options[::-1])
+        yield s.joined(
+            "or", (Binary("and", put(a, {THIS: LAST}), put(b, {THIS: CARD})) for a, b in ways)
+        )
+    yield Binary("and", put(kinds, {THIS: LAST}), put(kinds, {THIS: CARD}))
+
+
 def _streak(test: Node, length: int) -> Node:
     """The card would be the last of so many in a row that pass the test, or are alike."""
     if length < 2:
@@ -117,6 +151,17 @@ def in_a_row(counted: Node, extra: Node = Number(0)) -> Iterator[Node]:
         apart += [_streak(kind, count.value + extra.value) for kind in s.chain(test, "or")]
     # "Two hearts or spades" may be two of either suit, or two of one of them.
     yield from {s.joined("or", streaks): None for streaks in (apart, whole)}
+
+
+def next_in(loop: Node) -> Iterator[Node]:
+    """ "The next suit in the cycle". For the order of the alphabet the language has `next`."""
+    steps = [show(_quality(step)) for step in s.children(s.children(loop)[0])]
+    for order, way in ((SUITS, ()), (SUITS[::-1], (Unary("-", Number(1)),))):
+        if any(steps == [*order[n:], *order[:n]] for n in range(len(order))):
+            following = Call("next", (s.Attribute(LAST, "suit"), *way))
+            yield Binary("==", s.Attribute(THIS, "suit"), following)
+            return
+    yield loop
 
 
 def turn_taking(*parts: Node) -> Iterator[Node]:
@@ -152,6 +197,6 @@ def progression(listed: Node) -> Iterator[Node]:
         yield Binary("==", remainder, Number(places[0] % step))
 
 
-ACTIONS = (times, loop, pattern, whole_pattern, evident_pattern, turns, alternating, in_a_row)
-ACTIONS += (opposite, endless_pattern)
-ACTIONS += (turn_taking, ending, alike, progression)
+ACTIONS = (times, pattern, whole_pattern, evident_pattern, turns, alternating, in_a_row)
+ACTIONS += (blocks, in_all, side_by_side, opposite, endless_pattern)
+ACTIONS += (next_in, turn_taking, ending, alike, progression)

@@ -8,6 +8,7 @@ A statement is a call that the lexicon builds:
     may(test)          "kings are fine"
     defines(test)      "a card is accepted if it is red"
     wild(test)         "aces are always allowed"
+    may_if(kind, test) "diamonds are fine if they are odd"
     follows(test)      "red can go on black"
     rest(test)         the demand where none of the cases before it applies
     after_but(…)       a statement that may be an exception to those before it
@@ -92,6 +93,8 @@ def _statement(node: Node) -> Statement:
             then, frees = TRUE, then.arguments[0]
         kind = "anything" if then == TRUE else "case"
         return Statement(kind, first, then, frees=frees)
+    if node.name == "may_if":
+        return Statement("may_if", first, rest[0])
     if node.name in ("must", "rest"):
         return Statement(node.name, None, first)
     return Statement(node.name, first, FALSE if node.name == "forbid" else TRUE)
@@ -179,7 +182,7 @@ def _closed(run: Sequence[Statement], otherwise: Node) -> list[Node]:
 
 
 def _with_permissions(statements: Sequence[Statement], judge: Judge) -> Iterator[Node]:
-    statements = _with_cases_permitted(statements, judge)
+    statements = _with_cases_permitted([*map(_as_permission, statements)], judge)
     permits = [each for each in statements if each.kind in (*PERMISSIONS, "anything")]
     # "Anything goes, but…"
     permits = [each for each in permits if each.condition != TRUE or len(statements) == 1]
@@ -201,6 +204,14 @@ def _with_permissions(statements: Sequence[Statement], judge: Judge) -> Iterator
             ]
             test = Binary("and", s.joined("or", needed), demanded) if needed else demanded
             yield s.joined("or", [test, *enough])
+
+
+def _as_permission(statement: Statement) -> Statement:
+    """With no "otherwise" after it, "diamonds are fine if they are odd" permits odd diamonds."""
+    if statement.kind != "may_if" or statement.condition is None:
+        return statement
+    both = Binary("and", statement.condition, statement.then)
+    return replace(statement, kind="follows", condition=both, then=TRUE)
 
 
 def _with_cases_permitted(statements: Sequence[Statement], judge: Judge) -> list[Statement]:

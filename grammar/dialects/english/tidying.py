@@ -2,13 +2,13 @@
 
 from itertools import groupby
 
+from ...cards import SUITS, card_named
 from ...language import syntax as s
+from ...language.printer import show
+from ...language.spelling_out import OPPOSITES
 from ...language.syntax import FALSE, TRUE, Binary, Call, Node, Number, Unary, Word
 from ...language.words import QUALITIES
 from .holes import IT, mentions, put
-
-_OPPOSITE = {"==": "!=", "<": ">=", ">": "<=", "is": "is not"}
-_OPPOSITE |= {second: first for first, second in _OPPOSITE.items()}
 
 
 def tidied(node: Node) -> Node:
@@ -18,8 +18,8 @@ def tidied(node: Node) -> Node:
             return test
         case Unary("not", Word("true" | "false") as truth):
             return FALSE if truth == TRUE else TRUE
-        case Unary("not", Binary(sign, left, right)) if sign in _OPPOSITE:
-            return Binary(_OPPOSITE[sign], left, right)
+        case Unary("not", Binary(sign, left, right)) if sign in OPPOSITES:
+            return Binary(OPPOSITES[sign], left, right)
         case Binary("is", subject, Unary("not", quality)):
             return tidied(Unary("not", Binary("is", subject, quality)))
         case Binary("is", subject, Binary() as test) if mentions(test, IT):
@@ -75,7 +75,7 @@ def _joined(joint: str, parts: list[Node]) -> Node:
     neutral = TRUE if joint == "and" else FALSE
     kept = [part for part in dict.fromkeys(parts) if part != neutral] or [neutral]
     if joint == "and":
-        return s.joined(joint, kept)
+        return _as_one_card(*kept) or s.joined(joint, kept)
     merged: list[Node] = []
     for subject, neighbours in groupby(kept, _subject):
         tests = list(neighbours)
@@ -86,6 +86,16 @@ def _joined(joint: str, parts: list[Node]) -> Node:
             members = [m for q in qualities for m in (q.items if isinstance(q, s.Set) else [q])]
             merged.append(Binary("is", subject, s.Set(tuple(members))))
     return s.joined(joint, merged)
+
+
+def _as_one_card(*tests: Node) -> Node | None:
+    """`card is KD` for `card is king and card is diamonds`."""
+    match tests:
+        case Binary("is", card, rank), Binary("is", same, Word(suit)) if card == same:
+            named = suit in SUITS and rank != Number(1) and card_named(f"{show(rank)} of {suit}")
+            return Binary("is", card, s.CardName(named)) if named and _is_card(card) else None
+        case _:
+            return None
 
 
 def _subject(test: Node) -> Node | None:

@@ -1,7 +1,8 @@
 """From a text to its words and marks, and from a mistyped word to those it may be."""
 
 import re
-from collections.abc import Container
+from collections.abc import Collection
+from difflib import get_close_matches
 from string import ascii_lowercase
 from typing import NamedTuple
 from unicodedata import normalize
@@ -92,7 +93,7 @@ def _by_its_neighbours(found: list[Token], place: int) -> list[Token]:
     return [dash if after.text == "<digits>" else dash._replace(text="--")]
 
 
-def corrections(word: str, known: Container[str]) -> list[tuple[str, ...]]:
+def corrections(word: str, known: Collection[str]) -> list[tuple[str, ...]]:
     """What a word that is not known may be a slip for: one letter wrong, or a space left out.
 
     A short word is near to too many others, so there only a swapped or doubled letter is forgiven.
@@ -110,5 +111,9 @@ def corrections(word: str, known: Container[str]) -> list[tuple[str, ...]]:
         near |= {a + letter + b for a, b in cuts[1:] for letter in ascii_lowercase}
     if len(word) > 4:
         near |= {a + letter + b[1:] for a, b in cuts[1:] if b for letter in ascii_lowercase}
-    whole: list[tuple[str, ...]] = [(other,) for other in sorted(near) if other in known]
+    found = sorted(near.intersection(known))
+    if not found and len(word) >= 8:  # a long word may have two slips
+        alike = sorted(other for other in known if other[:3] == word[:3])
+        found = get_close_matches(word, alike, n=1, cutoff=0.8)
+    whole: list[tuple[str, ...]] = [(other,) for other in found]
     return whole or [(a, b) for a, b in cuts[2:-2] if a in known and b in known]
