@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from ...cards import SUITS
 from ...language import syntax as s
-from ...language.syntax import Binary, Call, Node, Unary, Word
+from ...language.syntax import Binary, Call, Node, Number, Unary, Word
 from ...language.words import COLORS, FEATURES, PARITIES, is_rank
 from .holes import LAST, THIS, mentions
 from .joining import MARKS
@@ -87,11 +87,16 @@ def completed(node: Node, names: Mapping[str, Node], feature: str | None = None)
             return Call("next", (value,)) if has_one else missing("feature")
         case Call("seen", (s.Attribute(_, name) as value,)):
             return Call("any", (Binary("==", s.Attribute(Word("it"), name), value),))
+        case Call("times_seen", (s.Attribute(_, name) as value,)):
+            return Call("count", (Binary("==", s.Attribute(Word("it"), name), value),))
+        case Call("times_running", (s.Attribute(_, name) as value, Number(times))) if times > 1:
+            alike = Binary("==", s.Attribute(Word("it"), name), value)
+            return Call("all", (alike,), s.Window("last", times - 1))
         case Call("in_blocks", (s.Attribute(_, name), size)):
             return next(blocks(s.Attribute(THIS, name), size), missing("feature"))
         case Call("alphabetical", (s.Attribute(_, "suit") as suit,)):
             return Binary("==", suit, Call("next", (s.Attribute(LAST, "suit"),)))
-        case Call("seen" | "in_blocks" | "alphabetical"):
+        case Call("seen" | "times_seen" | "times_running" | "in_blocks" | "alphabetical"):
             return missing("feature")
         case Call("named", (subject, Word(name))):
             return s.Attribute(subject, name)

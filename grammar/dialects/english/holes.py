@@ -19,6 +19,7 @@ COMING = Word("$coming")  # "the next card", which makes an "it" before it the l
 FIRST = Word("$first")  # "the first card", of which a demand is one on the starter
 LOW, HIGH = Word("$low"), Word("$high")  # the text must say what they are
 NUMBER_CARD = Word("$number_card")  # with or without the ace
+SILENT = Word("$silent")  # the meaning of words that fill no slot
 
 SUBJECTS = (PRONOUN, THEY, UNSPOKEN, VERBLESS, COMING)  # each is the card, unless more is said
 _ALL = (THIS, OTHER, THAT, BEFORE, *SUBJECTS, FIRST, LOW, HIGH, NUMBER_CARD)

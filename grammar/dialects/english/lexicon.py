@@ -14,6 +14,7 @@ from lark.grammar import NonTerminal, Rule, Symbol, Terminal
 from .words import OPEN_CLASSES
 
 _PIECE = re.compile(r'"[^"]+"|[][()|]|[^][()|\s]+')
+_LISTS = ("inseparable", "after a count", "before a rank", "no slips")
 _CLOSERS = {"(": ")", "[": "]"}
 
 
@@ -26,9 +27,9 @@ class Grammar:
     def __init__(self) -> None:
         self.senses: dict[Rule, list[Sense]] = defaultdict(list)
         self.words: set[str] = {"."}
-        self.spellings: dict[str, list[str]] = {}  # "dont" for "do not"; "lol" for nothing
-        self.real_words: set[str] = set()  # near to one of ours, but no slip
-        self.inseparable: set[str] = set()  # two words that count as one
+        self.spellings: dict[str, list[list[str]]] = {}  # "dont" for "do not"; "lol" for nothing
+        self.initials: dict[str, str] = {}
+        self.lists: dict[str, set[str]] = {name: set() for name in _LISTS}
         self.symbols: dict[str, Symbol] = {}
 
     def category(self, name: str) -> NonTerminal:
@@ -53,11 +54,12 @@ def grammar() -> Grammar:
     for section, line in _lines("lexicon.txt"):
         phrasing, _, meaning = line.partition("=>")
         if section == "spellings":
-            loaded.spellings |= dict.fromkeys(phrasing.split(), meaning.split())
-        elif section == "inseparable":
-            loaded.inseparable.update(pair.strip() for pair in line.split("|"))
-        elif section == "no slips":
-            loaded.real_words.update(line.split())
+            meant = [option.split() for option in meaning.split("|")]
+            loaded.spellings |= dict.fromkeys(phrasing.split(), meant)
+        elif section == "initials":
+            loaded.initials[phrasing.strip()] = meaning.strip()
+        elif section in _LISTS:
+            loaded.lists[section].update(item.strip() for item in line.split(","))
         else:
             senses = [_sense(text) for text in meaning.split("|")]
             for expansion in _expansions(loaded, iter(_PIECE.findall(phrasing))):

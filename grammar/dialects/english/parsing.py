@@ -17,6 +17,7 @@ from lark.parsers.earley_forest import SymbolNode, TokenNode
 from ...analysis.explore import Budget
 from ...language.syntax import Node
 from .errors import TooIntricate
+from .holes import SILENT
 from .lexicon import grammar
 from .templates import meanings
 from .words import Token
@@ -139,7 +140,8 @@ class _Forest:
                     for sense in grammar().senses[family.rule]:
                         if sense.template:
                             found = meanings(sense.template, slots)
-                            yield from (((meaning,), cost + sense.cost) for meaning in found)
+                            for meaning in found:
+                                yield () if meaning == SILENT else (meaning,), cost + sense.cost
                         else:
                             yield slots, cost + sense.cost
 

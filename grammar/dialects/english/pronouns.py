@@ -29,6 +29,7 @@ from .holes import (
 )
 from .relations import missing
 
+_THE_SAME = Word("the_same")  # "if the last card is red, yours must be too"
 _IN_DOUBT = Word("$in_doubt")
 _WITH_THE_ACE = Unary("not", Word("face"))
 _WITHOUT_THE_ACE = s.Set((s.Range(Number(2), Number(10)),))
@@ -121,12 +122,15 @@ def _with_conditions_settled(said: Sequence[Node]) -> Iterator[Node]:
                 *_named_cards(condition),
             ]
             topic = missing("cards") if not named else named[0] if len(named) == 1 else None
+        then = put(then, {_THE_SAME: put(condition, {LAST: CARD, BEFORE: CARD})})
         return Call("case", (condition, settle(then)))
 
     for statement in said:
         yield settle(statement)
         if isinstance(statement, Call) and statement.name in ("must", "defines"):
             topic = CARD if mentions(statement, CARD) else topic
+        elif isinstance(statement, Call) and statement.name == "remark":  # "look at the last card"
+            topic = next(iter(_named_cards(statement)), topic)
 
 
 def _subject_of(condition: Node, then: Node, topic: Node | None) -> Node:
@@ -148,7 +152,11 @@ def _subject_of(condition: Node, then: Node, topic: Node | None) -> Node:
         return LAST
     is_verdict = not mentions(then, CARD, *SUBJECTS, OTHER)  # "if it is red it is wrong"
     same_subject = mentions(then, PRONOUN, CARD) and not mentions(then, OTHER)
-    is_sure = same_subject or (is_verdict and not topic) or (topic and mentions(then, PRONOUN))
+    is_sure = (
+        same_subject
+        or (is_verdict and topic in (None, CARD))
+        or (topic and mentions(then, PRONOUN))
+    )
     return CARD if is_sure else _IN_DOUBT
 
 

@@ -1,6 +1,6 @@
 """From English to its readings.
 
-1. The text is cut into words, and small typos are mended (`words.py`).
+1. The text is cut into words, and small typos are mended (`words.py`, `spelling.py`).
 2. Asides in brackets are lifted out (`asides.py`).
 3. Each sentence is parsed in every way, and each parse has a meaning and a cost (`parsing.py`).
 4. From the cheapest on, the holes are filled (`pronouns.py`, `completion.py`) and the statements
@@ -11,8 +11,6 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import product
-from math import prod
 from typing import NamedTuple
 
 from ....support.errors import quoted
@@ -26,22 +24,21 @@ from . import advice
 from .asides import Aside, agrees, lifted
 from .completion import completed_statements
 from .errors import UNSAID, TooIntricate, Unsaid
-from .holes import NUMBER_CARD, OTHER, UNSPOKEN, VERBLESS, mentions
+from .holes import CARD, NUMBER_CARD, OTHER, SUBJECTS, mentions
 from .joining import items
-from .lexicon import grammar
 from .meaning import Judge, proved_equal
 from .parsing import first_misfit, parse
 from .pronouns import settled
 from .relations import wrapped
+from .spelling import spellings
 from .statements import PERMISSIONS, STOP, combined
 from .templates import evaluated
 from .tidying import tidied
-from .words import Token, corrections, tokens
+from .words import Token, tokens
 
 LONGEST_TEXT = 5_000
 MOST_READINGS = 8
 _WORK = 130_000  # about a second
-_MOST_SPELLINGS = 8
 _MOST_PARSES = 200
 _WIDEST_MARGIN = (
     3  # beyond this, a parse is too far-fetched to stand in for one that makes no sense
@@ -83,62 +80,30 @@ def readings_of(text: str) -> list[Node]:
     return [parse_language(show(reading.tree)) for reading in readings]
 
 
-def _spellings(word: Token) -> list[list[Token]]:
-    """The words of the lexicon that a typed word stands for, or may be a slip for."""
-    lexicon = grammar()
-    if word.text in lexicon.words or word.text in lexicon.spellings:
-        options = [(word.text,)]
-    elif word.text in lexicon.real_words:
-        options = []
-    else:
-        options = corrections(word.text, lexicon.words | lexicon.spellings.keys())
-    spelt = [
-        [w for each in option for w in lexicon.spellings.get(each, [each])] for option in options
-    ]
-    return [[word._replace(text=text) for text in option] for option in spelt]
-
-
 def _of_every_spelling(words: Sequence[Token], text: str, budget: Budget) -> list[Reading]:
-    spellings = [_spellings(word) for word in words]
-    if unknown := [word for word, options in zip(words, spellings, strict=True) if not options]:
-        raise advice.unknown_words(unknown)
-    mended = [
-        w for w in words if w.text not in grammar().words and w.text not in grammar().spellings
-    ]
-    if prod(map(len, spellings)) > _MOST_SPELLINGS:
-        raise advice.unknown_words(mended)
     readings: list[Reading] = []
     errors: list[NotUnderstood] = []
-    for choice in product(*spellings):
+    for spelt in spellings(words):
         try:
-            readings += _of_words([word for option in choice for word in option], text, budget)
+            readings += _of_words(spelt, text, budget)
         except TooIntricate:
             raise
         except NotUnderstood as error:
             errors.append(error)
     if not readings:
-        says_more = isinstance(errors[0], Unsaid) or not mended
-        raise errors[0] if says_more else advice.unknown_words(mended)
+        raise errors[0]
     return readings
 
 
-def _with_pairs_joined(words: Sequence[Token]) -> list[Token]:
-    """ "Red only if…" must not be read as "red only", "if…"."""
-    joined: list[Token] = []
-    for word in words:
-        if joined and (pair := f"{joined[-1].text} {word.text}") in grammar().inseparable:
-            joined[-1] = joined[-1]._replace(text=pair, typed=f"{joined[-1].typed} {word.typed}")
-        else:
-            joined.append(word)
-    return joined
-
-
 def _of_words(words: Sequence[Token], text: str, budget: Budget) -> list[Reading]:
-    kept, asides = lifted(_with_pairs_joined(words), budget)
+    kept, asides = lifted(words, budget)
     by_cost: dict[int, list[list[Node]]] = defaultdict(list)
     for said, cost in _parses(kept, text, budget):
         # "The same suit or rank as the starter" compares both with the starter.
-        by_cost[cost + any(mentions(each, OTHER) for each in said)].append(said)
+        cost += any(mentions(each, OTHER) for each in said)
+        # "Two higher, and ace follows king" is a ring of ranks, not a case about kings.
+        cost -= _WRAPS in said
+        by_cost[cost].append(said)
     for cost in range(min(by_cost), min(by_cost) + _WIDEST_MARGIN + 1):
         readings: list[Reading] = []
         gaps: list[Unsaid] = []
@@ -200,8 +165,10 @@ def _agreeing(said: list[Node], asides: list[Aside], text: str, budget: Budget) 
     permits = any(
         _is(each, name) and TRUE not in s.children(each) for each in said for name in PERMISSIONS
     )
-    if permits or mentions(s.List(tuple(said)), UNSPOKEN, VERBLESS):
-        # Loose words that come to "anything" or "nothing" were not meant in that way.
+    whole = s.List(tuple(said))
+    if permits or mentions(whole, *SUBJECTS):
+        readings = [reading for reading in readings if not _has_nonsense(reading)]
+    if permits or (mentions(whole, *SUBJECTS) and not mentions(whole, CARD, TRUE)):
         readings = [reading for reading in readings if not _is_empty(reading)]
     for claim in claims:
         readings = [reading for reading in readings if agrees(claim, reading.test, reading.judge)]
@@ -228,15 +195,20 @@ def _fits(aside: Aside, reading: Reading) -> bool:
     return any(agrees(meaning, reading.test, reading.judge) for meaning in aside.meanings)
 
 
-def _is_empty(reading: Reading) -> bool:
-    test, judge, _ = reading
-    if any(isinstance(part, s.Binary) and part.left == part.right for part in s.walk(test)):
-        return True
-    if any(isinstance(part, s.If) and judge.is_impossible(part.condition) for part in s.walk(test)):
-        return True
-    return tidied(test) not in (TRUE, FALSE) and (
-        judge.equal(test, TRUE) or judge.is_impossible(test)
+def _has_nonsense(reading: Reading) -> bool:
+    """Whether it compares a thing with itself, or has a case that never arises."""
+    return any(
+        (isinstance(part, s.Binary) and part.operator in s.COMPARISONS and part.left == part.right)
+        or (isinstance(part, s.If) and reading.judge.is_impossible(part.condition))
+        for part in s.walk(reading.test)
     )
+
+
+def _is_empty(reading: Reading) -> bool:
+    """Loose words that come to "anything" or "nothing" were not meant in that way."""
+    test, judge, _ = reading
+    is_plain = test in (TRUE, FALSE)
+    return not is_plain and (judge.equal(test, TRUE) or judge.is_impossible(test))
 
 
 def _readings(said: Sequence[Node], budget: Budget) -> Iterator[Reading]:

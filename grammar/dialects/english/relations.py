@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from ...language import syntax as s
 from ...language.syntax import Binary, Call, Node, Number, Unary, Word
 from ...language.words import RANK_NAMES, is_rank
-from .holes import BEFORE, IT, LAST, OTHER, PRONOUN, THEY, THIS, mentions, put
+from .holes import BEFORE, IT, LAST, OTHER, PRONOUN, SILENT, THEY, THIS, mentions, put
 from .joining import unmarked
 
 # How many of several cards are meant: after "the same as", "different from" and "higher than".
@@ -65,7 +65,9 @@ def than(phrase: Node, other: Node) -> Iterator[Node]:
     if not mentions(phrase, OTHER):
         return
     if not (isinstance(other, Call) and other.name in _QUANTIFIERS):
-        yield put(phrase, {OTHER: put(other, {PRONOUN: OTHER, THEY: OTHER})})
+        # In "higher than it", "it" is the other card.
+        is_other = not mentions(other, OTHER, LAST)
+        yield put(phrase, {OTHER: put(other, {PRONOUN: OTHER, THEY: OTHER}) if is_other else other})
         return
     cards = other if other.name == "cards" else other.arguments[0]
     test = put(phrase, {OTHER: IT})
@@ -298,7 +300,13 @@ def no_list(test: Node) -> Iterator[Node]:
         yield test
 
 
-ACTIONS = (of, about, same, different, of_each, than, relative, absolute, window, over, step)
+def just(number: Node, wanted: Node) -> Iterator[Node]:
+    """Lets a class of words hold a number, in digits or not."""
+    if number == wanted:
+        yield SILENT
+
+
+ACTIONS = (just, of, about, same, different, of_each, than, relative, absolute, window, over, step)
 ACTIONS += (wrapped, agreeing, valued, span, given, not_one, of_numbers, multiple, distance, gap)
 ACTIONS += (total, product, divisor, first_of, second_of, simple, several_features, none_of)
 ACTIONS += (by_so_much, either_way, of_each_than, halves, on_a_card, unpatterned, no_list)

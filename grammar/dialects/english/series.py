@@ -18,8 +18,13 @@ _OPPOSITES = [{Word("red"), Word("black")}, {Word("odd"), Word("even")}, {LOW, H
 
 def times(count: Node, step: Node) -> Iterator[Node]:
     """ "Two reds", as steps of a pattern."""
-    if isinstance(count, Number) and 0 < count.value <= LONGEST_PATTERN and step != s.TRUE:
+    if isinstance(count, Number) and 0 < count.value <= LONGEST_PATTERN:
         yield s.List((step,) * count.value)
+
+
+def no_rank(step: Node) -> Iterator[Node]:
+    if not is_rank(_quality(step)):
+        yield step
 
 
 def loop(listed: Node) -> Iterator[Node]:
@@ -107,12 +112,26 @@ def blocks(feature: Node, size: Node) -> Iterator[Node]:
         yield s.If(is_short, Binary("==", mine, theirs), Binary("!=", mine, theirs))
 
 
+def one_more(number: Node) -> Iterator[Node]:
+    if isinstance(number, Number):
+        yield Number(number.value + 1)
+
+
+def longest_run(counted: Node, too_many: Node) -> Iterator[Node]:
+    """ "Two reds in a row are fine, but not three"."""
+    if [*one_more(s.children(counted)[0])] == [too_many]:
+        yield from (Unary("not", streak) for streak in in_a_row(counted, Number(1)))
+
+
 def in_all(counted: Node, extra: Node = Number(0)) -> Iterator[Node]:
     """The card would make "three kings" in the whole line; with `extra`, so many more."""
     count, test = s.children(counted)
     if isinstance(count, Number) and isinstance(extra, Number):
         earlier = Call("count", (put(test, {THIS: IT, OTHER: CARD}),))
-        enough = Binary(">=", earlier, Number(max(count.value + extra.value - 1, 0)))
+        needed = max(count.value + extra.value - 1, 0)
+        enough = (
+            Call("any", earlier.arguments) if needed == 1 else Binary(">=", earlier, Number(needed))
+        )
         yield enough if mentions(test, OTHER) else Binary("and", put(test, {THIS: CARD}), enough)
 
 
@@ -198,5 +217,5 @@ def progression(listed: Node) -> Iterator[Node]:
 
 
 ACTIONS = (times, pattern, whole_pattern, evident_pattern, turns, alternating, in_a_row)
-ACTIONS += (blocks, in_all, side_by_side, opposite, endless_pattern)
+ACTIONS += (no_rank, one_more, longest_run, blocks, in_all, side_by_side, opposite, endless_pattern)
 ACTIONS += (next_in, turn_taking, ending, alike, progression)

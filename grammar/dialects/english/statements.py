@@ -27,7 +27,7 @@ from .meaning import Judge
 from .relations import missing
 
 STOP = Word("stop")
-_SO, _NOT_SO = Word("so"), Word("not_so")
+_SO, _NOT_SO, _LIKEWISE = Word("so"), Word("not_so"), Word("likewise")
 PERMISSIONS = ("may", "defines", "wild", "follows")
 
 
@@ -72,10 +72,18 @@ def _statements(said: Sequence[Node]) -> Iterator[Statement]:
 
 def _filled_in(statement: Statement, before: Statement) -> Statement:
     """ "Red cards are even and black cards are not": what they are not is in the statement before."""
-    if statement.then not in (_SO, _NOT_SO):
+    if statement.then == _LIKEWISE:  # "and so are clubs"
+        is_ban = before.kind == "forbid" or (
+            before.kind == "must" and isinstance(before.then, Unary)
+        )
+        if before.kind != "case":
+            return replace(
+                statement, then=FALSE if is_ban else TRUE, kind="forbid" if is_ban else "wild"
+            )
+    elif statement.then not in (_SO, _NOT_SO):
         return statement
     if before.kind == "case":
-        then = before.then if statement.then == _SO else Unary("not", before.then)
+        then = before.then if statement.then != _NOT_SO else Unary("not", before.then)
         return replace(statement, then=then, kind="rest" if statement.kind == "rest" else "case")
     if statement.then == _SO:
         return replace(statement, then=TRUE, kind="rest" if statement.kind == "rest" else "may")

@@ -1,9 +1,7 @@
-"""From a text to its words and marks, and from a mistyped word to those it may be."""
+"""From a text to its words and marks."""
 
 import re
-from collections.abc import Collection
-from difflib import get_close_matches
-from string import ascii_lowercase
+from itertools import takewhile
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -11,7 +9,7 @@ from ...cards import INVISIBLE, NUMBER_WORDS, RANK_WORDS, card_named
 from ...language.syntax import CardName, Node, Number, Word
 
 # Words that the lexicon cannot list. It names them as <digits>, <card_name> and so on.
-OPEN_CLASSES = ("digits", "digits_plural", "digits_ordinal", "card_name", "quoted_name")
+OPEN_CLASSES = ("digits", "digits_plural", "digits_ordinal", "count", "card_name", "quoted_name")
 
 _PIECE = re.compile(
     r"""(?P<comment>(?:^[ \t]*\#|\#\s).*)
@@ -44,7 +42,7 @@ def tokens(text: str) -> list[Token]:
     pieces = [piece for piece in _PIECE.finditer(INVISIBLE.sub(" ", text)) if not piece["comment"]]
     found = [_token(piece, shouted) for piece in pieces]
     found = [
-        token._replace(text="ace") if _is_ace(found, place, shouted) else token
+        token._replace(text=_sense_of_a(found, place, shouted)) if token.text == "a" else token
         for place, token in enumerate(found)
     ]
     return [token for place in range(len(found)) for token in _by_its_neighbours(found, place)]
@@ -70,14 +68,16 @@ def _token(piece: re.Match[str], shouted: bool) -> Token:
     return Token(word, typed, at)
 
 
-def _is_ace(found: list[Token], place: int, shouted: bool) -> bool:
-    """An "a" that is no article: a capital inside a sentence, or one that no noun can follow."""
-    if found[place].text != "a":
-        return False
+def _sense_of_a(found: list[Token], place: int, shouted: bool) -> str:
+    """It is the ace if it is a capital inside a sentence, or if no noun can follow."""
     before = found[place - 1].text if place else "."
-    after = found[place + 1].text if place + 1 < len(found) else "."
-    is_capital = found[place].typed == "A" and not shouted and before not in ".;:(,"
-    return is_capital or after in (*".,;-/=)", "to", "through", "or", "and", "is", "follows")
+    after = [token.text for token in found[place + 1 :]] or ["."]
+    if found[place].typed == "A" and not shouted and before not in tuple(".;:(,"):
+        return "ace"
+    if after[0] in (*".,;-/=)", "to", "through", "or", "and", "is", "follows"):
+        return "ace"
+    ranks = [*takewhile(_RANKS.__contains__, after)]
+    return "a_or_ace" if len(ranks) > 1 and "or" not in after[len(ranks) :][:1] else "a"
 
 
 def _by_its_neighbours(found: list[Token], place: int) -> list[Token]:
@@ -91,29 +91,3 @@ def _by_its_neighbours(found: list[Token], place: int) -> list[Token]:
     if touches and before.typed[-1].isalnum() and after.typed[0].isalnum():
         return []
     return [dash if after.text == "<digits>" else dash._replace(text="--")]
-
-
-def corrections(word: str, known: Collection[str]) -> list[tuple[str, ...]]:
-    """What a word that is not known may be a slip for: one letter wrong, or a space left out.
-
-    A short word is near to too many others, so there only a swapped or doubled letter is forgiven.
-    Nor may the first letter be wrong, as "power" is no slip for "lower".
-
-    >>> corrections("dimonds", {"diamonds"}), corrections("atleast", {"at", "least"})
-    ([('diamonds',)], [('at', 'least')])
-    """
-    if not word.isalpha() or not 3 <= len(word) <= 20:
-        return []
-    cuts = [(word[:n], word[n:]) for n in range(len(word) + 1)]
-    near = {a + b[1] + b[0] + b[2:] for a, b in cuts if len(b) > 1}
-    near |= {a + b[1:] for a, b in cuts[1:] if b and (len(word) > 4 or a[-1] == b[0])}
-    if len(word) > 3:
-        near |= {a + letter + b for a, b in cuts[1:] for letter in ascii_lowercase}
-    if len(word) > 4:
-        near |= {a + letter + b[1:] for a, b in cuts[1:] if b for letter in ascii_lowercase}
-    found = sorted(near.intersection(known))
-    if not found and len(word) >= 8:  # a long word may have two slips
-        alike = sorted(other for other in known if other[:3] == word[:3])
-        found = get_close_matches(word, alike, n=1, cutoff=0.8)
-    whole: list[tuple[str, ...]] = [(other,) for other in found]
-    return whole or [(a, b) for a, b in cuts[2:-2] if a in known and b in known]
