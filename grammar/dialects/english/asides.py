@@ -9,21 +9,38 @@ from typing import NamedTuple
 from ...analysis.explore import Budget
 from ...language import syntax as s
 from ...language.syntax import Binary, Call, If, Node, Unary, Word
+from .actions import Action
 from .completion import completed
-from .holes import CARD, IT, LAST, STARTER, mentions, put
-from .joining import items
+from .holes import (
+    CARD,
+    IT,
+    LAST,
+    STARTER,
+    mentions,
+    put,
+)
 from .meaning import Judge
 from .parsing import parse
+from .phrases import items
 from .pronouns import plain
 from .statements import PERMISSIONS, combined
+from .templates import evaluated
 from .words import Token
 
 _BELONGS_TO_THE_SENTENCE = Word("belongs")  # such as "(wrapping round)"
+
+_PLAINLY: dict[str, Action] = {
+    "without": lambda kind, exception: [Binary("and", kind, Unary("not", exception))],
+    "allowed": lambda test: [test],
+}
 
 
 class Aside(NamedTuple):
     words: Sequence[Token]
     meanings: list[Node]
+
+    def fits(self, test: Node, judge: Judge) -> bool:
+        return any(agrees(meaning, test, judge) for meaning in self.meanings)
 
 
 def lifted(words: Sequence[Token], budget: Budget) -> tuple[list[Token], list[Aside]]:
@@ -64,7 +81,8 @@ def _is_needed(before: Sequence[Token], bracket: Sequence[Token], budget: Budget
 
 def agrees(aside: Node, test: Node, judge: Judge) -> bool:
     """Whether one meaning of an aside says again what a part of the test says, or follows from it."""
-    said = [completed(plain(each), {}) for each in items(aside)]
+    (whole,) = evaluated(completed(plain(s.List(items(aside))), {}), _PLAINLY)
+    said = items(whole)
     if any(isinstance(each, Call) and each.name == "rest" for each in said):
         return any(judge.equal(whole, test) for whole in combined(said, judge))
     return all(_agrees(each, test, judge) for each in said)
@@ -82,14 +100,18 @@ def _agrees(statement: Node, test: Node, judge: Judge) -> bool:
         return True
     if name == "case":
         claim = If(*statement.arguments)
-    elif name == "forbid":
+        if judge.excludes(claim.condition, test):  # it would follow, but only as nothing fits
+            return False
+    elif name in ("forbid", "ban"):
         claim = Unary("not", claim)
-    elif name not in ("must", *PERMISSIONS):
+    elif name not in ("must", "also", *PERMISSIONS):
         return False
-    if name in PERMISSIONS:
+    if name in ("also", *PERMISSIONS):
         follows = judge.implies(claim, test)
     else:  # A wider list follows too, but "face cards (J, Q, K, A)" is a disagreement.
-        follows = (name in ("case", "forbid") or _denies(claim)) and judge.implies(test, claim)
+        follows = (name in ("case", "forbid", "ban") or _denies(claim)) and judge.implies(
+            test, claim
+        )
     return follows or any(judge.equal(part, claim) for part in _parts(test))
 
 

@@ -6,10 +6,13 @@ from ...cards import SUITS
 from ...language import syntax as s
 from ...language.syntax import Binary, Call, Node, Number, Unary, Word
 from ...language.words import COLORS, FEATURES, PARITIES, is_rank
-from .holes import LAST, THIS, mentions
-from .joining import MARKS
-from .relations import missing
-from .series import blocks
+from .actions.patterns import blocks
+from .holes import (
+    LAST,
+    THIS,
+    mentions,
+)
+from .phrases import MARKS, missing
 
 # What sort of thing a value is: a card, or a feature. Every number is a "rank" here.
 _SORTS = dict.fromkeys(("card", "last", "starter", "it"), "card") | {"position": "rank"}
@@ -74,14 +77,13 @@ def completed(node: Node, names: Mapping[str, Node], feature: str | None = None)
     match node:
         case s.Attribute(subject, name) if name in FEATURES and sort_of(subject, names) == name:
             return subject  # the rank of a rank
-        case Call("alternates" | "is_opposite" as name, (value, other)):
+        case Call("is_opposite", (value, other)):
             if feature and sort_of(value, names) == "card":
                 value = s.Attribute(value, feature)
-            # Ranks alternate in many ways, and a suit has no one opposite.
-            sorts = ("color", "parity", "suit") if name == "alternates" else ("color", "parity")
-            if (sort := sort_of(value, names)) in sorts:
+            # Ranks and suits alternate in many ways, and have no one opposite.
+            if (sort := sort_of(value, names)) in ("color", "parity"):
                 return completed(Binary("!=", value, s.Attribute(other, sort)), names)
-            return missing("feature")
+            return missing("suits" if sort == "suit" else "feature")
         case Call("opposite_of", (value,)):
             has_one = sort_of(value, names) in ("color", "parity")
             return Call("next", (value,)) if has_one else missing("feature")

@@ -16,6 +16,7 @@ THEY = Word("$they")  # the cards, unless it is the last few
 UNSPOKEN = Word("$unspoken")  # the subject of "play a red card"
 VERBLESS = Word("$verbless")  # the subject of a bare "red"
 COMING = Word("$coming")  # "the next card", which makes an "it" before it the last card
+EITHER_CARD = Word("$either_card")  # an "it" that may be the card or the last card
 FIRST = Word("$first")  # "the first card", of which a demand is one on the starter
 LOW, HIGH = Word("$low"), Word("$high")  # the text must say what they are
 NUMBER_CARD = Word("$number_card")  # with or without the ace

@@ -1,7 +1,6 @@
 """Loads `sentences.lark` and `lexicon.txt` as one set of Lark rules, each with its meanings."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib.resources import files
@@ -23,9 +22,29 @@ class Sense(NamedTuple):
     cost: int = 0  # of two ways to read a text, the cheaper is taken
 
 
+class _Unique:
+    """There is one of each, so Lark may compare by identity. That halves the time of a parse."""
+
+    __eq__, __ne__, __hash__ = object.__eq__, object.__ne__, object.__hash__
+
+
+class _Category(_Unique, NonTerminal): ...
+
+
+class _Word(_Unique, Terminal): ...
+
+
+class Phrasing(_Unique, Rule):
+    """A rule of the grammar, with what it may mean."""
+
+    def __init__(self, category: NonTerminal, expansion: Sequence[Symbol]) -> None:
+        super().__init__(category, list(expansion))
+        self.senses: list[Sense] = []
+
+
 class Grammar:
     def __init__(self) -> None:
-        self.senses: dict[Rule, list[Sense]] = defaultdict(list)
+        self.phrasings: dict[tuple[Symbol, ...], Phrasing] = {}
         self.words: set[str] = {"."}
         self.spellings: dict[str, list[list[str]]] = {}  # "dont" for "do not"; "lol" for nothing
         self.initials: dict[str, str] = {}
@@ -33,16 +52,22 @@ class Grammar:
         self.symbols: dict[str, Symbol] = {}
 
     def category(self, name: str) -> NonTerminal:
-        symbol = self.symbols.setdefault(f"<{name}>", NonTerminal(name))
+        symbol = self.symbols.setdefault(f"<{name}>", _Category(name))
         assert isinstance(symbol, NonTerminal)
         return symbol
 
     def word(self, text: str) -> Symbol:
         self.words.add(text)
-        return self.symbols.setdefault(f'"{text}"', Terminal(text))
+        return self.terminal(text)
+
+    def terminal(self, text: str) -> Symbol:
+        return self.symbols.setdefault(f'"{text}"', _Word(text))
 
     def add(self, name: str, expansion: Sequence[Symbol], senses: Sequence[Sense]) -> None:
-        self.senses[Rule(self.category(name), list(expansion))] += senses
+        key = (self.category(name), *expansion)
+        if key not in self.phrasings:
+            self.phrasings[key] = Phrasing(self.category(name), expansion)
+        self.phrasings[key].senses += senses
 
 
 @cache

@@ -7,7 +7,7 @@ from random import Random
 
 from ...analysis.compare import compare_within
 from ...analysis.explore import Budget
-from ...cards import DECK
+from ...cards import ALL, DECK
 from ...errors import RuleError
 from ...events import Accepted
 from ...language import syntax as s
@@ -19,14 +19,16 @@ from .errors import TooIntricate
 
 _LONGEST_PROOF = 100_000  # in the work of `compare`; what is not proved by then counts as different
 _PROOF_WORK_IN_OURS = 15
+_WORK_OF_A_VERDICT = 8
 _WORK_OF_A_STEP = 2  # of compiling
 
 
 class Judge:
     """Compiles tests under a rule's preamble: its own names, and whether aces are high."""
 
-    def __init__(self, preamble: Sequence[Node], budget: Budget) -> None:
+    def __init__(self, preamble: list[Node], budget: Budget, literal: bool = False) -> None:
         self.preamble, self.budget = preamble, budget
+        self.literal = literal  # the text is taken at its word, even where that is absurd
         self._rules: dict[Node, Rule | None] = {}
 
     def rule(self, test: Node) -> Rule | None:
@@ -60,8 +62,12 @@ class Judge:
         return not all(self._masks(test, _short_lines()[: len(DECK)]))
 
     def _masks(self, test: Node, layouts: Sequence[Layout]) -> Iterator[int]:
-        if rule := self.rule(test):
-            yield from map(rule.mask, layouts)
+        """Of a test that makes no sense by itself nothing is known, so every card may fit."""
+        rule = self.rule(test)
+        for layout in layouts:
+            if not self.budget.spend(_WORK_OF_A_VERDICT):
+                raise TooIntricate
+            yield rule.mask(layout) if rule else ALL
 
     def idle_parts(self, test: Node) -> int:
         """How many of its parts do nothing. People seldom say such parts."""

@@ -10,14 +10,16 @@ from typing import Any, TypeAlias
 from lark import Token as LarkToken
 from lark import UnexpectedInput
 from lark.common import LexerConf, ParserConf
-from lark.grammar import Rule, Symbol
+from lark.grammar import NonTerminal, Rule, Symbol
 from lark.parsers import earley
 from lark.parsers.earley_forest import SymbolNode, TokenNode
 
 from ...analysis.explore import Budget
 from ...language.syntax import Node
 from .errors import TooIntricate
-from .holes import SILENT
+from .holes import (
+    SILENT,
+)
 from .lexicon import grammar
 from .templates import meanings
 from .words import Token
@@ -25,27 +27,30 @@ from .words import Token
 # The meanings of some words, each with its least cost. A meaning has a part for each slot.
 Costed: TypeAlias = dict[tuple[Node, ...], int]
 
-_WIDEST_MARGIN = 3  # a part that costs so much more than its best rival is given up
+WIDEST_MARGIN = 3  # a parse that costs more than this beyond its best rival is too far-fetched
 _MOST_MEANINGS = 64
 _WORK_OF_A_MEANING = 10  # beside 1 for an item of the chart
 
 
 def parse(words: Sequence[Token], category: str, budget: Budget) -> dict[Node, int]:
     """What the words may mean, all together, as a phrase of that category."""
-    parser = _Parser(_predictions(words), budget)
-    if grammar().category(category) not in parser.predictions:
+    places = _predictions(words)
+    if grammar().category(category) not in places[0]:
         return {}
     try:
-        forest = parser.parse(_lexer(words), category)
+        forest = _Parser(places, category, budget).parse(_lexer(words), category)
     except UnexpectedInput:
         return {}
-    return {parts[0]: cost for parts, cost in _Forest(words, budget).meanings(forest).items()}
+    found = {parts[0]: cost for parts, cost in _Forest(words, budget).meanings(forest).items()}
+    return dict(sorted(found.items(), key=lambda pair: (pair[1], repr(pair[0]))))  # a fixed order
 
 
 def first_misfit(words: Sequence[Token], category: str, budget: Budget) -> int:
     """The place of the first word that no phrase can go on with; after the last, if all can."""
     try:
-        _Parser(_predictions(words, may_go_on=True), budget).parse(_lexer(words), category)
+        _Parser(_predictions(words, may_go_on=True), category, budget).parse(
+            _lexer(words), category
+        )
     except UnexpectedInput as error:
         place = getattr(getattr(error, "token", None), "value", "")
         return place if isinstance(place, int) else len(words)
@@ -57,34 +62,34 @@ def _lexer(words: Sequence[Token]) -> SimpleNamespace:
 
 
 @cache
-def _rules_by_first_symbol() -> dict[str, list[tuple[Rule, frozenset[str], str]]]:
-    """Each rule, with the symbols that must come later, and the category that it makes."""
+def _by_first_symbol() -> dict[Symbol, list[tuple[Rule, frozenset[Symbol], Symbol | None]]]:
+    """Each rule, with the symbols that must come later, and the one that must come next."""
     rules = defaultdict(list)
-    for rule in grammar().senses:
-        first, *rest = map(_key, rule.expansion)
-        rules[first].append((rule, frozenset(rest), _key(rule.origin)))
+    for rule in grammar().phrasings.values():
+        first, *rest = rule.expansion
+        rules[first].append((rule, frozenset(rest), rest[0] if rest and first.is_term else None))
     return dict(rules)
-
-
-def _key(symbol: Symbol) -> str:
-    return symbol.name if symbol.is_term else f"= {symbol.name}"
 
 
 def _predictions(words: Sequence[Token], may_go_on: bool = False) -> list[dict[Symbol, list[Rule]]]:
     """For each place, the rules that can start with its word and end with the words after it."""
-    later: set[str] = set()
+    rules = _by_first_symbol()
+    later: set[Symbol] = set()
+    at_next: set[Symbol | None] = {None}
     places: list[dict[Symbol, list[Rule]]] = [defaultdict(list)]
     for word in reversed(words):
         places.append(defaultdict(list))
-        starts, waiting = {word.text}, [word.text]
+        waiting = [grammar().terminal(word.text)]
+        starts = set(waiting)
         while waiting:
-            for rule, rest, category in _rules_by_first_symbol().get(waiting.pop(), ()):
-                if may_go_on or rest <= later:
+            for rule, rest, second in rules.get(waiting.pop(), ()):
+                if may_go_on or (rest <= later and second in at_next):
                     places[-1][rule.origin].append(rule)
-                    if category not in starts:
-                        starts.add(category)
-                        waiting.append(category)
+                    if rule.origin not in starts:
+                        starts.add(rule.origin)
+                        waiting.append(rule.origin)
         later |= starts
+        at_next = {None, *starts}
     return places[::-1]
 
 
@@ -96,15 +101,17 @@ def _symbols(terminal: bool) -> set[Symbol]:
 class _Parser(earley.Parser):
     """Lark predicts every rule at every word, which takes seconds with a lexicon of this size."""
 
-    def __init__(self, places: list[dict[Symbol, list[Rule]]], budget: Budget) -> None:
+    def __init__(self, places: list[dict[Symbol, list[Rule]]], start: str, budget: Budget) -> None:
         super().__init__(
             LexerConf([], re),
             ParserConf([], {}, []),
             term_matcher=lambda terminal, token: terminal.name == token.type,
             tree_class=None,  # the forest as it is
+            ordered_sets=False,
         )
         self.TERMINALS, self.NON_TERMINALS = _symbols(terminal=True), _symbols(terminal=False)
-        self.places, self.predictions, self.budget = places, places[0], budget
+        self.places, self.budget = places, budget
+        self.predictions = {NonTerminal(start): places[0][grammar().category(start)]}
 
     def predict_and_complete(self, i: int, to_scan: Any, columns: Any, *rest: Any) -> None:  # pyright: ignore[reportIncompatibleMethodOverride]
         self.predictions = self.places[i]
@@ -137,7 +144,7 @@ class _Forest:
                     if node.is_intermediate:
                         yield slots, cost
                         continue
-                    for sense in grammar().senses[family.rule]:
+                    for sense in family.rule.senses:
                         if sense.template:
                             found = meanings(sense.template, slots)
                             for meaning in found:
@@ -151,7 +158,7 @@ def _cheapest(found: Iterable[tuple[tuple[Node, ...], int]]) -> Costed:
     for meaning, cost in found:
         costs[meaning] = min(cost, costs.get(meaning, cost))
     least = min(costs.values(), default=0)
-    for margin in range(_WIDEST_MARGIN, -1, -1):
+    for margin in range(WIDEST_MARGIN, -1, -1):
         costs = {meaning: cost for meaning, cost in costs.items() if cost <= least + margin}
         if len(costs) <= _MOST_MEANINGS:
             return costs

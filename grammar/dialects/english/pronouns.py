@@ -10,8 +10,10 @@ from .holes import (
     BEFORE,
     CARD,
     COMING,
+    EITHER_CARD,
     FIRST,
     HIGH,
+    IT,
     LAST,
     LOW,
     NUMBER_CARD,
@@ -27,44 +29,23 @@ from .holes import (
     mentions,
     put,
 )
-from .relations import missing
+from .phrases import is_call, missing
 
 _THE_SAME = Word("the_same")  # "if the last card is red, yours must be too"
-_IN_DOUBT = Word("$in_doubt")
-_WITH_THE_ACE = Unary("not", Word("face"))
+WITH_THE_ACE = Unary("not", Word("face"))
 _WITHOUT_THE_ACE = s.Set((s.Range(Number(2), Number(10)),))
 
 
 def settled(said: Sequence[Node]) -> Iterator[list[Node]]:
     """The statements with no holes left, in each way that they can be filled."""
-    for statements in dict.fromkeys([tuple(said), tuple(_with_not_carried_on(said))]):
-        yield from _filled(statements)
-
-
-def _with_not_carried_on(said: Sequence[Node]) -> Iterator[Node]:
-    """In "no hearts on spades, clubs on diamonds" the "no" may reach the second case too."""
-    denying = False
-    for statement in said:
-        if not (isinstance(statement, Call) and statement.name == "case"):
-            denying = False
-            yield statement
-            continue
-        condition, then = statement.arguments
-        if denying and mentions(then, VERBLESS) and not isinstance(then, Unary):
-            statement = Call("case", (condition, then := Unary("not", then)))
-        denying = isinstance(then, Unary)
-        yield statement
-
-
-def _filled(said: Sequence[Node]) -> Iterator[list[Node]]:
-    text: Node = s.List(tuple(map(_on_the_starter, _with_conditions_settled(said))))
+    text: Node = s.List(tuple(map(_without_the_card, _with_conditions_settled(said))))
     text = put(text, _lows_and_highs(text))
     named = _named_cards(s.List(tuple(p for p in s.children(text) if not isinstance(p, s.Starter))))
     choices: dict[Word, list[Node]] = {
-        _IN_DOUBT: [LAST, CARD],
+        EITHER_CARD: [LAST, CARD],
         OTHER: [*dict.fromkeys([LAST, *named])],
         THAT: named or [missing("cards")],
-        NUMBER_CARD: [_WITH_THE_ACE, _WITHOUT_THE_ACE],
+        NUMBER_CARD: [WITH_THE_ACE, _WITHOUT_THE_ACE],
     }
     choices = {hole: values for hole, values in choices.items() if mentions(text, hole)}
     for values in product(*choices.values()):
@@ -76,7 +57,7 @@ def plain(node: Node) -> Node:
     cards = dict.fromkeys((THIS, *SUBJECTS), CARD)
     return put(
         node,
-        cards | {OTHER: LAST, THAT: LAST, BEFORE: LAST, FIRST: STARTER, NUMBER_CARD: _WITH_THE_ACE},
+        cards | {OTHER: LAST, THAT: LAST, BEFORE: LAST, FIRST: STARTER, NUMBER_CARD: WITH_THE_ACE},
     )
 
 
@@ -91,13 +72,36 @@ def _named_cards(text: Node) -> list[Node]:
     return [*named, *dict.fromkeys(placed)]
 
 
-def _on_the_starter(statement: Node) -> Node:
-    """ "The first card must be red" limits the starter, and not the cards after it."""
-    if isinstance(statement, Call) and statement.name == "must" and mentions(statement, FIRST):
-        test = statement.arguments[0]
-        if not mentions(test, CARD, THIS, *SUBJECTS, OTHER, LAST):
-            return s.Starter(put(test, {FIRST: CARD}))
+def _without_the_card(statement: Node) -> Node:
+    """What a demand means that does not speak of the card.
+
+    "The first card must be red" limits the starter. "The last two cards must add up to 10" counts
+    the card among the two.
+    """
+    if not is_call(statement, "must"):
+        return statement
+    test = statement.arguments[0]
+    if mentions(test, CARD, THIS, *SUBJECTS, OTHER):
+        return statement
+    if any(is_call(part, "recent") for part in s.walk(test)):
+        return Call("must", (_one_card_later(test),))
+    if mentions(test, FIRST) and not mentions(test, LAST):
+        return s.Starter(put(test, {FIRST: CARD}))
     return statement
+
+
+def _one_card_later(node: Node) -> Node:
+    """A tally of the last few cards, as it will be once the card is down."""
+    if not (is_call(node, "sum", "all", "any") and node.window and node.window.size > 1):
+        return s.rebuild(node, _one_card_later)
+    each = put(node.arguments[0], {LAST: CARD})
+    earlier = Call(node.name, (each,), node.window._replace(size=node.window.size - 1))
+    if node.window.size == 2:
+        earlier = put(each, {IT: LAST})
+    own = put(each, {IT: CARD})
+    if isinstance(own, Binary) and own.left == own.right:
+        return earlier
+    return Binary({"sum": "+", "all": "and", "any": "or"}[node.name], own, earlier)
 
 
 def _with_conditions_settled(said: Sequence[Node]) -> Iterator[Node]:
@@ -113,12 +117,17 @@ def _with_conditions_settled(said: Sequence[Node]) -> Iterator[Node]:
             put(condition, {THEY: they, VERBLESS: UNSPOKEN}),
             put(then, {THEY: PRONOUN}),
         )
+        if not mentions(condition, OTHER) and not _named_cards(condition):
+            if mentions(then, COMING):  # "if a card is red, the next must be black"
+                condition = put(condition, {CARD: LAST})
+            elif mentions(then, UNSPOKEN):  # "if the card is red, play a black one"
+                condition = put(condition, {CARD: EITHER_CARD})
         if mentions(condition, PRONOUN, UNSPOKEN):
             card = _subject_of(condition, then, topic)
             condition = put(condition, {PRONOUN: card, UNSPOKEN: card})
         if not mentions(condition, OTHER):
             named = [
-                *(c for c in (CARD, _IN_DOUBT) if mentions(condition, c)),
+                *(c for c in (CARD, EITHER_CARD) if mentions(condition, c)),
                 *_named_cards(condition),
             ]
             topic = missing("cards") if not named else named[0] if len(named) == 1 else None
@@ -145,7 +154,7 @@ def _subject_of(condition: Node, then: Node, topic: Node | None) -> Node:
             and mentions(part, PRONOUN, UNSPOKEN)
             for part in s.walk(condition)
         )
-        return CARD if compares else _IN_DOUBT
+        return CARD if compares else EITHER_CARD
     if topic and topic != CARD:
         return topic
     if mentions(then, COMING):
@@ -157,7 +166,7 @@ def _subject_of(condition: Node, then: Node, topic: Node | None) -> Node:
         or (is_verdict and topic in (None, CARD))
         or (topic and mentions(then, PRONOUN))
     )
-    return CARD if is_sure else _IN_DOUBT
+    return CARD if is_sure else EITHER_CARD
 
 
 def _lows_and_highs(text: Node) -> dict[Word, Node]:

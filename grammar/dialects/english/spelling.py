@@ -19,7 +19,9 @@ _SMALL_NUMBERS = {word: Number(value) for value, word in enumerate(NUMBER_WORDS[
 
 def spellings(words: Sequence[Token]) -> list[list[Token]]:
     """Each way to read the words as those of the lexicon. It is an error if a word has none."""
-    options = [_options(word) for word in words]
+    words = _with_pairs_joined(words)
+    has_initials = grammar().initials.keys() <= {word.text for word in words}
+    options = [_options(word, has_initials) for word in words]
     if unknown := [word for word, found in zip(words, options, strict=True) if not found]:
         raise unknown_words(unknown)
     if prod(map(len, options)) > _MOST_SPELLINGS:
@@ -28,13 +30,13 @@ def spellings(words: Sequence[Token]) -> list[list[Token]]:
     return [[*_with_counts_marked(_with_pairs_joined(each))] for each in spelt]
 
 
-def _options(word: Token) -> list[list[Token]]:
+def _options(word: Token, has_initials: bool) -> list[list[Token]]:
     lexicon = grammar()
     known = lexicon.words | lexicon.spellings.keys()
-    if word.text in known:
-        meant = [(word.text,)]
-    elif set(word.text) <= lexicon.initials.keys():  # "rrbb"
+    if set(word.text) <= lexicon.initials.keys() and (has_initials or word.text not in known):
         meant = [tuple(lexicon.initials[letter] for letter in word.text)]
+    elif word.text in known or word.text in lexicon.lists["inseparable"]:
+        meant = [(word.text,)]
     else:
         meant = [] if word.text in lexicon.lists["no slips"] else corrections(word.text, known)
     return [

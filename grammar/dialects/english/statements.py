@@ -4,10 +4,12 @@ A statement is a call that the lexicon builds:
 
     must(test)         "it has to be red"
     forbid(test)       "spades are banned"
+    ban(test)          the same, as a bare "no spades"
     case(if, then)     "after a king play a red card"
     may(test)          "kings are fine"
     defines(test)      "a card is accepted if it is red"
     wild(test)         "aces are always allowed"
+    also(test)         the same, as "aces too"
     may_if(kind, test) "diamonds are fine if they are odd"
     follows(test)      "red can go on black"
     rest(test)         the demand where none of the cases before it applies
@@ -21,10 +23,13 @@ from itertools import product
 
 from ...language import syntax as s
 from ...language.syntax import FALSE, TRUE, Binary, Call, If, Node, Unary, Word
-from .holes import CARD, mentions
-from .joining import features
+from .holes import (
+    CARD,
+    LAST,
+    mentions,
+)
 from .meaning import Judge
-from .relations import missing
+from .phrases import features, is_call, missing
 
 STOP = Word("stop")
 _SO, _NOT_SO, _LIKEWISE = Word("so"), Word("not_so"), Word("likewise")
@@ -97,15 +102,26 @@ def _statement(node: Node) -> Statement:
         return replace(_statement(first), after_but=True)
     if node.name == "case":
         then, frees = rest[0], None
+        if is_call(then, "allowed") and _is_free(then.arguments[0]):
+            then = then.arguments[0]
         if isinstance(then, Call) and then.name == "any_value":
             then, frees = TRUE, then.arguments[0]
+        if is_call(then, "allowed"):  # "after a king you can go down"
+            return Statement("may_if", first, then.arguments[0])
         kind = "anything" if then == TRUE else "case"
         return Statement(kind, first, then, frees=frees)
     if node.name == "may_if":
         return Statement("may_if", first, rest[0])
     if node.name in ("must", "rest"):
         return Statement(node.name, None, first)
-    return Statement(node.name, first, FALSE if node.name == "forbid" else TRUE)
+    kind = {"ban": "forbid", "also": "wild"}.get(node.name, node.name)
+    if kind == "may" and mentions(first, LAST):
+        kind = "follows"
+    return Statement(kind, first, FALSE if kind == "forbid" else TRUE)
+
+
+def _is_free(test: Node) -> bool:
+    return test == TRUE or is_call(test, "any_value")
 
 
 def _with_cases_closed(statements: Sequence[Statement]) -> list[list[list[Statement]]]:
@@ -190,11 +206,16 @@ def _closed(run: Sequence[Statement], otherwise: Node) -> list[Node]:
 
 
 def _with_permissions(statements: Sequence[Statement], judge: Judge) -> Iterator[Node]:
+    if all(each.kind == "may_if" for each in statements) and statements:
+        # "Face cards are fine if they are red": the other cards may be fine too.
+        yield s.joined("and", (If(each.condition or TRUE, each.then) for each in statements))
     statements = _with_cases_permitted([*map(_as_permission, statements)], judge)
     permits = [each for each in statements if each.kind in (*PERMISSIONS, "anything")]
     # "Anything goes, but…"
     permits = [each for each in permits if each.condition != TRUE or len(statements) == 1]
     demands = [each for each in statements if each.kind in ("must", "forbid", "case")]
+    if not judge.literal and any(judge.is_impossible(each.condition or TRUE) for each in permits):
+        return
     if not demands:
         yield _only_permitted(permits, judge)
         return
@@ -204,12 +225,9 @@ def _with_permissions(statements: Sequence[Statement], judge: Judge) -> Iterator
         if any(each.frees and features(demanded) > features(each.frees) for each in permits):
             continue  # "any suit" would lift the demand on ranks as well
         for chosen in product(*roles):
-            needed = [
-                p.condition for p, role in zip(permits, chosen) if role == "and" and p.condition
-            ]
-            enough = [
-                p.condition for p, role in zip(permits, chosen) if role == "or" and p.condition
-            ]
+            cast = [*zip(permits, chosen, strict=True)]
+            needed = [permit.condition or TRUE for permit, role in cast if role == "and"]
+            enough = [permit.condition or TRUE for permit, role in cast if role == "or"]
             test = Binary("and", s.joined("or", needed), demanded) if needed else demanded
             yield s.joined("or", [test, *enough])
 
@@ -266,13 +284,13 @@ def _demanded(demands: Sequence[Statement], judge: Judge) -> list[Node]:
     general = demands[0].kind != "case"
     for demand in demands[1:]:
         together = [Binary("and", test, demand.test) for test in tests]
-        if general and demand.kind == "case" and demand.condition and demand.then != FALSE:
+        may_override = demand.after_but or (general and not judge.literal)
+        if may_override and demand.kind == "case" and demand.condition and demand.then != FALSE:
             instead: list[Node] = [If(demand.condition, demand.then, test) for test in tests]
-            if demand.sentence == demands[0].sentence or demand.after_but:
-                if judge.excludes(demand.condition, together[0]):
-                    together = instead
-                elif demand.after_but:
-                    together += instead
+            if judge.excludes(demand.condition, together[0]):
+                together = instead
+            elif demand.after_but:
+                together += instead
         tests = together
         general |= demand.kind != "case"
     return tests

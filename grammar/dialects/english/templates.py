@@ -1,25 +1,22 @@
-"""A template is the meaning of a phrasing: rule text with holes, and calls of the actions below."""
+"""A template is the meaning of a phrasing: rule text with holes, and calls of actions."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache
+from collections.abc import Iterable, Mapping
+from functools import cache, lru_cache
 from itertools import product
-from typing import TypeAlias
 
 from ...language.parser import parse
 from ...language.syntax import Call, Node, Word, children, rebuild
-from . import joining, relations, series
-from .holes import HOLES, put
+from .actions import ACTIONS, Action
+from .holes import (
+    HOLES,
+    put,
+)
 
-# An action gives each meaning that its parts may have together: none, one or several.
-Action: TypeAlias = Callable[..., Iterable[Node]]
-
-ACTIONS: dict[str, Action] = {
-    action.__name__: action for action in (*joining.ACTIONS, *relations.ACTIONS, *series.ACTIONS)
-}
 _SLOTS = [Word(name) for name in "xyzw"]
 
 
-def meanings(template: str, slots: Sequence[Node]) -> list[Node]:
+@lru_cache(4096)
+def meanings(template: str, slots: tuple[Node, ...]) -> list[Node]:
     """The slots are `x`, `y`, `z` and `w`, in the order that they are said."""
     return evaluated(_parsed(template, len(slots)), ACTIONS, dict(zip(_SLOTS, slots, strict=False)))
 

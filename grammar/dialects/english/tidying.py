@@ -8,7 +8,11 @@ from ...language.printer import show
 from ...language.spelling_out import OPPOSITES
 from ...language.syntax import FALSE, TRUE, Binary, Call, Node, Number, Unary, Word
 from ...language.words import QUALITIES
-from .holes import IT, mentions, put
+from .holes import (
+    IT,
+    mentions,
+    put,
+)
 
 
 def tidied(node: Node) -> Node:

@@ -1,0 +1,56 @@
+"""Whether a reading is one that a person could have meant.
+
+Loose English has many parses, and a wrong one mostly gives an absurd rule. To refuse it is safer.
+"""
+
+from collections.abc import Sequence
+
+from ...language import syntax as s
+from ...language.syntax import FALSE, TRUE, Binary, If, Node, Unary
+from .holes import (
+    BEFORE,
+    CARD,
+    COMING,
+    OTHER,
+    THAT,
+    THEY,
+    UNSPOKEN,
+    mentions,
+)
+from .meaning import Judge
+from .phrases import is_call
+from .statements import PERMISSIONS
+from .words import Token
+
+
+def is_literal(said: Sequence[Node], words: Sequence[Token]) -> bool:
+    """Whole sentences that name every card, as our own English does, mean just what they say."""
+    texts = [word.text for word in words]
+    is_careful = texts[-1] == "." and not {"must", "may", "accepted"}.isdisjoint(texts)
+    permits = any(
+        is_call(each, *PERMISSIONS, "may_if") and TRUE not in each.arguments for each in said
+    )
+    is_loose = mentions(s.List(tuple(said)), OTHER, BEFORE, COMING, UNSPOKEN, THEY, THAT)
+    return is_careful and not permits and not is_loose
+
+
+def makes_sense(test: Node, judge: Judge) -> bool:
+    if test in (TRUE, FALSE):
+        return True
+    if judge.equal(test, TRUE) or judge.is_impossible(test):
+        return False
+    return not any(_is_absurd(part, judge) for part in s.walk(test))
+
+
+def _is_absurd(part: Node, judge: Judge) -> bool:
+    """A thing compared with itself, a case that never or always arises, or one that none can meet."""
+    match part:
+        case Binary(sign, left, right):
+            return sign in (*s.COMPARISONS, "-") and left == right
+        case If(condition, then):
+            if judge.is_impossible(condition) or judge.is_impossible(Unary("not", condition)):
+                return True
+            is_demand = then != FALSE and not isinstance(then, Unary)
+            return is_demand and mentions(condition, CARD) and judge.excludes(condition, then)
+        case _:
+            return False
