@@ -62,6 +62,12 @@ def review_english(review: Callable[[str], dict[str, Any]], text: str) -> dict[s
     return {"readings": offered} | (review(offered[0]["rule"]) if len(offered) == 1 else {})
 
 
+def as_proposed(rule: Rule, model: str) -> dict[str, Any]:
+    """A language model's reading, to be confirmed like those of `review_english`."""
+    text = _with_any_header(rule)
+    return {"rule": text, "english": english(rule.tree), "trials": [], "model": model}
+
+
 def _with_any_header(rule: Rule) -> str:
     return rule.file_text() if any(vars(rule.header).values()) else str(rule)
 

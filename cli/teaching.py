@@ -26,6 +26,7 @@ def serve(
     ] = None,
     public_url: Annotated[str, Option(help="The address of an HTTPS proxy in front of it.")] = "",
     browser: Annotated[bool, Option(help="Open the teacher's page.")] = True,
+    reader: ReadingModel = None,
 ) -> None:
     """Run a class: phones, a projector and a teacher's page.
 
@@ -38,7 +39,7 @@ def serve(
     from ..classroom.web import server
     from ..classroom.web.network import Network
 
-    network = Network(port, lan, public_url)
+    network, model = Network(port, lan, public_url), reading_model(reader)
 
     def ready(school: "School") -> None:
         link = f"{school.address if public_url else network.local}teacher#key={school.store.key}"
@@ -52,13 +53,15 @@ def serve(
         for address, name in network.addresses().items():
             say(f"Pupils, and solo practice: {address} ({name})")
         say(f"Write and try out a rule: {school.address if public_url else network.local}author")
+        if model:
+            say(f"There {model.model} can be asked, in a browser that has opened your page.")
         say(f"Classes are kept in {school.store.path}. Ctrl-C stops the server.")
         sys.stdout.flush()
         # With no display, Linux would start a text browser over these lines.
         if browser and (sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY"} & {*os.environ}):
             Thread(target=webbrowser.open, args=[link], daemon=True).start()
 
-    server.serve(data or user_data_path("eleusis-lab", appauthor=False), network, ready)
+    server.serve(data or user_data_path("eleusis-lab", appauthor=False), network, ready, model)
 
 
 def sheets(

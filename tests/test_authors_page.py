@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from browsing import PHONE, checked, press, sees, shot, state
-from serving import PATIENCE
+from serving import PATIENCE, Server
 
 from eleusis import compare, load_rule, parse_rule
 from eleusis.classroom.sentences import CONDITIONS, JOINTS, TESTS, depending, joined, sentence
@@ -150,3 +150,32 @@ def test_the_menus_show_the_sentences_that_are_read_back(author):
         press(page, "Menus")
     checked(page)
     shot(page, "author-phone-menus")
+
+
+def test_only_the_teacher_asks_a_model_and_confirms_its_proposal(provider, browser, tmp_path):
+    unclear, provider.script = "close to the last number", ["RULE: none", "RULE: card is red"]
+    server = Server(tmp_path, "--reader", f"llm(address='{provider.address}', model='m')")
+    try:
+        assert server.send("author/propose", {"text": unclear}, "x" * 30)[0] == 401
+        pupil, page = browser(), browser()
+        page.goto(f"{server.url}teacher#key={server.key}")
+        for each in (pupil, page):
+            each.set_default_timeout(1000 * PATIENCE)
+            each.goto(f"{server.url}author")
+            editor(each).fill(unclear)
+            each.locator(".verdict .error").wait_for()
+        assert not pupil.get_by_role("button", name="Ask the").count() and not provider.requests
+
+        press(page, "Ask the language model m")
+        page.get_by_text("found no rule").wait_for()
+        press(page, "Ask the language model m")
+        sees(page, "The language model m proposes this")
+        shot(page, "author-proposal")
+        assert page.get_by_role("button", name="Save as").is_disabled()
+        press(page, "Yes, that is what I mean")
+        with page.expect_download() as saved:
+            press(page, "Save as")
+        assert load_rule(saved.value.path()) == parse_rule("card is red")
+        assert len(provider.requests) == 2
+    finally:
+        server.kill()

@@ -137,6 +137,15 @@ def make_app(school: School) -> FastAPI:
     async def review_draft(request: Request) -> Json:
         return await school.authors.review(await draft_in(request))
 
+    # A model may cost money, and anyone can open the authors' page.
+    @app.get("/api/author/model", dependencies=private)
+    async def model() -> Json:
+        return {"model": school.authors.model and school.authors.model.model}
+
+    @app.post("/api/author/propose", dependencies=private)
+    async def propose(request: Request) -> Json:
+        return await school.authors.propose(await draft_in(request))
+
     @app.post("/api/author/try")
     async def try_cards(request: Request) -> Json:
         return await school.authors.try_cards(await draft_in(request))

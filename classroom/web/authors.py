@@ -1,5 +1,6 @@
 """The requests of the authors' page, which needs no room and stores nothing."""
 
+import asyncio
 import json
 from collections import Counter
 from collections.abc import AsyncIterator, Iterator
@@ -9,15 +10,18 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field
 
 from ...grammar.cards import Card
+from ...inducer.players.proposals import proposal
+from ...inducer.players.provider import Provider
 from ...support.errors import EleusisError
 from .. import drafts
 from ..exercises.plan import LONGEST_SECRET
 from ..exercises.table import Json
+from ..reviews import as_proposed
 from .guard import Refusal
 from .queues import WorkQueues
 
 MOST_CARDS = 60
-MOST_AT_ONCE = {"checks": 40, "games": 4}
+MOST_AT_ONCE = {"checks": 40, "games": 4, "proposals": 2}
 
 _Line = Annotated[str, Field(max_length=300)]
 
@@ -41,7 +45,8 @@ class Draft(BaseModel):
 class Authors:
     """Anyone may be one, so their work has short queues of its own, at practice's priority."""
 
-    def __init__(self) -> None:
+    def __init__(self, model: Provider | None = None) -> None:
+        self.model = model  # proposes a reading, if the teacher asks
         self.queues = WorkQueues(practice=True)
         self._under_way: Counter[str] = Counter()
         self._hung_up = False
@@ -59,6 +64,15 @@ class Authors:
     async def review(self, draft: Draft) -> Json:
         with self._one_of("checks"):
             return await self.queues.review(drafts.review_draft, draft.text)
+
+    async def propose(self, draft: Draft) -> Json:
+        if not self.model:
+            raise EleusisError("to ask a language model, start eleusis serve with --reader")
+        with self._one_of("proposals"):
+            rule = await asyncio.to_thread(proposal, draft.text, self.model)
+        reading = as_proposed(rule, self.model.model)
+        review = await self.queues.run("quick", drafts.review_draft, reading["rule"])
+        return {"readings": [reading]} | review
 
     async def try_cards(self, draft: Draft) -> Json:
         cards = [Card.parse(card) for card in draft.cards]

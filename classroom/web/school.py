@@ -11,6 +11,7 @@ from time import time
 
 import segno
 
+from ...inducer.players.provider import Provider
 from ...support.errors import EleusisError
 from ..exercises.table import Json
 from ..lesson.screens import projector_screen, pupil_screen, teacher_screen
@@ -33,10 +34,10 @@ def _qr_code(link: str) -> str:
 
 
 class School:
-    def __init__(self, store: Store, network: Network) -> None:
+    def __init__(self, store: Store, network: Network, model: Provider | None = None) -> None:
         self.store, self.network = store, network
         self.queues, self._practice_queues = WorkQueues(), WorkQueues(practice=True)
-        self.authors = Authors()
+        self.authors = Authors(model)
         self._open: dict[str, LiveRoom] = {}
         self.choose_address(store.setting("address"))
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import uvicorn
 
+from ...inducer.players.provider import Provider
 from ..exercises.plan import Plan
 from ..lesson.start import start_event
 from ..lesson.store import Store
@@ -36,8 +37,10 @@ class _Server(uvicorn.Server):
         await super().shutdown(sockets)
 
 
-def serve(folder: Path, network: Network, ready: Callable[[School], None]) -> None:
+def serve(
+    folder: Path, network: Network, ready: Callable[[School], None], model: Provider | None = None
+) -> None:
     with closing(Store(folder)) as store, network.listen() as listener:
-        school = School(store, network)
+        school = School(store, network, model)
         with closing(school), suppress(KeyboardInterrupt):
             _Server(school, ready).run([listener])

@@ -1,7 +1,8 @@
 // The authors' page: write a rule, try it out and save it. The draft is kept in this browser.
 "use strict";
 
-link.token = randomText();
+const teachersKey = memory.get("key"); // only the teacher may ask a language model
+link.token = teachersKey || randomText();
 
 function headerForm(header, save, onchange) {
   const line = () => h("input", { maxlength: 300, autocomplete: "off" });
@@ -78,6 +79,8 @@ function examplesPanel(use) {
     challenge.draw(box.rule());
   }
 
+  const { model } = teachersKey ? await call("author/model").catch(() => ({})) : {};
+  if (model) box.proposer = { model, ask: (text) => call("author/propose", { text }) };
   await box.restore(kept.box || {});
   restored = true;
   draw();

@@ -25,6 +25,8 @@ function drawFault(message) {
     h("pre", letters.slice(0, indent.length).join(""), h("mark", word || " "), rest), advice && h("p.advice", advice));
 }
 
+const drawProposer = (model) => h("p.warning", `The language model ${model} proposes this, which may be wrong.`);
+
 const drawChoices = (readings, pick) => [
   h("p", h("b", `This can be read in ${readings.length} ways. Which do you mean?`)),
   readings.map(({ rule, english, trials }, n) => h(".reading", h("small", `Reading ${n + 1}`), h("p", english),

@@ -91,11 +91,23 @@ function ruleBox({ ways, probe, show, onchange = () => {}, longest = 500 }) {
     verdict.ariaBusy = `${busy}`;
     if (!busy) {
       fill(verdict, [found, readings, chosen], () => (
-        found?.error ? [drawFault(found.error), readings?.length > 1 && drawConfirmation(readings, chosen, pick), ways.includes("words") && box.way === "typed" && button("Keep it in my own words", inWords)]
-          : found?.english ? [drawReading(found), readings && drawConfirmation(readings, chosen, pick), show(found)]
+        found?.error ? [drawFault(found.error), readings?.length > 1 && drawConfirmation(readings, chosen, pick), ways.includes("words") && box.way === "typed" && button("Keep it in my own words", inWords),
+          box.proposer && !readings && button(`Ask the language model ${box.proposer.model}`, propose)]
+          : found?.english ? [readings?.[0].model && drawProposer(readings[0].model), drawReading(found), readings && drawConfirmation(readings, chosen, pick), show(found)]
             : readings && drawChoices(readings, pick)));
     }
     onchange();
+  }
+  // Only a press sends the text to a model. Its proposal then stands as the text's one reading.
+  async function propose({ target }) {
+    const edit = edits;
+    target.disabled = true;
+    trouble("");
+    const found = await box.proposer.ask(box.text()).catch((error) => trouble(error.message));
+    target.disabled = false;
+    if (!found || edit !== edits) return;
+    unread = true;
+    settle(found);
   }
   function pick(rule) {
     if (unread) return; // these are the readings of an earlier text
