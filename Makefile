@@ -25,7 +25,7 @@ speed: .venv/installed
 # atheris has no build for Windows, so it is no part of the dev extra.
 fuzz: .venv/installed
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check atheris
-	for parser in rules layouts records protocol; do \
+	for parser in rules english python layouts records protocol; do \
 		$(BIN)/python tests/fuzz.py $$parser .fuzz/$$parser -max_total_time=180 -timeout=20 || exit 1; \
 	done
 

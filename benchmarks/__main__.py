@@ -9,11 +9,11 @@ from .budget import budget
 from .classroom import classroom
 from .language import language
 from .learners import learners
+from .reading import reading
 from .sizes import sizes
 
-PARTS = {
-    part.__name__: part for part in (language, budget, learners, arena, memory, classroom, sizes)
-}
+_PARTS = (language, reading, budget, learners, arena, memory, classroom, sizes)
+PARTS = {part.__name__: part for part in _PARTS}
 
 if set(sys.argv[1:]) - PARTS.keys():
     sys.exit(f"The parts are {', '.join(PARTS)}.")

@@ -1,6 +1,7 @@
 """Fuzzes one of our parsers with atheris: `make fuzz`. Only our own errors may escape."""
 
 import json
+import re
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -8,11 +9,13 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["eleusis"]):
-    from eleusis import EleusisError, Layout, list_rules, parse_rule, play_round
+    from eleusis import EleusisError, Layout, interpret, list_rules, parse_rule, play_round
+    from eleusis.benchmarks.reading import PYTHON, phrasings
     from eleusis.experiments.arena.naming import Variant
     from eleusis.experiments.arena.protocol import read_reply
     from eleusis.experiments.arena.remote import Remote
-    from eleusis.grammar.language.english import english
+    from eleusis.grammar.dialects.english.loading import grammar
+    from eleusis.grammar.language.english import english as in_english
     from eleusis.grammar.library.contents import library_text
     from eleusis.grammar.readers.files import read_layout
     from eleusis.inducer.players.language_model import read_guess, read_move
@@ -44,8 +47,24 @@ ODD = [
 
 def rules(data):
     rule = parse_rule(data.decode(errors="replace"))
-    assert parse_rule(rule.file_text()) == rule and english(rule.tree)
+    assert parse_rule(rule.file_text()) == rule and in_english(rule.tree)
     rule.contradictions(LAYOUT)
+
+
+def english(data):
+    """Changed bytes seldom stay words, so a byte above 127 and the next one choose a word."""
+    words = sorted(grammar().words)
+    text = re.sub(rb"[\x80-\xff].", lambda pair: _word(words, pair[0]), data, flags=re.DOTALL)
+    for rule in interpret(text.decode(errors="replace")):
+        assert parse_rule(rule.file_text()) == rule and in_english(rule.tree)
+
+
+def _word(words, pair):
+    return f" {words[int.from_bytes(pair) % len(words)]} ".encode()
+
+
+def python(data):
+    rules(data)
 
 
 def layouts(data):
@@ -110,6 +129,8 @@ REPLIES = [
 ]
 SEEDS = {
     "rules": [*map(library_text, list_rules()), "if(odd(previous), equal(color(current), R),)"],
+    "english": [text for text, _ in phrasings()[::10]],
+    "python": PYTHON,
     "layouts": [
         str(LAYOUT),
         "[('10S', []), ('3H', ['KS'])]",

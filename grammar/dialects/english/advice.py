@@ -1,12 +1,13 @@
 """What to tell someone whose English was not understood."""
 
+from collections import Counter
 from collections.abc import Sequence
-from difflib import SequenceMatcher
+from functools import cache
 
 from ....support.errors import quoted
 from ...errors import NotUnderstood
 from ...language.english import listed
-from .lexicon import examples
+from .loading import examples
 from .words import Token, tokens
 
 _MOST_WORDS_SHOWN = 6
@@ -32,13 +33,22 @@ def typed(words: Sequence[Token], text: str) -> str:
 
 
 def near_phrase(words: Sequence[Token]) -> str:
-    """The example that has most in common with the words. Long words count for more."""
-    said = [word.text for word in words]
+    """The example that has most in common with the words. Rare words count for more."""
+    said = _stems(words)
+    spread = Counter(stem for stems in _examples().values() for stem in stems)
 
     def likeness(example: str) -> float:
-        theirs = [word.text for word in tokens(example)]
-        shared = sum(len(word) ** 2 for word in set(theirs) & set(said))
-        in_order = SequenceMatcher(None, said, theirs).ratio()
-        return shared / sum(len(word) ** 2 for word in {*theirs, *said}) + in_order / 4
+        theirs = _examples()[example]
+        return sum(1 / spread[stem] for stem in said & theirs) / (len(theirs) + 3) ** 0.5
 
-    return f"A near phrase that is understood: {max(examples(), key=likeness)}"
+    return f"A near phrase that is understood: {max(_examples(), key=likeness)}"
+
+
+@cache
+def _examples() -> dict[str, set[str]]:
+    return {example: _stems(tokens(f"{example} {cues}")) for example, cues in examples().items()}
+
+
+def _stems(words: Sequence[Token]) -> set[str]:
+    """Enough of each word to match "alternates" with "alternate". Short words say too little."""
+    return {word.text.removesuffix("s")[:5] for word in words if len(word.text) > 2}

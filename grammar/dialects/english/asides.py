@@ -80,7 +80,7 @@ def _is_needed(before: Sequence[Token], bracket: Sequence[Token], budget: Budget
 
 
 def agrees(aside: Node, test: Node, judge: Judge) -> bool:
-    """Whether one meaning of an aside says again what a part of the test says, or follows from it."""
+    """Whether the aside says again what a part of the test says, or follows from the test."""
     (whole,) = evaluated(completed(plain(s.List(items(aside))), {}), _PLAINLY)
     said = items(whole)
     if any(isinstance(each, Call) and each.name == "rest" for each in said):

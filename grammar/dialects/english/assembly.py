@@ -15,13 +15,14 @@ from .completion import completed_statements
 from .errors import UNSAID, Unsaid
 from .holes import (
     NUMBER_CARD,
+    SUBJECTS,
     mentions,
 )
 from .meaning import Judge
 from .phrases import is_call, items
 from .pronouns import WITH_THE_ACE, settled
 from .reach import with_every_reach
-from .sense import is_literal, makes_sense
+from .sense import compares_with_itself, is_literal, makes_sense
 from .statements import combined
 from .templates import evaluated
 from .tidying import tidied
@@ -53,13 +54,14 @@ def assembled(
     claims = [each.arguments[0] for each in said if is_call(each, "aside")]
     aces_high = [s.AcesHigh() for aside in asides if s.AcesHigh() in items(aside.meanings[0])]
     said = [*aces_high, *(each for each in said if not is_call(each, "aside"))]
-    literal = is_literal(said, words)
+    literal, has_pronouns = is_literal(said, words), mentions(s.List(tuple(said)), *SUBJECTS)
     readings = [
         reading
         for statements in ([said] if literal else with_every_reach(said))
         for filled in settled(statements)
         for reading in _readings(filled, Judge([], budget, literal))
         if literal or makes_sense(reading.test, reading.judge)
+        if not (has_pronouns and compares_with_itself(reading.test))
         if all(agrees(claim, reading.test, reading.judge) for claim in claims)
     ]
     if all(mentions(s.List(tuple(said)), word) for word in (NUMBER_CARD, Word("face"))):
@@ -101,7 +103,7 @@ def _late_actions(judge: Judge) -> dict[str, Action]:
     """Those that need to know what their parts mean."""
 
     def without(kind: Node, exception: Node) -> list[Node]:
-        # "Black cards, apart from the queen of hearts" takes nothing out, so it means something else.
+        # "Black cards, apart from the queen of hearts" takes nothing out: it meant something else.
         takes_nothing = judge.excludes(exception, kind)
         return [] if takes_nothing else [Binary("and", kind, Unary("not", exception))]
 

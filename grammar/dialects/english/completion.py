@@ -8,9 +8,11 @@ from ...language.syntax import Binary, Call, Node, Number, Unary, Word
 from ...language.words import COLORS, FEATURES, PARITIES, is_rank
 from .actions.patterns import blocks
 from .holes import (
+    CARD,
     LAST,
     THIS,
     mentions,
+    put,
 )
 from .phrases import MARKS, missing
 
@@ -116,6 +118,8 @@ def completed(node: Node, names: Mapping[str, Node], feature: str | None = None)
                 return missing("feature")  # "the same as the last card"
             if sorts[0] == "card" and sorts[1]:
                 return Binary(sign, s.Attribute(left, sorts[1]), right)
+            if sorts[1] == "card" and isinstance(left, Binary) and not mentions(left, LAST):
+                return Binary(sign, left, put(left, {CARD: right}))  # "its rank mod 3 must match"
             if sorts[1] == "card" and sorts[0]:
                 return Binary(sign, left, s.Attribute(right, sorts[0]))
             return node

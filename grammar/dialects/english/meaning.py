@@ -11,7 +11,8 @@ from ...cards import ALL, DECK
 from ...errors import RuleError
 from ...events import Accepted
 from ...language import syntax as s
-from ...language.parser import checked_depth
+from ...language.parser import parse
+from ...language.printer import show
 from ...language.syntax import FALSE, TRUE, Binary, Node, Unary
 from ...layout import Layout
 from ...rule import Rule
@@ -32,10 +33,10 @@ class Judge:
         self._rules: dict[Node, Rule | None] = {}
 
     def rule(self, test: Node) -> Rule | None:
-        """None if the test makes no sense, as "the suit is 7" does not."""
+        """None if the test makes no sense, as "the suit is 7" does not, or is beyond a limit."""
         if test not in self._rules:
             try:
-                rule = Rule(checked_depth(s.sentences(*self.preamble, *s.statements(test))))
+                rule = Rule(parse(show(s.sentences(*self.preamble, test))))
             except RuleError:
                 rule = None
             if not self.budget.spend(100 + _WORK_OF_A_STEP * (rule.compiled.steps if rule else 0)):

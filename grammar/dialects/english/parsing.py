@@ -20,7 +20,8 @@ from .errors import TooIntricate
 from .holes import (
     SILENT,
 )
-from .lexicon import grammar
+from .loading import grammar
+from .phrases import items
 from .templates import meanings
 from .words import Token
 
@@ -29,11 +30,15 @@ Costed: TypeAlias = dict[tuple[Node, ...], int]
 
 WIDEST_MARGIN = 3  # a parse that costs more than this beyond its best rival is too far-fetched
 _MOST_MEANINGS = 64
-_WORK_OF_A_MEANING = 10  # beside 1 for an item of the chart
+# Work is counted in items of the chart, and ways to derive them.
+_WORK_OF_A_WORD = 40
+_WORK_OF_A_MEANING = 3  # and more if it spans many words or items
 
 
 def parse(words: Sequence[Token], category: str, budget: Budget) -> dict[Node, int]:
     """What the words may mean, all together, as a phrase of that category."""
+    if not budget.spend(_WORK_OF_A_WORD * len(words)):
+        raise TooIntricate
     places = _predictions(words)
     if grammar().category(category) not in places[0]:
         return {}
@@ -47,6 +52,8 @@ def parse(words: Sequence[Token], category: str, budget: Budget) -> dict[Node, i
 
 def first_misfit(words: Sequence[Token], category: str, budget: Budget) -> int:
     """The place of the first word that no phrase can go on with; after the last, if all can."""
+    if not budget.spend(5 * _WORK_OF_A_WORD * len(words)):
+        raise TooIntricate
     try:
         _Parser(_predictions(words, may_go_on=True), category, budget).parse(
             _lexer(words), category
@@ -116,7 +123,9 @@ class _Parser(earley.Parser):
     def predict_and_complete(self, i: int, to_scan: Any, columns: Any, *rest: Any) -> None:  # pyright: ignore[reportIncompatibleMethodOverride]
         self.predictions = self.places[i]
         super().predict_and_complete(i, to_scan, columns, *rest)
-        if not self.budget.spend(len(columns[i]) + len(to_scan)):
+        found = (*columns[i], *to_scan)
+        derivations = sum(len([*item.node]) for item in found if item.node)
+        if not self.budget.spend(len(found) + derivations):
             raise TooIntricate
 
 
@@ -135,11 +144,12 @@ class _Forest:
 
     def _derivations(self, node: SymbolNode) -> Iterator[tuple[tuple[Node, ...], int]]:
         """The forest is binary: a rule's symbols so far on the left, and one more on the right."""
+        work = _WORK_OF_A_MEANING + (node.end - node.start) // 4
         for family in node:
             for last, last_cost in self.meanings(family.right).items():
                 for earlier, earlier_cost in self.meanings(family.left).items():
                     slots, cost = earlier + last, earlier_cost + last_cost
-                    if slots and not self.budget.spend(_WORK_OF_A_MEANING):
+                    if slots and not self.budget.spend(work + sum(len(items(s)) for s in slots)):
                         raise TooIntricate
                     if node.is_intermediate:
                         yield slots, cost

@@ -1,6 +1,7 @@
 """Questions about the meaning of a phrase, and its parts."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import TypeGuard
 
 from ...cards import SUITS
@@ -19,7 +20,7 @@ _FEATURE_OF |= dict.fromkeys((*PARITIES, "face", "prime", "rank", "parity"), "ra
 
 # Calls that say how a phrase was worded, for whoever takes it in. They mean just what they hold.
 MARKS = ("spoken_and", "after_a_comma", "in_brackets", "only_this", "in_doubt")
-MARKS += ("open_list", "recent")
+MARKS += ("open_list", "recent", "signed")
 
 
 def missing(what: str) -> Node:
@@ -46,6 +47,7 @@ def each(listed: Node, change: Callable[[Node], Node]) -> Node:
     return change(listed)
 
 
+@lru_cache(4096)
 def features(test: Node) -> frozenset[str]:
     """Whether a test looks at ranks, at suits or at both."""
     found = {"rank"} if mentions(test, LOW, HIGH, NUMBER_CARD) else set()

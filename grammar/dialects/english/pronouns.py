@@ -40,7 +40,7 @@ def settled(said: Sequence[Node]) -> Iterator[list[Node]]:
     """The statements with no holes left, in each way that they can be filled."""
     text: Node = s.List(tuple(map(_without_the_card, _with_conditions_settled(said))))
     text = put(text, _lows_and_highs(text))
-    named = _named_cards(s.List(tuple(p for p in s.children(text) if not isinstance(p, s.Starter))))
+    named = named_cards(s.List(tuple(p for p in s.children(text) if not isinstance(p, s.Starter))))
     choices: dict[Word, list[Node]] = {
         EITHER_CARD: [LAST, CARD],
         OTHER: [*dict.fromkeys([LAST, *named])],
@@ -61,7 +61,7 @@ def plain(node: Node) -> Node:
     )
 
 
-def _named_cards(text: Node) -> list[Node]:
+def named_cards(text: Node) -> list[Node]:
     """The cards of the line that are spoken of."""
     placed = [n for n in s.walk(text) if isinstance(n, s.Index) and n.subject == Word("line")]
     named = [
@@ -117,18 +117,20 @@ def _with_conditions_settled(said: Sequence[Node]) -> Iterator[Node]:
             put(condition, {THEY: they, VERBLESS: UNSPOKEN}),
             put(then, {THEY: PRONOUN}),
         )
-        if not mentions(condition, OTHER) and not _named_cards(condition):
+        if not mentions(condition, OTHER) and not named_cards(condition):
             if mentions(then, COMING):  # "if a card is red, the next must be black"
                 condition = put(condition, {CARD: LAST})
             elif mentions(then, UNSPOKEN):  # "if the card is red, play a black one"
                 condition = put(condition, {CARD: EITHER_CARD})
+        if mentions(condition, FIRST) and mentions(then, COMING):  # the first of any two?
+            condition = missing("cards")
         if mentions(condition, PRONOUN, UNSPOKEN):
             card = _subject_of(condition, then, topic)
             condition = put(condition, {PRONOUN: card, UNSPOKEN: card})
         if not mentions(condition, OTHER):
             named = [
                 *(c for c in (CARD, EITHER_CARD) if mentions(condition, c)),
-                *_named_cards(condition),
+                *named_cards(condition),
             ]
             topic = missing("cards") if not named else named[0] if len(named) == 1 else None
         then = put(then, {_THE_SAME: put(condition, {LAST: CARD, BEFORE: CARD})})
@@ -139,18 +141,18 @@ def _with_conditions_settled(said: Sequence[Node]) -> Iterator[Node]:
         if isinstance(statement, Call) and statement.name in ("must", "defines"):
             topic = CARD if mentions(statement, CARD) else topic
         elif isinstance(statement, Call) and statement.name == "remark":  # "look at the last card"
-            topic = next(iter(_named_cards(statement)), topic)
+            topic = next(iter(named_cards(statement)), topic)
 
 
 def _subject_of(condition: Node, then: Node, topic: Node | None) -> Node:
     """What the "it" of "if it is red" is: the card, or the last card."""
     if mentions(condition, OTHER):
         return CARD
-    if _named_cards(condition):  # "if the last card is red and it is odd"
+    if named_cards(condition):  # "if the last card is red and it is odd"
         compares = any(
             isinstance(part, Binary)
             and part.operator not in s.LOGIC
-            and _named_cards(part)
+            and named_cards(part)
             and mentions(part, PRONOUN, UNSPOKEN)
             for part in s.walk(condition)
         )

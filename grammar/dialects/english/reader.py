@@ -24,19 +24,21 @@ from .asides import Aside, lifted
 from .assembly import WRAPS, Reading, assembled
 from .errors import TooIntricate, Unsaid
 from .holes import (
+    LAST,
     OTHER,
     mentions,
 )
 from .meaning import proved_equal
 from .parsing import WIDEST_MARGIN, first_misfit, parse
 from .phrases import items
+from .pronouns import named_cards
 from .spelling import spellings
 from .statements import STOP
 from .words import Token, tokens
 
 LONGEST_TEXT = 5_000
 MOST_READINGS = 8
-_WORK = 130_000  # under a second
+_WORK = 170_000  # about a second
 _MOST_PARSES = 200
 
 
@@ -80,7 +82,8 @@ def _cheapest(words: Sequence[Token], text: str, budget: Budget) -> tuple[int, l
     by_cost: dict[int, list[list[Node]]] = defaultdict(list)
     for said, cost in _parses(kept, text, budget):
         # "The same suit or rank as the starter" compares both with the starter.
-        cost += any(mentions(each, OTHER) for each in said)
+        whole = s.List(tuple(said))
+        cost += mentions(whole, OTHER) and any(card != LAST for card in named_cards(whole))
         # "Two higher, and ace follows king" is a ring of ranks, not a case about kings.
         cost -= WRAPS in said
         by_cost[cost].append(said)

@@ -9,7 +9,7 @@ from string import ascii_lowercase
 from ...cards import NUMBER_WORDS
 from ...language.syntax import Number
 from .advice import unknown_words
-from .lexicon import grammar
+from .loading import grammar
 from .words import Token
 
 _MOST_SPELLINGS = 16
@@ -64,6 +64,7 @@ def _with_counts_marked(words: Sequence[Token]) -> Iterator[Token]:
     for word, before, after in zip(words, texts, texts[2:], strict=False):
         number = word.value if word.text == "<digits>" else _SMALL_NUMBERS.get(word.text)
         counts = after in lists["after a count"] and before not in lists["before a rank"]
+        counts |= before == "after" and after not in ("or", "to", ",", "-", "and", "<digits>")
         is_count = counts and number in (Number(1), *_SMALL_NUMBERS.values())
         yield word._replace(text="<count>", value=number) if is_count else word
 

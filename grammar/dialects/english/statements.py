@@ -76,7 +76,7 @@ def _statements(said: Sequence[Node]) -> Iterator[Statement]:
 
 
 def _filled_in(statement: Statement, before: Statement) -> Statement:
-    """ "Red cards are even and black cards are not": what they are not is in the statement before."""
+    """In "reds are even and blacks are not", the statement before says what they are not."""
     if statement.then == _LIKEWISE:  # "and so are clubs"
         is_ban = before.kind == "forbid" or (
             before.kind == "must" and isinstance(before.then, Unary)
@@ -125,7 +125,7 @@ def _is_free(test: Node) -> bool:
 
 
 def _with_cases_closed(statements: Sequence[Statement]) -> list[list[list[Statement]]]:
-    """Turns each run of cases and its "otherwise" into a demand. Gives the choices at each place."""
+    """Makes a demand of each run of cases and its "otherwise". Gives the choices at each place."""
     places: list[list[list[Statement]]] = []
     waiting: list[Statement] = []
     rest = list(statements)
@@ -283,7 +283,7 @@ def _demanded(demands: Sequence[Statement], judge: Judge) -> list[Node]:
     tests = [demands[0].test]
     general = demands[0].kind != "case"
     for demand in demands[1:]:
-        together = [Binary("and", test, demand.test) for test in tests]
+        together: list[Node] = [Binary("and", test, demand.test) for test in tests]
         may_override = demand.after_but or (general and not judge.literal)
         if may_override and demand.kind == "case" and demand.condition and demand.then != FALSE:
             instead: list[Node] = [If(demand.condition, demand.then, test) for test in tests]

@@ -4,8 +4,8 @@ from itertools import groupby
 
 from ...cards import SUITS, card_named
 from ...language import syntax as s
+from ...language.english.spelling_out import OPPOSITES
 from ...language.printer import show
-from ...language.spelling_out import OPPOSITES
 from ...language.syntax import FALSE, TRUE, Binary, Call, Node, Number, Unary, Word
 from ...language.words import QUALITIES
 from .holes import (

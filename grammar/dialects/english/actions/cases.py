@@ -19,7 +19,9 @@ from ..holes import (
     put,
 )
 from ..phrases import (
+    features,
     is_call,
+    is_membership,
     items,
 )
 from .registry import action
@@ -88,9 +90,18 @@ def _has_test(statement: Node) -> bool:
 @action
 def vice_versa(case: Node) -> Iterator[Node]:
     """ "Red after black, and vice versa": the two cards change places."""
-    if isinstance(case, Call) and case.name == "case":
-        condition, then = case.arguments
-        cards = (CARD, *SUBJECTS)
-        if not mentions(condition, *cards) and not mentions(then, LAST, OTHER):
-            swapped = put(then, dict.fromkeys(cards, LAST)), put(condition, {LAST: CARD})
-            yield s.List((case, Call("case", swapped)))
+    match case:
+        case Call("forbid", (Binary("and", condition, then),)):
+            is_ban = True
+        case Call("case", (condition, demand)):
+            is_ban = isinstance(demand, Unary)
+            then = demand.operand if isinstance(demand, Unary) else demand
+        case _:
+            return
+    if not (is_membership(condition) and is_membership(then) and mentions(condition, LAST)):
+        return
+    # "Even after red, and vice versa" may as well mean odd after black.
+    if is_ban or features(condition) == features(then):
+        swapped = put(condition, {LAST: CARD})
+        last = put(then, dict.fromkeys((CARD, *SUBJECTS), LAST))
+        yield s.List((case, Call("case", (last, Unary("not", swapped) if is_ban else swapped))))

@@ -22,6 +22,7 @@ from ..holes import (
 from ..phrases import (
     each,
     missing,
+    rank_of,
 )
 from .registry import action
 
@@ -76,6 +77,14 @@ def same(features: Node) -> Iterator[Node]:
 @action
 def different(features: Node) -> Iterator[Node]:
     yield each(features, lambda feature: Binary("!=", feature, put(feature, {THIS: OTHER})))
+
+
+@action
+def fresh(feature: Node) -> Iterator[Node]:
+    """ "A new number" may be new to the whole line. New suits and colours would soon run out."""
+    yield from different(feature)
+    if feature == rank_of(THIS):
+        yield Unary("not", Call("seen", (feature,)))
 
 
 @action

@@ -15,6 +15,7 @@ from ..holes import (
 from ..phrases import (
     features,
     is_call,
+    unmarked,
 )
 from .registry import action
 
@@ -29,6 +30,20 @@ def relative(phrase: Node) -> Iterator[Node]:
 @action
 def absolute(phrase: Node) -> Iterator[Node]:
     if not mentions(phrase, OTHER, LAST, BEFORE):
+        yield phrase
+
+
+@action
+def explicit(phrase: Node) -> Iterator[Node]:
+    """In "every second card is the same colour", the other card need not be the last."""
+    if not mentions(phrase, OTHER):
+        yield phrase
+
+
+@action
+def of_the_line(phrase: Node) -> Iterator[Node]:
+    """A phrase that says how cards follow each other."""
+    if mentions(phrase, OTHER, LAST) or not any(unpatterned(phrase)):
         yield phrase
 
 
@@ -74,7 +89,8 @@ def no_rank(step: Node) -> Iterator[Node]:
 
 @action
 def no_list(test: Node) -> Iterator[Node]:
-    if not (isinstance(test, Binary) and test.operator in s.LOGIC):
+    inner = unmarked(test)
+    if not (isinstance(inner, Binary) and inner.operator in s.LOGIC):
         yield test
 
 
@@ -96,6 +112,13 @@ def of_numbers(bound: Node) -> Iterator[Node]:
 def simple(value: Node) -> Iterator[Node]:
     """A value that can stand in a sum with no brackets."""
     if not isinstance(value, Binary):
+        yield value
+
+
+@action
+def compound(value: Node) -> Iterator[Node]:
+    """A gap or a sum, which a later "it" may stand for."""
+    if isinstance(value, Binary | Call):
         yield value
 
 
@@ -127,9 +150,9 @@ def unpatterned(test: Node) -> Iterator[Node]:
 
 
 @action
-def given(value: Node, *wanted: Node) -> Iterator[Node]:
-    """The first, if the others are equal in pairs: for a phrasing that must hold a certain number."""
-    if wanted[::2] == wanted[1::2]:
+def given(value: Node, found: Node, wanted: Node) -> Iterator[Node]:
+    """The first, if the other two are equal: for a phrasing that needs a certain number."""
+    if found == wanted:
         yield value
 
 

@@ -86,7 +86,7 @@ def _both_parities(*tests: Node) -> bool:
 @action
 def span(low: Node, high: Node) -> Iterator[Node]:
     """ "Five to nine". "Ten to ace" ends with the ace, wherever the rule puts it."""
-    if value_of(high) == 1 and value_of(low) not in (0, 1):
+    if high == Word("ace") and value_of(low) not in (0, 1):
         yield Binary("is", THIS, s.Set((s.Range(low, Word("king")), Word("ace"))))
     else:
         yield Binary("is", THIS, s.Set((s.Range(low, high),)))

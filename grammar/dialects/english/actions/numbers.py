@@ -13,10 +13,12 @@ from ..holes import (
     put,
 )
 from ..phrases import (
+    is_call,
     rank_of,
 )
 from .registry import action
 
+_LARGEST_LIKELY_STEP = 5
 _THIRTEEN = Number(13)
 
 
@@ -43,10 +45,26 @@ def by_so_much(comparison: Node, amounts: Node) -> Iterator[Node]:
 
 
 @action
+def how_far(comparison: Node, amounts: Node) -> Iterator[Node]:
+    """In "go up but no more than 3", a small number may be the step as well as the rank."""
+    if any(isinstance(n, Number) and n.value > _LARGEST_LIKELY_STEP for n in s.walk(amounts)):
+        return
+    gaps = [n for n in s.walk(comparison) if is_call(n, "abs") or _is_difference(n)]
+    on_the_gap = [Binary("and", comparison, put(amounts, {THIS: gap})) for gap in gaps[:1]]
+    for test in on_the_gap or by_so_much(comparison, amounts):
+        yield Call("in_doubt", (test,))
+        yield Binary("and", comparison, amounts)
+
+
+def _is_difference(node: Node) -> bool:
+    return isinstance(node, Binary) and node.operator == "-"
+
+
+@action
 def distance(amounts: Node) -> Iterator[Node]:
     """ "Differs by 2" is either way, but "by +1 or -4" has its directions."""
     rise = Binary("-", rank_of(THIS), rank_of(OTHER))
-    signed = any(isinstance(n, Unary) and n.operator == "-" for n in s.walk(amounts))
+    signed = any(_is_negative(n) or is_call(n, "signed") for n in s.walk(amounts))
     yield put(amounts, {THIS: rise if signed else Call("abs", (rise,))})
 
 

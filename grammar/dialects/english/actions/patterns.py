@@ -27,6 +27,7 @@ from ..phrases import (
 )
 from .registry import action
 
+_SUITS = set(map(Word, SUITS))
 _OPPOSITES = [{Word("red"), Word("black")}, {Word("odd"), Word("even")}, {LOW, HIGH}]
 
 
@@ -65,7 +66,7 @@ def pattern(listed: Node) -> Iterator[Node]:
 
 @action
 def endless_pattern(listed: Node) -> Iterator[Node]:
-    """Steps and "and so on". If they end with two steps that they began with, they have gone round."""
+    """Steps and "and so on". If they end with their first two steps, they have gone round."""
     loops = list(pattern(listed))
     steps = items(listed)
     stretches = [step for step, _ in groupby(steps)]
@@ -91,8 +92,8 @@ def whole_pattern(listed: Node) -> Iterator[Node]:
 def evident_pattern(listed: Node) -> Iterator[Node]:
     """Steps with no word to say that they repeat. "Hearts, spades" is rather a list."""
     steps = items(listed)
-    named = all(quality_in(step) in map(Word, SUITS) or is_rank(quality_in(step)) for step in steps)
-    if (named and len(steps) > 2) or len(set(steps)) < len(steps) or _are_opposites(steps):
+    named = all(quality_in(step) in _SUITS or is_rank(quality_in(step)) for step in steps)
+    if named or len(set(steps)) < len(steps) or _are_opposites(steps):
         yield from pattern(listed)
 
 

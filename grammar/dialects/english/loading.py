@@ -1,4 +1,7 @@
-"""Loads `sentences.lark` and `lexicon.txt` as one set of Lark rules, each with its meanings."""
+"""Loads `sentences.lark` and the lexicon as one set of Lark rules, each with its meanings.
+
+docs/how-to/phrasings.md describes the lexicon's notation.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -12,6 +15,7 @@ from lark.grammar import NonTerminal, Rule, Symbol, Terminal
 
 from .words import OPEN_CLASSES
 
+_FOLDER = files(__name__.rpartition(".")[0])
 _PIECE = re.compile(r'"[^"]+"|[][()|]|[^][()|\s]+')
 _LISTS = ("inseparable", "after a count", "before a rank", "no slips")
 _CLOSERS = {"(": ")", "[": "]"}
@@ -49,6 +53,7 @@ class Grammar:
         self.spellings: dict[str, list[list[str]]] = {}  # "dont" for "do not"; "lol" for nothing
         self.initials: dict[str, str] = {}
         self.lists: dict[str, set[str]] = {name: set() for name in _LISTS}
+        self.groups: dict[tuple[tuple[Symbol, ...], ...], str] = {}
         self.symbols: dict[str, Symbol] = {}
 
     def category(self, name: str) -> NonTerminal:
@@ -76,7 +81,7 @@ def grammar() -> Grammar:
     _add_sentences(loaded)
     for name in OPEN_CLASSES:
         loaded.add(name, [loaded.word(f"<{name}>")], [Sense("")])
-    for section, line in _lines("lexicon.txt"):
+    for section, line in _entries():
         phrasing, _, meaning = line.partition("=>")
         if section == "spellings":
             meant = [option.split() for option in meaning.split("|")]
@@ -92,19 +97,22 @@ def grammar() -> Grammar:
     return loaded
 
 
-def examples() -> list[str]:
-    """Phrases that are understood, to show beside one that is not."""
-    return [line for line in _text("examples.txt").splitlines() if line and line[0] != "#"]
+def examples() -> dict[str, str]:
+    """Phrases to show beside a text that is not understood, with other words that suggest each."""
+    lines = (line.partition("#") for line in _text("examples.txt").splitlines())
+    return {phrase.strip(): cues for phrase, _, cues in lines if phrase}
 
 
 def _text(name: str) -> str:
-    return files(__name__.rpartition(".")[0]).joinpath(name).read_text(encoding="utf-8")
+    return _FOLDER.joinpath(name).read_text(encoding="utf-8")
 
 
-def _lines(name: str) -> Iterator[tuple[str, str]]:
+def _entries() -> Iterator[tuple[str, str]]:
     """Each entry, with its section. An indented line continues the entry above it."""
     section = ""
-    for line in re.sub(r"\n +", " ", re.sub("(?m)^#.*", "", _text(name))).splitlines():
+    names = sorted(file.name for file in _FOLDER.joinpath("lexicon").iterdir())
+    text = "".join(_text(f"lexicon/{name}") for name in names if name.endswith(".txt"))
+    for line in re.sub(r"\n +", " ", re.sub("(?m)^#.*", "", text)).splitlines():
         if line.endswith(":") and line[:-1].replace("_", "").replace(" ", "").isalpha():
             section = line[:-1]
         elif line:
@@ -166,8 +174,9 @@ def _group(loaded: Grammar, expansions: list[list[Symbol]]) -> Symbol:
     """One symbol for any of the sequences. Groups that are worded alike share it."""
     if len(expansions) == len(expansions[0]) == 1:
         return expansions[0][0]
-    name = f"({' | '.join(' '.join(symbol.name for symbol in each) for each in expansions)})"
-    if f"<{name}>" not in loaded.symbols:
+    key = tuple(map(tuple, expansions))
+    if key not in loaded.groups:
+        loaded.groups[key] = f"group {len(loaded.groups)}"
         for expansion in expansions:
-            loaded.add(name, expansion, [Sense("")])
-    return loaded.category(name)
+            loaded.add(loaded.groups[key], expansion, [Sense("")])
+    return loaded.category(loaded.groups[key])

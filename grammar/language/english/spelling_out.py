@@ -7,11 +7,11 @@ The form has a few calls of its own, for what English says in a way that depends
 `whether`, `a_suit`, `next_suit`, `opposite_of` and `run_of_one`. Its `iff` is `==` between tests.
 """
 
-from . import syntax as s
-from .compiler import compile_tree
-from .kinds import FEATURE_KINDS, Kind, Value
-from .syntax import FALSE, TRUE, Binary, Call, If, Node, Unary, Word
-from .words import FEATURES, QUALITIES, TALLIES, TRUTHS
+from .. import syntax as s
+from ..compiler import compile_tree
+from ..kinds import FEATURE_KINDS, Kind, Value
+from ..syntax import FALSE, TRUE, Binary, Call, If, Node, Unary, Word
+from ..words import FEATURES, QUALITIES, TALLIES, TRUTHS
 
 IT = Word("it")
 OPPOSITES = {"==": "!=", "<": ">=", ">": "<=", "is": "is not"}

@@ -1,19 +1,15 @@
-"""A rule in plain English, which the English dialect reads back as the same rule.
-
-This file makes whole sentences. `clauses.py` says any test or value.
-"""
+"""Whole sentences, with the short ways to say taking turns and counting places."""
 
 import re
 from collections.abc import Iterator
 
-from ..cards import SUITS
-from . import syntax as s
-from .clauses import CARD, LAST, Speaker, card_at, listed
+from ...cards import SUITS
+from .. import syntax as s
+from ..syntax import Binary, Call, If, Node, Number, Word
+from ..words import COLORS, PARITIES
+from .clauses import Speaker
+from .nouns import CARD, LAST, listed
 from .spelling_out import is_fixed, spelt_out
-from .syntax import Binary, Call, If, Node, Number, Word
-from .words import COLORS, PARITIES
-
-__all__ = ["card_at", "english", "listed", "quality"]
 
 _ORDINALS = ("second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 _SORTS = [set(map(Word, words)) for words in (SUITS, COLORS, PARITIES)]
@@ -96,8 +92,9 @@ def _in_a_word(test: Node, speaker: Speaker) -> str:
             if {one, other} == {CARD, LAST} and (cards := speaker.plural(kind)):
                 return f"the line must alternate between {cards} and other cards"
         case s.Repeats(s.List((first, second)), False) if first != second:
-            if speaker.plural(first) and speaker.plural(second):
-                return f"the line must alternate between {speaker.plural(first)} and {speaker.plural(second)}"
+            kinds = [speaker.plural(first), speaker.plural(second)]
+            if all(kinds):
+                return f"the line must alternate between {listed(kinds)}"
         case If(condition, then, otherwise) if cards := _every_nth(condition):
             asked = [speaker.asked_of_the_card(part) for part in (then, otherwise) if part]
             if all(asked):
