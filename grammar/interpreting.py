@@ -3,7 +3,6 @@
 import re
 from typing import NamedTuple
 
-from .dialects.english.reader import readings_of
 from .dialects.python import looks_like_python
 from .dialects.umbc import looks_like_umbc
 from .errors import NotUnderstood, RuleError
@@ -39,6 +38,8 @@ def interpretation_of(text: str) -> Interpretation:
         looks_like_code = not body.strip() or bool(_CODE.search(body) or _OPENING.match(body))
     if looks_like_umbc(body) or looks_like_python(body):
         raise as_code
+    from .dialects.english.reader import readings_of  # most programs never need it
+
     try:
         trees = readings_of(body)
     except NotUnderstood as error:

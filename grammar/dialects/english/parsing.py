@@ -149,7 +149,9 @@ class _Forest:
             for last, last_cost in self.meanings(family.right).items():
                 for earlier, earlier_cost in self.meanings(family.left).items():
                     slots, cost = earlier + last, earlier_cost + last_cost
-                    if slots and not self.budget.spend(work + sum(len(items(s)) for s in slots)):
+                    if slots and not self.budget.spend(
+                        work + 3 * sum(len(items(s)) - 1 for s in slots)
+                    ):
                         raise TooIntricate
                     if node.is_intermediate:
                         yield slots, cost
