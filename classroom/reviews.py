@@ -84,7 +84,15 @@ def _reading(rule: Rule) -> dict[str, Any]:
 
 
 def review_secret(text: str) -> dict[str, Any]:
-    secret = with_true_header(exact_rule(text))
+    return _with_its_file(with_true_header(exact_rule(text)))
+
+
+def preview_secret(text: str) -> dict[str, Any]:
+    """Leaves the header alone: whether a library's hint is kept would tell a pupil the secret."""
+    return _with_its_file(exact_rule(text))
+
+
+def _with_its_file(secret: Rule) -> dict[str, Any]:
     return {"rule": with_hint(secret).file_text()} | as_a_secret(secret)
 
 

@@ -11,7 +11,7 @@ import pytest
 import reference
 from serving import PATIENCE
 
-from eleusis import Card, Layout, compare, parse_rule
+from eleusis import Card, Layout, compare, load_rule, parse_rule
 from eleusis.classroom.lesson.store import FILE, Store
 from eleusis.classroom.reviews import review_english, review_secret
 from eleusis.classroom.web.actions import Action, perform
@@ -91,6 +91,29 @@ def test_a_preview_is_the_same_whatever_the_secret(server):
         texts = SUITS, PYTHON, "card.parity == last.parity", "not red or even", "it alternates"
         answers.append([ana.attempt("check", text=text) for text in texts])
     assert answers[0] == answers[1] and [status for status, _ in answers[0]] == [200] * 4 + [400]
+
+
+@pytest.mark.slow
+def test_a_pupil_cannot_test_guesses_against_a_hint(server):
+    secret = load_rule("classic/suit_cycle")
+    hint, right, wrong = secret.header.hint, str(secret), "card.suit != last.suit"
+
+    def keeps_hint(client, rule):
+        return hint in client.act("review", text=f"hint: {hint}\n{rule}")["rule"]
+
+    teacher = server.room()
+    pupils = [teacher.join(name) for name in ("Ana", "Ben", "Cleo")]
+    teacher.start("solo", rule=secret.file_text())
+    teacher.act("hint")
+    assert all(keeps_hint(pupils[0], rule) for rule in (right, wrong, SUITS))
+    assert keeps_hint(teacher, right) and not keeps_hint(teacher, wrong)
+    teacher.act("end")
+
+    teacher.start("tables", pupils_deal=True)  # a secret that is dealt still loses a false hint
+    (dealer,) = (pupil for pupil in pupils if pupil.listen()["me"]["deals"])
+    dealer.act("deal", turn="2.0", text=f"hint: {hint}\n{wrong}")
+    teacher.act("hint")
+    assert dealer.listen()["table"]["hint"] not in ("", hint)
 
 
 @pytest.mark.slow

@@ -21,7 +21,7 @@ from ..exercises.plan import LONGEST_SECRET, Plan
 from ..exercises.table import IN_WORDS, Json, Table
 from ..lesson.start import start_event
 from ..pupils import TEACHER, Pupils, clean_text, free_name
-from ..reviews import review_idea, review_secret
+from ..reviews import preview_secret, review_idea, review_secret
 from .guard import Refusal
 from .live import RELEASED, LiveRoom, Viewer
 
@@ -112,6 +112,10 @@ class Request:
         finally:
             self.live.busy.remove(self.pupil)
 
+    async def _reviewed(self, review: Callable[[str], Json]) -> Json:
+        with self._one_at_a_time():
+            return await self.live.queues.review(review, self.action.text)
+
     # A pupil's actions.
 
     async def check(self, text: str) -> Json:
@@ -159,9 +163,8 @@ class Request:
             self._commit("appeal", move=move.to_json(), expects=self.action.expects)
 
     async def review(self) -> Json:
-        """For a dealer, while they write."""
-        with self._one_at_a_time():
-            return await self.live.queues.review(review_secret, self.action.text)
+        """For a dealer, while they write. But any pupil can ask for it."""
+        return await self._reviewed(review_secret if self.pupil == TEACHER else preview_secret)
 
     async def deal(self) -> None:
         """The text is a dealer's rule or, with real cards, the starter."""
@@ -170,7 +173,7 @@ class Request:
         if now.real_cards:
             secret, starter = now.secret, Card.parse(self.action.text)
         elif now.deals_cards:
-            review = _confirmed(await self.review())
+            review = _confirmed(await self._reviewed(review_secret))
             if review["warning"]:
                 raise EleusisError(review["warning"])
             secret, starter = parse_rule(review["rule"]), None
