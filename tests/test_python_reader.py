@@ -197,6 +197,8 @@ def test_every_form_is_read_with_or_without_a_header(text, title):
     ("python", "ours"),
     [
         ("card.rank % 2 == 0", "card is even"),
+        ("card.rank % 3 == 0", "card.rank mod 3 == 0"),
+        ("mainline[-1].rank % 4", "last.rank mod 4 != 0"),
         ("3 < card.rank < 7", "card.rank in {4..6}"),
         ("card.suit.suit_name in ('hearts', 'diamonds')", "card is red"),
         ("card.rank_name == 'King'", "card is king"),

@@ -143,6 +143,10 @@ def _among(key: Term, values: frozenset[int]) -> Node:
     if inside[0] > outside[-1] and not is_face:
         return Binary(">=", subject, _number(inside[0]))
     if key.operator == "rank":
+        for divisor in (3, 4):  # the multiples of a larger one are as quickly listed
+            if (multiples := [*range(divisor, 14, divisor)]) in (inside, outside):
+                remainder = Binary("mod", subject, Number(divisor))
+                return Binary("==" if multiples == inside else "!=", remainder, Number(0))
         return card_test(worded(key.parts[0]), mask_of(c for c in DECK if c.rank in values))
     # The last of the positions stands for all later ones, so it is never listed.
     excluding = possible[-1] in values if key is POSITION else len(outside) < len(inside)
