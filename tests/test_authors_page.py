@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from browsing import PHONE, checked, press, sees, shot, state
+from playwright.sync_api import expect
 from serving import PATIENCE, Server
 
 from eleusis import compare, load_rule, parse_rule
@@ -87,6 +88,14 @@ def test_from_a_sentence_to_a_file(author, eleusis, folder, size):
     page.locator("input[type=file]").set_input_files(folder / "mine.rule")
     sees(page, "Fair: at least 39")
     assert editor(page).input_value() == Path("mine.rule").read_text(encoding="utf-8")
+
+
+def test_the_panels_say_what_is_wanted_first(author):
+    page = author()
+    steps = {"hug it": "Reword the rule", "not red or even": "Choose a reading", "": "Write a rule"}
+    for text, step in steps.items():
+        state(page, text)
+        expect(page.get_by_text(f"{step} first.").locator("visible=true")).to_have_count(3)
 
 
 def test_the_pad_and_the_picture_by_keyboard(author):

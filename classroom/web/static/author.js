@@ -4,6 +4,9 @@
 const teachersKey = memory.get("key"); // only the teacher may ask a language model
 link.token = teachersKey || randomText();
 
+// What is wanted before there is a rule to try.
+const nextStep = (box) => (box.undecided() ? "Choose a reading first." : box.text() ? "Reword the rule first." : "Write a rule first.");
+
 function headerForm(header, save, onchange) {
   const line = () => h("input", { maxlength: 300, autocomplete: "off" });
   const inputs = { title: line(), description: line(), hint: line(), level: menu([["", "not said"], ["easy", "easy"], ["medium", "medium"], ["hard", "hard"]]), source: line() };
@@ -17,7 +20,7 @@ function headerForm(header, save, onchange) {
     set(values) { for (const name in inputs) inputs[name].value = values[name] || ""; },
     draw(box) {
       submit.disabled = !box.ready();
-      if (!box.busy()) why.textContent = box.ready() ? "" : box.rule() ? "First confirm how it was read." : "Write a rule first.";
+      if (!box.busy()) why.textContent = box.ready() ? "" : box.rule() ? "First confirm how it was read." : nextStep(box);
     },
   };
   form.set(header);
@@ -74,8 +77,8 @@ function examplesPanel(use) {
     bringBack.hidden = !before;
     form.draw(box);
     if (box.busy()) return; // the panels keep the last rule, or they would flicker at each key
-    pad.draw(box.rule());
-    picture.draw(box.rule() && box.found);
+    pad.draw(box.rule(), nextStep(box));
+    picture.draw(box.rule() && box.found, nextStep(box));
     challenge.draw(box.rule());
   }
 

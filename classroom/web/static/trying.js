@@ -1,4 +1,4 @@
-// Three ways for an author to try a rule out. Each panel's `draw` is given the rule on show, if any.
+// Three ways for an author to try a rule out. Each panel's `draw` is given the rule on show, or else what to do first.
 "use strict";
 
 const MOST_TRIED = 60;
@@ -11,7 +11,7 @@ function padPanel(cards, onchange) {
   const [undo, clear] = [button("↶ Undo", () => change(cards.slice(0, -1))), button("Clear the cards", () => change([]))];
   let asked;
 
-  function show(found) {
+  function show(found, step) {
     const latest = found?.latest;
     felt.hidden = !found?.layout;
     drawFelt(felt, found?.layout || "");
@@ -21,26 +21,26 @@ function padPanel(cards, onchange) {
       key.classList.toggle("unfit", fits === false);
       key.ariaDescription = !found ? "" : fits ? "fits next" : "does not fit next";
     }
-    fill(said, [!found, latest, found?.playable], () => (!found ? "Write a rule first." : [
+    fill(said, [!found && step, latest, found?.playable], () => (!found ? step : [
       latest ? [chips([latest.card]), latest.after ? [" after ", chips([latest.after]), " is "] : " as the starter is ", verdictOf(latest.fits), ". "] : "Tap a starter. ",
       `${found.playable.length} of the 52 cards fit next.`]));
     fill(parts, [latest], () => latest && drawParts(latest));
   }
 
-  async function draw(rule) {
+  async function draw(rule, step) {
     undo.disabled = clear.disabled = !cards.length;
-    const key = JSON.stringify([rule, cards]);
+    const key = JSON.stringify([rule || step, cards]);
     if (key === asked) return;
     asked = key;
     try {
       const found = rule && await call("author/try", { text: rule, cards });
-      if (key === asked) show(found || null);
+      if (key === asked) show(found || null, step);
     } catch (error) {
       asked = null;
       trouble(error.message);
     }
   }
-  draw("");
+  draw("", "");
   // The keys come first, so that they stay under the finger while the layout grows.
   const element = h("section.panel.trying", h("h2", "Try cards"), pad, h("p.note", "A crossed-out card would be refused next."), h(".row", undo, clear), said, felt, parts);
   return { element, draw, cards: () => cards };
@@ -60,7 +60,7 @@ function picturePanel() {
   const [caption, keys] = [h("p.cell", { "aria-live": "polite" }), h("p.keys")];
   const suits = (side) => h(`.suits.${side}`, { "aria-hidden": "true" }, Object.keys(SUITS).map((suit) => h(/[DH]/.test(suit) ? "span.no" : "span", `A${symbolOf(suit)}–K${symbolOf(suit)}`)));
   const figure = h("div", { hidden: true }, h(".follows", h("small.across", "next card"), suits("across"), h("small.down", "last card"), suits("down"), canvas), keys, caption);
-  const empty = h("p", "Write a rule first.");
+  const empty = h("p");
   let found, at = null;
 
   function paint() {
@@ -94,8 +94,9 @@ function picturePanel() {
     point(at ? at.x + step[0] : 0, at ? at.y + step[1] : 0);
   };
 
-  function draw(review) {
+  function draw(review, step) {
     found = review;
+    empty.textContent = step;
     [figure.hidden, empty.hidden] = [!found, !!found];
     if (!found) return;
     const used = SHADES.filter((_, n) => found.follows.some((row) => row.includes(n)));

@@ -58,6 +58,7 @@ function ruleBox({ ways, probe, show, onchange = () => {}, longest = 500 }) {
   // The rule whose reading is on show, confirmed or not.
   box.rule = () => (!busy && box.found?.english ? meant() : "");
   box.busy = () => busy;
+  box.undecided = () => readings?.length > 1 && !chosen;
   box.ready = () => (box.way === "words" ? !!box.text() : !!box.rule() && (!readings || !!chosen));
   box.stated = () => (box.way === "words" ? { text: box.text(), words: true } : { text: box.rule(), words: false, typed: readings ? box.text() : "" });
   box.english = () => box.found?.english || box.text();
