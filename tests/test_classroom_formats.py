@@ -23,6 +23,15 @@ from eleusis.classroom.lesson.store import Store
 from eleusis.classroom.web.actions import PRACTICE_ACTIONS, PUPIL_ACTIONS, TEACHER_ACTIONS
 
 LESSON = ROOT / "tests" / "samples" / "classroom_format_1_lesson"
+# Our English is made from the rule each time, and may get better.
+REWORDED = {
+    "The card's suit must be different from the last card's suit.": (
+        "The card must be a different suit from the last card."
+    ),
+    "The card's colour must be different from the last card's colour or the card's rank": (
+        "The card must be a different colour from the last card, or the card's rank"
+    ),
+}
 
 
 @pytest.fixture
@@ -80,7 +89,10 @@ def without_new_keys(found, released):
 
 @pytest.mark.slow
 def test_a_released_lesson_gives_the_same_screens_and_exports(events):
-    released = json.loads(lzma.decompress(LESSON.with_suffix(".json.xz").read_bytes()))
+    text = lzma.decompress(LESSON.with_suffix(".json.xz").read_bytes()).decode()
+    for then, now in REWORDED.items():
+        text = text.replace(then, now)
+    released = json.loads(text)
     room = Room("ROOM", practice=False)
     for event, expected in zip(events, released["screens"], strict=True):
         room.apply(event)
