@@ -296,7 +296,7 @@ def test_cautions_and_a_secret_from_the_library(server, browser):
     shot(pupil, "phone-caution")
     press(teacher, "End and score")
     room.ended()
-    sees(room.wall, "The card's colour must be different from the last card's colour.")
+    sees(room.wall, "Red and black cards must alternate.")
     sees(room.wall, "In short: Red and black take turns.")
     shot(room.wall, "wall-secret")
 

@@ -11,7 +11,7 @@ import reference
 from conftest import ROOT
 from typer.main import get_command
 
-from eleusis import Card, Layout, Results, parse_rule
+from eleusis import Card, Layout, Results, compare, interpret, parse_rule
 from eleusis import __all__ as public
 from eleusis.cli import reference as commands
 from eleusis.cli.app import make_app
@@ -54,6 +54,22 @@ def anchors(page):
     """As GitHub makes them from the headings."""
     headings = re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def english_table(heading):
+    (rows,) = re.findall(rf"\| English \| {heading} \|\n.*\n((?:\|.*\n)+)", TEXT)
+    return [[cell.strip(" `") for cell in row.split("|")[1:3]] for row in rows.splitlines()]
+
+
+@pytest.mark.parametrize(("text", "meaning"), english_table("Means"))
+def test_english_example(text, meaning):
+    (reading,) = interpret(text)
+    assert compare(reading, parse_rule(meaning)).verdict == "equal"
+
+
+@pytest.mark.parametrize(("text", "_"), english_table("Is asked about, because"))
+def test_english_that_is_asked_about(text, _):
+    assert len(interpret(text)) > 1
 
 
 def test_no_example_is_overlooked():

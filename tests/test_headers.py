@@ -19,7 +19,7 @@ from eleusis.grammar.layout import Layout
 ORIGINAL = load_rule("classic/alternate_colors")
 EDITED = ORIGINAL.file_text().replace("card.color != last.color", "card.rank != last.rank")
 STALE = ("Red and black take turns", "Ranks do not matter", "Alternate colours")
-SAID = "The card's rank must be different from the last card's rank."
+SAID = "The card must be a different rank from the last card."
 SLOW = pytest.mark.slow
 SEVENS = "card is not 7s or 8s"
 
@@ -62,7 +62,7 @@ def test_the_sheets_and_the_terminal_state_the_rule_that_is_judged(eleusis, fold
     eleusis("sheets", "mine.rule")
     for page in ("rule-cards", "cribs", "puzzle-key", "referee"):
         shown = html.unescape((folder / "sheets" / f"{page}.html").read_text(encoding="utf-8"))
-        assert "rank must be different" in shown and not any(words in shown for words in STALE)
+        assert "must be a different rank" in shown and not any(words in shown for words in STALE)
     game = "play solo --rule mine.rule --hint --hand any --turns 1"
     played = eleusis(*game.split(), typed="5H\n\n").out
     assert SAID in played and not any(words in played for words in STALE)

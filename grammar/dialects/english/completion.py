@@ -14,7 +14,7 @@ from .holes import (
     mentions,
     put,
 )
-from .phrases import MARKS, missing
+from .phrases import MARKS, is_call, missing
 
 # What sort of thing a value is: a card, or a feature. Every number is a "rank" here.
 _SORTS = dict.fromkeys(("card", "last", "starter", "it"), "card") | {"position": "rank"}
@@ -70,7 +70,8 @@ def _beside(statement: Node) -> str | None:
 
 
 def _is_case(statement: Node) -> bool:
-    return isinstance(statement, Call) and statement.name in ("case", "rest", "after_but")
+    has_case = any(isinstance(node, s.If) for node in s.walk(statement))
+    return has_case or is_call(statement, "case", "rest", "after_but")
 
 
 def completed(node: Node, names: Mapping[str, Node], feature: str | None = None) -> Node:

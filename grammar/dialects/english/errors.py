@@ -18,7 +18,7 @@ UNSAID = {
     "feature": "this does not say whether it is about the colour, the suit or the number",
     "amount": "this does not say how near or how far, in ranks",
     "cards": "this does not say which cards it is about",
-    "other": "this does not say what the card is compared with",
+    "other": "this does not say what is compared with what",
     "suits": "this does not say which suits take turns, or that the suit must just change",
     "others": "this does not say what holds for the other cards",
     "values": "in English a jack is 11, a queen 12, a king 13, and an ace 1 or 14",

@@ -106,12 +106,17 @@ def _one_card_later(node: Node) -> Node:
 
 def _with_conditions_settled(said: Sequence[Node]) -> Iterator[Node]:
     topic: Node | None = None  # the card that the statement before was about
+    after_a_case = False
+    of_several = False  # the case before was about the last few cards, so "the same" may be too
 
     def settle(node: Node) -> Node:
-        nonlocal topic
+        nonlocal topic, of_several, after_a_case
         if not (isinstance(node, Call) and node.name == "case"):
             return s.rebuild(node, settle)
         condition, then = node.arguments
+        if of_several and mentions(condition, OTHER):
+            condition = missing("cards")
+        of_several = any(is_call(part, "recent") for part in s.walk(condition))
         they = missing("cards") if mentions(condition, OTHER) else PRONOUN
         condition, then = (
             put(condition, {THEY: they, VERBLESS: UNSPOKEN}),
@@ -125,14 +130,15 @@ def _with_conditions_settled(said: Sequence[Node]) -> Iterator[Node]:
         if mentions(condition, FIRST) and mentions(then, COMING):  # the first of any two?
             condition = missing("cards")
         if mentions(condition, PRONOUN, UNSPOKEN):
-            card = _subject_of(condition, then, topic)
+            card = _subject_of(condition, then, topic, after_a_case)
             condition = put(condition, {PRONOUN: card, UNSPOKEN: card})
         if not mentions(condition, OTHER):
             named = [
-                *(c for c in (CARD, EITHER_CARD) if mentions(condition, c)),
+                *(c for c in (CARD, EITHER_CARD, Word("position")) if mentions(condition, c)),
                 *named_cards(condition),
             ]
             topic = missing("cards") if not named else named[0] if len(named) == 1 else None
+        after_a_case = True
         then = put(then, {_THE_SAME: put(condition, {LAST: CARD, BEFORE: CARD})})
         return Call("case", (condition, settle(then)))
 
@@ -144,7 +150,7 @@ def _with_conditions_settled(said: Sequence[Node]) -> Iterator[Node]:
             topic = next(iter(named_cards(statement)), topic)
 
 
-def _subject_of(condition: Node, then: Node, topic: Node | None) -> Node:
+def _subject_of(condition: Node, then: Node, topic: Node | None, after_a_case: bool) -> Node:
     """What the "it" of "if it is red" is: the card, or the last card."""
     if mentions(condition, OTHER):
         return CARD
@@ -157,7 +163,7 @@ def _subject_of(condition: Node, then: Node, topic: Node | None) -> Node:
             for part in s.walk(condition)
         )
         return CARD if compares else EITHER_CARD
-    if topic and topic != CARD:
+    if topic and (topic != CARD or after_a_case):
         return topic
     if mentions(then, COMING):
         return LAST

@@ -5,13 +5,15 @@ from collections.abc import Iterator, Sequence
 from ...language import syntax as s
 from ...language.syntax import Binary, Call, Node, Number, Unary
 from .holes import (
+    LAST,
     OTHER,
     PRONOUN,
+    THAT,
     UNSPOKEN,
     VERBLESS,
     mentions,
 )
-from .phrases import is_call, missing
+from .phrases import features, is_call, missing
 from .statements import STOP
 
 
@@ -25,9 +27,11 @@ def with_every_reach(said: Sequence[Node]) -> list[Sequence[Node]]:
 
 
 def _is_bare(test: Node) -> bool:
-    """Just "higher", or "higher or lower"."""
+    """Just "higher", "higher or lower" or "no more than 2", which may be of several things."""
     ranks = [s.Attribute(card, "rank") for card in (VERBLESS, OTHER)]
-    return all(part in (Binary(">", *ranks), Binary("<", *ranks)) for part in s.chain(test, "or"))
+    limits = [Unary("not", Binary(">", ranks[0], Number(most))) for most in (1, 2, 3, 4)]
+    bare = (Binary(">", *ranks), Binary("<", *ranks), *limits)
+    return all(part in bare for part in s.chain(test, "or"))
 
 
 def _with_not_carried_on(said: Sequence[Node]) -> Iterator[Node]:
@@ -76,17 +80,19 @@ def _as_part_of_a_case(statement: Node, same_sentence: bool) -> tuple[str, Node]
 
 
 def _with_steps_checked(said: Sequence[Node]) -> Iterator[Node]:
-    """In "after red add 2, otherwise 3" the 3 is more likely a step than a rank."""
-    stepping = False
+    """In "after red add 2, otherwise 3" the 3 is more likely a step than a rank.
+
+    So is the "it" of "after red the gap is even, after black it is odd" more likely the gap.
+    """
+    after_a_step = after_a_gap = False
     for statement in said:
-        if is_call(statement, "case", "rest"):
-            then = statement.arguments[-1]
-            is_number = (
-                isinstance(then, Binary)
-                and then.left == VERBLESS
-                and isinstance(then.right, Number)
-            )
-            if stepping and is_number:
+        then = statement.arguments[-1] if is_call(statement, "case", "rest") else None
+        if isinstance(then, Binary):
+            is_number = then.left == VERBLESS and isinstance(then.right, Number)
+            is_of_it = then.left in (PRONOUN, VERBLESS) and features(then) == {"rank"}
+            if (after_a_step and is_number) or (after_a_gap and is_of_it):
                 yield missing("amount")
-            stepping |= mentions(then, OTHER) and any(isinstance(n, Number) for n in s.walk(then))
+            if isinstance(then.left, Binary | Call) and mentions(then.left, OTHER, LAST, THAT):
+                after_a_step = True
+                after_a_gap = not (isinstance(then.left, Binary) and then.left.operator == "-")
         yield statement

@@ -18,13 +18,14 @@ from ...errors import NotUnderstood
 from ...language import syntax as s
 from ...language.parser import parse as parse_language
 from ...language.printer import show
-from ...language.syntax import Node
+from ...language.syntax import Node, Word
 from . import advice
 from .asides import Aside, lifted
 from .assembly import WRAPS, Reading, assembled
 from .errors import TooIntricate, Unsaid
 from .holes import (
     LAST,
+    NUMBER_CARD,
     OTHER,
     mentions,
 )
@@ -86,6 +87,8 @@ def _cheapest(words: Sequence[Token], text: str, budget: Budget) -> tuple[int, l
         cost += mentions(whole, OTHER) and any(card != LAST for card in named_cards(whole))
         # "Two higher, and ace follows king" is a ring of ranks, not a case about kings.
         cost -= WRAPS in said
+        # Beside face cards, "a red number" is no face card.
+        cost -= mentions(whole, NUMBER_CARD) and mentions(whole, Word("face"))
         by_cost[cost].append(said)
     for cost in range(min(by_cost), min(by_cost) + WIDEST_MARGIN + 1):
         readings: list[Reading] = []

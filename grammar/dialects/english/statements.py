@@ -32,7 +32,8 @@ from .meaning import Judge
 from .phrases import features, is_call, missing
 
 STOP = Word("stop")
-_SO, _NOT_SO, _LIKEWISE = Word("so"), Word("not_so"), Word("likewise")
+# Demands that point to the statement before: "the rest do", "… do not", "so do kings", "kings too".
+_SO, _NOT_SO, _LIKEWISE, _TOO = map(Word, ("so", "not_so", "likewise", "too"))
 PERMISSIONS = ("may", "defines", "wild", "follows")
 
 
@@ -61,7 +62,7 @@ class Statement:
 def combined(said: Sequence[Node], judge: Judge) -> Iterator[Node]:
     """Each test that the statements may add up to."""
     statements = list(_statements(said))
-    for closed in product(*_with_cases_closed(statements)):
+    for closed in product(*_with_cases_closed(statements, judge.literal)):
         yield from _with_permissions([each for group in closed for each in group], judge)
 
 
@@ -77,16 +78,14 @@ def _statements(said: Sequence[Node]) -> Iterator[Statement]:
 
 def _filled_in(statement: Statement, before: Statement) -> Statement:
     """In "reds are even and blacks are not", the statement before says what they are not."""
-    if statement.then == _LIKEWISE:  # "and so are clubs"
-        is_ban = before.kind == "forbid" or (
-            before.kind == "must" and isinstance(before.then, Unary)
-        )
-        if before.kind != "case":
-            return replace(
-                statement, then=FALSE if is_ban else TRUE, kind="forbid" if is_ban else "wild"
-            )
-    elif statement.then not in (_SO, _NOT_SO):
+    if statement.then not in (_SO, _NOT_SO, _LIKEWISE, _TOO):
         return statement
+    if statement.then in (_LIKEWISE, _TOO) and before.kind != "case":
+        if before.kind == "forbid" or isinstance(before.then, Unary):
+            return replace(statement, then=FALSE, kind="forbid")
+        if before.kind == "must" and statement.then == _LIKEWISE:  # "and so do" what?
+            return Statement("must", None, missing("cards"))
+        return replace(statement, then=TRUE, kind="wild")
     if before.kind == "case":
         then = before.then if statement.then != _NOT_SO else Unary("not", before.then)
         return replace(statement, then=then, kind="rest" if statement.kind == "rest" else "case")
@@ -124,7 +123,9 @@ def _is_free(test: Node) -> bool:
     return test == TRUE or is_call(test, "any_value")
 
 
-def _with_cases_closed(statements: Sequence[Statement]) -> list[list[list[Statement]]]:
+def _with_cases_closed(
+    statements: Sequence[Statement], literal: bool
+) -> list[list[list[Statement]]]:
     """Makes a demand of each run of cases and its "otherwise". Gives the choices at each place."""
     places: list[list[list[Statement]]] = []
     waiting: list[Statement] = []
@@ -144,7 +145,8 @@ def _with_cases_closed(statements: Sequence[Statement]) -> list[list[list[Statem
                 chain == [FALSE]
                 and run
                 and run[0].kind == "case"
-                and waiting[0].kind in PERMISSIONS
+                and len(run) < len(waiting)
+                and not literal
             ):
                 demands += _closed(
                     run, TRUE
@@ -206,7 +208,9 @@ def _closed(run: Sequence[Statement], otherwise: Node) -> list[Node]:
 
 
 def _with_permissions(statements: Sequence[Statement], judge: Judge) -> Iterator[Node]:
-    if all(each.kind == "may_if" for each in statements) and statements:
+    if {each.kind for each in statements} == {"case", "may_if"}:  # one list of cases
+        statements = [replace(each, kind="case") for each in statements]
+    if {each.kind for each in statements} == {"may_if"}:
         # "Face cards are fine if they are red": the other cards may be fine too.
         yield s.joined("and", (If(each.condition or TRUE, each.then) for each in statements))
     statements = _with_cases_permitted([*map(_as_permission, statements)], judge)

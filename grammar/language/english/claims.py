@@ -11,7 +11,7 @@ from .nouns import CARD, LAST, Nouns, feature_name, listed
 from .spelling_out import OPPOSITES, is_fixed
 
 _ORDERINGS = {"<": "lower than", ">": "higher than", "<=": "at most", ">=": "at least"}
-_OF_RANKS = _ORDERINGS | {"<=": "at most as high as", ">=": "at least as high as"}
+_OF_RANKS = _ORDERINGS | {"<=": "lower than or equal to", ">=": "at least as high as"}
 _MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<=", "==": "==", "!=": "!="}
 _JOINTS = ("and", "or", "xor", "iff", "unless")
 

@@ -76,13 +76,20 @@ class Speaker(Claims):
         for subject, neighbours in groupby(tests, self.subject_of):
             parts = list(neighbours)
             if not subject:
-                said += [self.part(part, must) for part in parts]
+                said += [self.beside_others(part, joint, must) for part in parts]
             elif len(parts) > 1 and (together := self.together(parts, joint, must)):
                 said.append(together)
             else:
-                predicates = [claim.predicate(must) for claim in map(self.claim, parts) if claim]
+                # A "not" that came first would seem to cover the rest.
+                claims = map(self.claim, sorted(parts, key=self.is_denied))
+                predicates = [claim.predicate(must) for claim in claims if claim]
                 said.append(f"{subject} {f' {joint} '.join(predicates)}")
         return f"{comma} {joint} ".join(said)
+
+    def beside_others(self, test: Node, joint: str, must: bool) -> str:
+        """ "The card must be red and even" needs no brackets before ", or"."""
+        short = joint == "or" and self.together(s.chain(test, "and"), "and", must)
+        return short or self.part(test, must)
 
     def subject_of(self, test: Node) -> str:
         claim = self.claim(test)

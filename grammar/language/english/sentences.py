@@ -9,7 +9,7 @@ from ..syntax import Binary, Call, If, Node, Number, Word
 from ..words import COLORS, PARITIES
 from .clauses import Speaker
 from .nouns import CARD, LAST, listed
-from .spelling_out import is_fixed, spelt_out
+from .spelling_out import is_fixed, negated, spelt_out
 
 _ORDINALS = ("second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 _SORTS = [set(map(Word, words)) for words in (SUITS, COLORS, PARITIES)]
@@ -95,6 +95,11 @@ def _in_a_word(test: Node, speaker: Speaker) -> str:
             kinds = [speaker.plural(first), speaker.plural(second)]
             if all(kinds):
                 return f"the line must alternate between {listed(kinds)}"
+        case Binary("or", Binary("is not", Word("card")) as ban, other) if CARD not in s.walk(
+            other
+        ):
+            if len(s.chain(other, "or")) == 1:  # as of "not (card is red and last is red)"
+                return speaker.statement(If(negated(other), ban))
         case If(condition, then, otherwise) if cards := _every_nth(condition):
             asked = [speaker.asked_of_the_card(part) for part in (then, otherwise) if part]
             if all(asked):

@@ -93,6 +93,14 @@ def span(low: Node, high: Node) -> Iterator[Node]:
 
 
 @action
+def between(low: Node, high: Node) -> Iterator[Node]:
+    """With its ends or without, unless one is an end of the pack."""
+    yield from span(low, high)
+    if not {value_of(low), value_of(high)} & {1, 13}:
+        yield Binary("and", Binary(">", rank_of(THIS), low), Binary("<", rank_of(THIS), high))
+
+
+@action
 def multiple(amounts: Node) -> Iterator[Node]:
     """ "A multiple of 3 or 5"."""
     numbers = [s.children(option)[-1] for option in s.chain(amounts, "or")]

@@ -75,6 +75,7 @@ def endless_pattern(listed: Node) -> Iterator[Node]:
     may_go_on = all(is_rank(quality_in(step)) for step in steps) or len({*stretches}) < len(
         stretches
     )
+    may_go_on |= {*map(quality_in, steps)} < _SUITS
     if may_go_on and not has_begun_again:
         return
     yield from loops[:1] if len(steps) > 3 and steps[:2] == steps[-2:] else loops
@@ -95,6 +96,18 @@ def evident_pattern(listed: Node) -> Iterator[Node]:
     named = all(quality_in(step) in _SUITS or is_rank(quality_in(step)) for step in steps)
     if named or len(set(steps)) < len(steps) or _are_opposites(steps):
         yield from pattern(listed)
+
+
+@action
+def once_through(earlier: Node, then: Node) -> Iterator[Node]:
+    """ "Two reds then a black" need be no loop. It may say only what follows two reds."""
+    before, steps = items(earlier), (*items(earlier), *items(then))
+    has_begun_again = any(steps[n:] == steps[:-n] for n in range(1, len(steps)))
+    is_whole_cycle = {*map(quality_in, steps)} == _SUITS
+    if any(evident_pattern(s.List(steps))) and not (has_begun_again or is_whole_cycle):
+        backs = [s.Index(Word("line"), Unary("-", Number(n))) for n in range(len(before), 1, -1)]
+        tests = [put(step, {THIS: card}) for step, card in zip(before, [*backs, LAST], strict=True)]
+        yield s.If(s.joined("and", tests), items(then)[0])
 
 
 def _are_opposites(steps: Sequence[Node]) -> bool:
