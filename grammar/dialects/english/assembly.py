@@ -35,7 +35,7 @@ class Reading(NamedTuple):
     test: Node
     rule: Rule
     judge: Judge
-    in_doubt: bool  # it is one way to group a mix of "and" and "or"
+    in_doubt: bool  # it is one of several that people may well mean, idle parts or not
     is_last_resort: bool = False  # it stands only if an aside rules out the others
 
     @property

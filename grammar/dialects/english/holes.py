@@ -17,13 +17,14 @@ UNSPOKEN = Word("$unspoken")  # the subject of "play a red card"
 VERBLESS = Word("$verbless")  # the subject of a bare "red"
 COMING = Word("$coming")  # "the next card", which makes an "it" before it the last card
 EITHER_CARD = Word("$either_card")  # an "it" that may be the card or the last card
+PAST = Word("$past")  # the "it" of "it was", which is not the card
 FIRST = Word("$first")  # "the first card", of which a demand is one on the starter
 LOW, HIGH = Word("$low"), Word("$high")  # the text must say what they are
 NUMBER_CARD = Word("$number_card")  # with or without the ace
 SILENT = Word("$silent")  # the meaning of words that fill no slot
 
 SUBJECTS = (PRONOUN, THEY, UNSPOKEN, VERBLESS, COMING)  # each is the card, unless more is said
-_ALL = (THIS, OTHER, THAT, BEFORE, *SUBJECTS, FIRST, LOW, HIGH, NUMBER_CARD)
+_ALL = (THIS, OTHER, THAT, BEFORE, *SUBJECTS, PAST, FIRST, LOW, HIGH, NUMBER_CARD)
 HOLES = {hole.text[1:]: hole for hole in _ALL}
 
 

@@ -5,6 +5,7 @@ from itertools import product
 
 from ...language import syntax as s
 from ...language.syntax import Binary, Call, Node, Number, Unary, Word
+from ...language.words import is_rank
 from .errors import Unsaid
 from .holes import (
     BEFORE,
@@ -18,6 +19,7 @@ from .holes import (
     LOW,
     NUMBER_CARD,
     OTHER,
+    PAST,
     PRONOUN,
     STARTER,
     SUBJECTS,
@@ -48,6 +50,8 @@ def settled(said: Sequence[Node]) -> Iterator[list[Node]]:
         NUMBER_CARD: [WITH_THE_ACE, _WITHOUT_THE_ACE],
     }
     choices = {hole: values for hole, values in choices.items() if mentions(text, hole)}
+    if any(len(choices.get(hole, [])) > 1 for hole in (EITHER_CARD, OTHER)):
+        text = s.List((*s.children(text), Call("remark", (Call("in_doubt", (s.TRUE,)),))))
     for values in product(*choices.values()):
         yield s.children(plain(put(text, dict(zip(choices, values, strict=True)))))
 
@@ -57,7 +61,15 @@ def plain(node: Node) -> Node:
     cards = dict.fromkeys((THIS, *SUBJECTS), CARD)
     return put(
         node,
-        cards | {OTHER: LAST, THAT: LAST, BEFORE: LAST, FIRST: STARTER, NUMBER_CARD: WITH_THE_ACE},
+        cards
+        | {
+            OTHER: LAST,
+            THAT: LAST,
+            PAST: LAST,
+            BEFORE: LAST,
+            FIRST: STARTER,
+            NUMBER_CARD: WITH_THE_ACE,
+        },
     )
 
 
@@ -66,7 +78,7 @@ def named_cards(text: Node) -> list[Node]:
     placed = [n for n in s.walk(text) if isinstance(n, s.Index) and n.subject == Word("line")]
     named = [
         card
-        for card, words in ((LAST, [LAST, BEFORE]), (STARTER, [FIRST]))
+        for card, words in ((LAST, [LAST, BEFORE, PAST]), (STARTER, [FIRST, STARTER]))
         if mentions(text, *words)
     ]
     return [*named, *dict.fromkeys(placed)]
@@ -105,49 +117,56 @@ def _one_card_later(node: Node) -> Node:
 
 
 def _with_conditions_settled(said: Sequence[Node]) -> Iterator[Node]:
-    topic: Node | None = None  # the card that the statement before was about
-    after_a_case = False
-    of_several = False  # the case before was about the last few cards, so "the same" may be too
+    context = _Context()
+    for statement in said:
+        yield context.settle(statement)
+        if is_call(statement, "must", "defines") and mentions(statement, CARD):
+            context.topic = CARD
+        elif is_call(statement, "remark"):  # "look at the last card"
+            context.topic = next(iter(named_cards(statement)), context.topic)
 
-    def settle(node: Node) -> Node:
-        nonlocal topic, of_several, after_a_case
-        if not (isinstance(node, Call) and node.name == "case"):
-            return s.rebuild(node, settle)
-        condition, then = node.arguments
-        if of_several and mentions(condition, OTHER):
-            condition = missing("cards")
-        of_several = any(is_call(part, "recent") for part in s.walk(condition))
-        they = missing("cards") if mentions(condition, OTHER) else PRONOUN
-        condition, then = (
-            put(condition, {THEY: they, VERBLESS: UNSPOKEN}),
-            put(then, {THEY: PRONOUN}),
-        )
+
+class _Context:
+    """What the statements so far were about, which a later "if it is…" goes on from."""
+
+    def __init__(self) -> None:
+        self.topic: Node | None = None
+        self.condition: Node | None = None  # of the case before
+
+    def settle(self, node: Node) -> Node:
+        if not is_call(node, "case"):
+            return s.rebuild(node, self.settle)
+        then = put(node.arguments[1], {THEY: PRONOUN})
+        self.condition = condition = self.settled(node.arguments[0], then)
+        if not mentions(condition, OTHER):
+            named = [card for card in (CARD, EITHER_CARD) if mentions(condition, card)]
+            named += named_cards(condition)
+            self.topic = missing("cards") if not named else named[0] if len(named) == 1 else None
+        then = put(then, {_THE_SAME: put(condition, {LAST: CARD, BEFORE: CARD})})
+        return Call("case", (condition, self.settle(then)))
+
+    def settled(self, condition: Node, then: Node) -> Node:
+        if mentions(condition, OTHER) and (mentions(condition, THEY) or self.lends_the_other()):
+            return missing("other")
+        if mentions(condition, FIRST) and mentions(then, COMING):  # the first of any two?
+            return missing("cards")
+        earlier = self.topic if self.topic and named_cards(self.topic) else LAST
+        condition = put(condition, {THEY: PRONOUN, VERBLESS: UNSPOKEN, PAST: earlier})
         if not mentions(condition, OTHER) and not named_cards(condition):
             if mentions(then, COMING):  # "if a card is red, the next must be black"
                 condition = put(condition, {CARD: LAST})
             elif mentions(then, UNSPOKEN):  # "if the card is red, play a black one"
                 condition = put(condition, {CARD: EITHER_CARD})
-        if mentions(condition, FIRST) and mentions(then, COMING):  # the first of any two?
-            condition = missing("cards")
-        if mentions(condition, PRONOUN, UNSPOKEN):
-            card = _subject_of(condition, then, topic, after_a_case)
-            condition = put(condition, {PRONOUN: card, UNSPOKEN: card})
-        if not mentions(condition, OTHER):
-            named = [
-                *(c for c in (CARD, EITHER_CARD, Word("position")) if mentions(condition, c)),
-                *named_cards(condition),
-            ]
-            topic = missing("cards") if not named else named[0] if len(named) == 1 else None
-        after_a_case = True
-        then = put(then, {_THE_SAME: put(condition, {LAST: CARD, BEFORE: CARD})})
-        return Call("case", (condition, settle(then)))
+        card = _subject_of(condition, then, self.topic, after_a_case=bool(self.condition))
+        return put(condition, {PRONOUN: card, UNSPOKEN: card})
 
-    for statement in said:
-        yield settle(statement)
-        if isinstance(statement, Call) and statement.name in ("must", "defines"):
-            topic = CARD if mentions(statement, CARD) else topic
-        elif isinstance(statement, Call) and statement.name == "remark":  # "look at the last card"
-            topic = next(iter(named_cards(statement)), topic)
+    def lends_the_other(self) -> bool:
+        """After "if it is over 7", "if it is less" is not about the last card."""
+        return self.condition is not None and any(
+            is_call(part, "recent")
+            or (isinstance(part, Binary) and part.operator in s.ORDERINGS and is_rank(part.right))
+            for part in s.walk(self.condition)
+        )
 
 
 def _subject_of(condition: Node, then: Node, topic: Node | None, after_a_case: bool) -> Node:

@@ -5,16 +5,23 @@ from collections.abc import Iterator, Sequence
 from ...language import syntax as s
 from ...language.syntax import Binary, Call, Node, Number, Unary
 from .holes import (
+    CARD,
+    FIRST,
     LAST,
     OTHER,
     PRONOUN,
+    SUBJECTS,
     THAT,
+    THIS,
     UNSPOKEN,
     VERBLESS,
     mentions,
+    put,
 )
 from .phrases import features, is_call, missing
 from .statements import STOP
+
+_PLAIN_WORDS = (s.TRUE, s.FALSE, s.Word("position"))
 
 
 def with_every_reach(said: Sequence[Node]) -> list[Sequence[Node]]:
@@ -22,13 +29,21 @@ def with_every_reach(said: Sequence[Node]) -> list[Sequence[Node]]:
     said = [*_with_steps_checked(said)]
     if len(said) == 2 and is_call(said[0], "must") and _is_bare(said[0].arguments[0]):
         return [[missing("other")]]
+    if any(is_call(each, "must") and _ignores_the_card(each.arguments[0]) for each in said):
+        return [[missing("cards")]]
     ways = (said, _with_not_carried_on(said), _with_cases_carried_on(said))
     return [*dict.fromkeys(map(tuple, ways))]
+
+
+def _ignores_the_card(test: Node) -> bool:
+    is_on_the_line = any(isinstance(n, s.Repeats) or is_call(n, "recent") for n in s.walk(test))
+    return not (is_on_the_line or mentions(test, CARD, THIS, *SUBJECTS, FIRST, *_PLAIN_WORDS))
 
 
 def _is_bare(test: Node) -> bool:
     """Just "higher", "higher or lower" or "no more than 2", which may be of several things."""
     ranks = [s.Attribute(card, "rank") for card in (VERBLESS, OTHER)]
+    test = put(test, {UNSPOKEN: VERBLESS}) if isinstance(test, Unary) else test
     limits = [Unary("not", Binary(">", ranks[0], Number(most))) for most in (1, 2, 3, 4)]
     bare = (Binary(">", *ranks), Binary("<", *ranks), *limits)
     return all(part in bare for part in s.chain(test, "or"))
@@ -89,10 +104,12 @@ def _with_steps_checked(said: Sequence[Node]) -> Iterator[Node]:
         then = statement.arguments[-1] if is_call(statement, "case", "rest") else None
         if isinstance(then, Binary):
             is_number = then.left == VERBLESS and isinstance(then.right, Number)
-            is_of_it = then.left in (PRONOUN, VERBLESS) and features(then) == {"rank"}
+            is_of_it = mentions(then.left, PRONOUN, VERBLESS) and features(then) == {"rank"}
+            is_of_it &= not mentions(then, OTHER, LAST, THAT)
             if (after_a_step and is_number) or (after_a_gap and is_of_it):
                 yield missing("amount")
-            if isinstance(then.left, Binary | Call) and mentions(then.left, OTHER, LAST, THAT):
+            made = [part for part in s.walk(then.left) if isinstance(part, Binary | Call)]
+            if made and mentions(then.left, OTHER, LAST, THAT):
                 after_a_step = True
-                after_a_gap = not (isinstance(then.left, Binary) and then.left.operator == "-")
+                after_a_gap = not (isinstance(made[0], Binary) and made[0].operator == "-")
         yield statement

@@ -139,6 +139,10 @@ def _with_cases_closed(
         while rest and rest[0].kind == "rest":
             chain.append(rest.pop(0).then)
         run = _run_of_cases(waiting, statement.sentence)
+        if run and {each.kind for each in run} == {"wild"} and chain[0] not in (TRUE, FALSE):
+            # "Kings are wild, otherwise…" frees the kings from all that follows.
+            waiting.append(Statement("must", None, _chained(chain)))
+            continue
         if run or not waiting:
             demands = _closed(run, _chained(chain))
             if (
@@ -208,7 +212,8 @@ def _closed(run: Sequence[Statement], otherwise: Node) -> list[Node]:
 
 
 def _with_permissions(statements: Sequence[Statement], judge: Judge) -> Iterator[Node]:
-    if {each.kind for each in statements} == {"case", "may_if"}:  # one list of cases
+    is_one_list = not any(each.after_but or isinstance(each.then, Unary) for each in statements)
+    if is_one_list and {each.kind for each in statements} == {"case", "may_if"}:
         statements = [replace(each, kind="case") for each in statements]
     if {each.kind for each in statements} == {"may_if"}:
         # "Face cards are fine if they are red": the other cards may be fine too.

@@ -12,6 +12,7 @@ from ..holes import (
     IT,
     LAST,
     OTHER,
+    PAST,
     PRONOUN,
     SUBJECTS,
     THEY,
@@ -43,7 +44,7 @@ def of(phrase: Node, subject: Node) -> Iterator[Node]:
     values = {THIS: subject}
     if mentions(subject, FIRST) and mentions(phrase, OTHER):
         return  # the starter follows no card
-    if mentions(subject, LAST, BEFORE) and not mentions(subject, CARD, THIS, *SUBJECTS):
+    if mentions(subject, LAST, BEFORE, PAST) and not mentions(subject, CARD, THIS, *SUBJECTS):
         values |= {BEFORE: _BEFORE_LAST, OTHER: missing("cards")}
     # A gap or a sum is not "higher" or "one up" by itself.
     if not (mentions(phrase, OTHER) and isinstance(subject, Binary | Call)):
