@@ -32,6 +32,7 @@ WIDEST_MARGIN = 3  # a parse that costs more than this beyond its best rival is 
 _MOST_MEANINGS = 64
 # Work is counted in items of the chart, and ways to derive them.
 _WORK_OF_A_WORD = 40
+_LOOKS_IN_AN_ITEM = 70  # a finished item looks through all the items where it began
 _WORK_OF_A_MEANING = 3  # and more if it spans many words or items
 
 
@@ -125,7 +126,8 @@ class _Parser(earley.Parser):
         super().predict_and_complete(i, to_scan, columns, *rest)
         found = (*columns[i], *to_scan)
         derivations = sum(len([*item.node]) for item in found if item.node)
-        if not self.budget.spend(len(found) + derivations):
+        looks = sum(len(columns[item.start]) for item in columns[i] if item.is_complete)
+        if not self.budget.spend(len(found) + derivations + looks // _LOOKS_IN_AN_ITEM):
             raise TooIntricate
 
 
