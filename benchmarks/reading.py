@@ -72,12 +72,12 @@ def is_set_aside(text: str) -> bool:
 def outcome(text: str, meaning: str) -> str:
     """Whether the text is "right", "asked" about, "refused" or "misread"."""
     try:
-        readings = interpretation_of(text).readings
+        reading, *others = interpretation_of(text).readings
     except RuleError:
         return "refused"
-    if len(readings) > 1:
+    if others:
         return "asked"
-    is_right = meaning != "?" and _agree(readings[0], parse_rule(meaning), Random(text))
+    is_right = meaning != "?" and _agree(reading, parse_rule(meaning), Random(text))
     return "right" if is_right else "misread"
 
 

@@ -39,7 +39,7 @@ from .words import Token, tokens
 
 LONGEST_TEXT = 5_000
 MOST_READINGS = 8
-_WORK = 160_000  # about a second
+_WORK = 125_000  # about a second
 _MOST_PARSES = 200
 
 
