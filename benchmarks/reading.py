@@ -45,6 +45,8 @@ _AWKWARD_ENGLISH = [
     "(",
     "if the last card is red play black, ",
     "same suit. ",
+    "but if the last card is a king play red. ",
+    "it is red or (if it is odd, it is a club; if it is prime, it is a spade; else a 2). ",
     "after a heart play a spade and ",
     "hearts are fine. kings are banned. ",
     "the card must be red (hearts or diamonds) and ",

@@ -2,6 +2,8 @@
 
 from ...errors import NotUnderstood
 
+MOST_MEANINGS = 64  # of any part of a text
+
 
 class TooIntricate(NotUnderstood):
     def __init__(self, *_: object) -> None:

@@ -20,7 +20,7 @@ from .errors import TooIntricate
 
 _LONGEST_PROOF = 100_000  # in the work of `compare`; what is not proved by then counts as different
 _PROOF_WORK_IN_OURS = 15
-_WORK_OF_A_VERDICT = 8
+_WORK_OF_A_RULE, _WORK_OF_A_LETTER, _WORK_OF_A_VERDICT = 100, 2, 8
 _WORK_OF_A_STEP = 2  # of compiling
 
 
@@ -35,14 +35,19 @@ class Judge:
     def rule(self, test: Node) -> Rule | None:
         """None if the test makes no sense, as "the suit is 7" does not, or is beyond a limit."""
         if test not in self._rules:
+            text = show(s.sentences(*self.preamble, test))
+            self._spend(_WORK_OF_A_RULE + _WORK_OF_A_LETTER * len(text))
             try:
-                rule = Rule(parse(show(s.sentences(*self.preamble, test))))
+                rule = Rule(parse(text))
             except RuleError:
                 rule = None
-            if not self.budget.spend(100 + _WORK_OF_A_STEP * (rule.compiled.steps if rule else 0)):
-                raise TooIntricate
+            self._spend(_WORK_OF_A_STEP * (rule.compiled.steps if rule else 0))
             self._rules[test] = rule
         return self._rules[test]
+
+    def _spend(self, work: int) -> None:
+        if not self.budget.spend(work):
+            raise TooIntricate
 
     def equal(self, one: Node, other: Node) -> bool:
         rules = self.rule(one), self.rule(other)
@@ -66,8 +71,7 @@ class Judge:
         """Of a test that makes no sense by itself nothing is known, so every card may fit."""
         rule = self.rule(test)
         for layout in layouts:
-            if not self.budget.spend(_WORK_OF_A_VERDICT):
-                raise TooIntricate
+            self._spend(_WORK_OF_A_VERDICT)
             yield rule.mask(layout) if rule else ALL
 
     def idle_parts(self, test: Node) -> int:
@@ -87,7 +91,7 @@ def _short_lines() -> list[Layout]:
 def proved_equal(one: Rule, other: Rule, budget: Budget) -> bool:
     own = Budget(_LONGEST_PROOF)
     verdict = compare_within(one, other, own).verdict
-    if not budget.spend((_LONGEST_PROOF - own.left) // _PROOF_WORK_IN_OURS):
+    if not budget.spend(_WORK_OF_A_RULE + (_LONGEST_PROOF - own.left) // _PROOF_WORK_IN_OURS):
         raise TooIntricate
     return verdict == "equal"
 

@@ -16,7 +16,7 @@ from lark.parsers.earley_forest import SymbolNode, TokenNode
 
 from ...analysis.explore import Budget
 from ...language.syntax import Node
-from .errors import TooIntricate
+from .errors import MOST_MEANINGS, TooIntricate
 from .holes import (
     SILENT,
 )
@@ -29,7 +29,6 @@ from .words import Token
 Costed: TypeAlias = dict[tuple[Node, ...], int]
 
 WIDEST_MARGIN = 3  # a parse that costs more than this beyond its best rival is too far-fetched
-_MOST_MEANINGS = 64
 # Work is counted in items of the chart, and ways to derive them.
 _WORK_OF_A_WORD = 40
 _LOOKS_IN_AN_ITEM = 70  # a finished item looks through all the items where it began
@@ -174,6 +173,6 @@ def _cheapest(found: Iterable[tuple[tuple[Node, ...], int]]) -> Costed:
     least = min(costs.values(), default=0)
     for margin in range(WIDEST_MARGIN, -1, -1):
         costs = {meaning: cost for meaning, cost in costs.items() if cost <= least + margin}
-        if len(costs) <= _MOST_MEANINGS:
+        if len(costs) <= MOST_MEANINGS:
             return costs
     raise TooIntricate

@@ -163,8 +163,8 @@ def _distinct(readings: Sequence[Reading], budget: Budget) -> list[Reading]:
                 break
         else:
             groups.append([reading])
-    if len(groups) > MOST_READINGS:
-        raise TooIntricate
+        if len(groups) > MOST_READINGS:
+            raise TooIntricate
     if len(groups) > 1 and not any(reading.in_doubt for reading in readings):
         idle = [min(each.judge.idle_parts(each.test) for each in group) for group in groups]
         groups = [group for group, count in zip(groups, idle, strict=True) if count == min(idle)]

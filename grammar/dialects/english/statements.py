@@ -23,6 +23,7 @@ from itertools import product
 
 from ...language import syntax as s
 from ...language.syntax import FALSE, TRUE, Binary, Call, If, Node, Unary, Word
+from .errors import MOST_MEANINGS, TooIntricate
 from .holes import (
     CARD,
     LAST,
@@ -145,16 +146,10 @@ def _with_cases_closed(
             continue
         if run or not waiting:
             demands = _closed(run, _chained(chain))
-            if (
-                chain == [FALSE]
-                and run
-                and run[0].kind == "case"
-                and len(run) < len(waiting)
-                and not literal
-            ):
-                demands += _closed(
-                    run, TRUE
-                )  # "otherwise it is rejected" may close what came first
+            # "Otherwise it is rejected" may instead close a statement before the cases.
+            follows_more = run and run[0].kind == "case" and len(run) < len(waiting)
+            if chain == [FALSE] and follows_more and not literal:
+                demands += _closed(run, TRUE)
         else:  # "the same suit, otherwise higher"; "no spades, everything else is fine"
             run = waiting[-1:]
             is_idle = chain in ([TRUE], [FALSE])
@@ -233,7 +228,8 @@ def _with_permissions(statements: Sequence[Statement], judge: Judge) -> Iterator
         roles = [_roles(each, statements.index(each) < first, demands) for each in permits]
         if any(each.frees and features(demanded) > features(each.frees) for each in permits):
             continue  # "any suit" would lift the demand on ranks as well
-        for chosen in product(*roles):
+        # Permissions that may have either role have the same one.
+        for chosen in dict.fromkeys(tuple(role[end] for role in roles) for end in (0, -1)):
             cast = [*zip(permits, chosen, strict=True)]
             needed = [permit.condition or TRUE for permit, role in cast if role == "and"]
             enough = [permit.condition or TRUE for permit, role in cast if role == "or"]
@@ -300,6 +296,8 @@ def _demanded(demands: Sequence[Statement], judge: Judge) -> list[Node]:
                 together = instead
             elif demand.after_but:
                 together += instead
+        if len(together) > MOST_MEANINGS:
+            raise TooIntricate
         tests = together
         general |= demand.kind != "case"
     return tests

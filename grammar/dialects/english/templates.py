@@ -7,6 +7,7 @@ from itertools import product
 from ...language.parser import parse
 from ...language.syntax import Call, Node, Word, children, rebuild
 from .actions import ACTIONS, Action
+from .errors import MOST_MEANINGS, TooIntricate
 from .holes import (
     HOLES,
     put,
@@ -33,6 +34,8 @@ def evaluated(
             found += actions[node.name](*parts)
         else:
             found.append(_with_children(node, parts))
+        if len(found) > MOST_MEANINGS:
+            raise TooIntricate
     return found
 
 

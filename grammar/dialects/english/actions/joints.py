@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from ....language import syntax as s
 from ....language.syntax import Binary, Call, Node, Unary, Word
+from ..errors import MOST_MEANINGS, TooIntricate
 from ..holes import (
     THIS,
     put,
@@ -57,6 +58,8 @@ def _groupings(parts: Sequence[Node], joints: Sequence[str]) -> list[Node]:
         trees = sides[0]
         for side in sides[1:]:
             trees = [Binary(operator, left, right) for left in trees for right in side]
+            if len(trees) > MOST_MEANINGS:
+                raise TooIntricate
         # Whoever takes the phrase may need to know how its parts were joined.
         mark = "after_a_comma" if joint.startswith(_COMMA) and len(sides) == 2 else "spoken_and"
         found += [
