@@ -129,6 +129,8 @@ def test_two_readings_are_shown_with_a_card_that_tells_them_apart():
         ("red and black", "no rule that can be played"),
         ("red " * LONGEST_TEXT, "at most 5,000 characters"),
         ("red and even or " * 60 + "black", "too many ways"),
+        ("but if the last card is a king play red. " * 26, "too many ways"),
+        ("it is red or (if it is odd, a club; if prime, a spade; else a 2). " * 8, "too many ways"),
     ],
 )
 def test_a_text_with_no_reading_is_told_why(text, said):

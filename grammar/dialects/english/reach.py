@@ -27,6 +27,8 @@ _PLAIN_WORDS = (s.TRUE, s.FALSE, s.Word("position"))
 def with_every_reach(said: Sequence[Node]) -> list[Sequence[Node]]:
     """The statements as they stand, and as they may be meant instead."""
     said = [*_with_steps_checked(said)]
+    if any(is_call(node, "missing") for node in s.walk(s.List(tuple(said)))):
+        return [said]  # what the words themselves leave out is told first
     if len(said) == 2 and is_call(said[0], "must") and _is_bare(said[0].arguments[0]):
         return [[missing("other")]]
     if any(is_call(each, "must") and _ignores_the_card(each.arguments[0]) for each in said):
