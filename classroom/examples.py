@@ -5,7 +5,7 @@ EXAMPLES: dict[str, list[tuple[str, str]]] = {
         ("colours and suits", "the card must be a heart or a spade"),
         ("odd, even, prime", "the card must be odd"),
         ("face cards", "no face cards"),
-        ("ranks", "the rank must be between 4 and 10"),
+        ("ranks", "the rank must be from 4 to 10"),
         ("multiples", "the rank is a multiple of 3"),
         ("different", "must be a different suit from the last card"),
         ("same, or", "same suit or same number as the last card"),

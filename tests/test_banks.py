@@ -231,3 +231,9 @@ def test_a_set_is_written_as_a_bank(eleusis, name, key):
 def test_no_bank_is_written_with_an_error(eleusis, rules, name):
     assert eleusis("rules", "--rules", rules, "--bank", name).code == 2
     assert not Path(name).exists()
+
+
+def test_a_name_that_is_not_found_may_stand_on_a_broken_line(folder):
+    bank(ROWS[0], '{"rule_id": "up", "code": "card.rank > 7",}')
+    with pytest.raises(EleusisError, match=r"called 'up' \(line 2 of the file is not JSON"):
+        load_rule("bank.jsonl#up")

@@ -148,7 +148,8 @@ def _chosen(path: Path, pattern: str | None) -> list[_Row]:
     if not found:
         names = [row.name for row in rows]
         advice = did_you_mean(pattern, names) or f"its first is {names[0]}"
-        raise EleusisError(f"{path} has no rule called {quoted(pattern)}; {advice}")
+        broken = _broken_line(row.data for row in rows)  # the name may stand on that line
+        raise EleusisError(f"{path} has no rule called {quoted(pattern)}{broken}; {advice}")
     return found
 
 
@@ -160,8 +161,7 @@ def _rows(path: Path) -> list[_Row]:
         found += listed if isinstance(listed, list) else [value]
     if not any(isinstance(data, dict) and "code" in data for data in found):
         fault = "is not a bank, as no row of it has a code" if found else "holds no rules"
-        broken = next((f" ({data})" for data in found if isinstance(data, Unreadable)), "")
-        raise EleusisError(f"{path} {fault}{broken}. {_FORMS}")
+        raise EleusisError(f"{path} {fault}{_broken_line(found)}. {_FORMS}")
     if len(found) > MOST_ROWS:
         raise EleusisError(f"{path} has {len(found):,} rows; a bank holds at most {MOST_ROWS:,}")
     wishes = [_safe(_text(data, "rule_id") or _text(data, "name")) for data in found]
@@ -172,6 +172,11 @@ def _rows(path: Path) -> list[_Row]:
         rows.append(_Row(number, name, data, firsts.get(wish)))
         firsts.setdefault(wish, rows[-1])
     return rows
+
+
+def _broken_line(found: Iterable[object]) -> str:
+    """An aside about the first line that is not JSON, if there is one."""
+    return next((f" ({data})" for data in found if isinstance(data, Unreadable)), "")
 
 
 def _to_deal(row: _Row) -> Rule:
