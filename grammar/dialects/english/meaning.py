@@ -104,7 +104,10 @@ def _with_a_part_less(test: Node) -> Iterator[Node]:
             yield from (replace(test, right=less) for less in _with_a_part_less(right))
         case Unary("not", operand):
             yield from (Unary("not", less) for less in _with_a_part_less(operand))
-        case s.If(_, then) if then not in (TRUE, FALSE):
-            yield from (replace(test, then=less) for less in (FALSE, *_with_a_part_less(then)))
+        case s.If(_, then, otherwise):
+            if then not in (TRUE, FALSE):
+                yield from (replace(test, then=less) for less in (FALSE, *_with_a_part_less(then)))
+            if isinstance(otherwise, s.If):  # a case that those before it leave no card to
+                yield replace(test, otherwise=otherwise.otherwise)
         case _:
             return
