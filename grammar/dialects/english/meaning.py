@@ -107,7 +107,7 @@ def _with_a_part_less(test: Node) -> Iterator[Node]:
         case s.If(_, then, otherwise):
             if then not in (TRUE, FALSE):
                 yield from (replace(test, then=less) for less in (FALSE, *_with_a_part_less(then)))
-            if isinstance(otherwise, s.If):  # a case that those before it leave no card to
+            if isinstance(otherwise, s.If):  # leave out the next case
                 yield replace(test, otherwise=otherwise.otherwise)
         case _:
             return

@@ -6,6 +6,7 @@ Loose English has many parses, and a wrong one mostly gives an absurd rule. To r
 from collections.abc import Sequence
 
 from ...language import syntax as s
+from ...language.english.clauses import NO_CARD_IS_ACCEPTED
 from ...language.syntax import FALSE, TRUE, Binary, Call, If, Node, Number, Unary, Word
 from .holes import (
     BEFORE,
@@ -24,7 +25,6 @@ from .words import Token
 
 # Each sentence of our own English has one of these.
 _CAREFUL_WORDS = {"must", "may", "accepted", "either", "given", "holds", "some", "every"}
-_OUR_CLOSE = "no card is accepted"
 
 
 def is_literal(said: Sequence[Node], words: Sequence[Token]) -> bool:
@@ -35,9 +35,11 @@ def is_literal(said: Sequence[Node], words: Sequence[Token]) -> bool:
         is_call(each, *PERMISSIONS, "may_if") and TRUE not in each.arguments for each in said
     )
     is_loose = mentions(s.List(tuple(said)), OTHER, BEFORE, COMING, UNSPOKEN, THEY, THAT)
-    # "All other cards are rejected" may close the whole rule. Our own words close one case.
-    closes_loosely = Call("rest", (FALSE,)) in said and _OUR_CLOSE not in " ".join(texts)
-    return is_careful and not (permits or is_loose or closes_loosely)
+    # "All other cards are rejected" may be the "otherwise" of the last "if" or of the whole rule.
+    # In our own wording it always belongs to the last "if".
+    rejects_rest = Call("rest", (FALSE,)) in said
+    is_rest_unclear = rejects_rest and NO_CARD_IS_ACCEPTED not in " ".join(texts)
+    return is_careful and not (permits or is_loose or is_rest_unclear)
 
 
 def makes_sense(test: Node, judge: Judge) -> bool:

@@ -11,6 +11,8 @@ from ..syntax import FALSE, TRUE, Binary, Call, If, Node, Unary, Word
 from .claims import Claim, Claims
 from .nouns import NOUNS, listed
 
+NO_CARD_IS_ACCEPTED = "no card is accepted"
+
 
 class Speaker(Claims):
     def statement(self, test: Node, must: bool = True) -> str:
@@ -36,7 +38,7 @@ class Speaker(Claims):
     def demand(self, test: Node, must: bool = True) -> str:
         """What follows "if A,". A comma before "and" might seem to end the case."""
         if must and test in (TRUE, FALSE):
-            return f"{'any' if test == TRUE else 'no'} card is accepted"
+            return "any card is accepted" if test == TRUE else NO_CARD_IS_ACCEPTED
         if isinstance(test, Binary) and test.operator == "and" and not self.claim(test):
             return self.joined(s.chain(test, "and"), "and", must, comma="")
         return self.clause(test, must)
