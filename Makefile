@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo quick test lint speed fuzz figures docs wheel clean
+.PHONY: demo quick test lint frameworks speed fuzz figures docs wheel clean
 
 demo: .venv/installed
 	$(BIN)/eleusis demo
@@ -18,6 +18,18 @@ lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/basedpyright
+
+frameworks: framework-inspect framework-verifiers
+
+# The two need different versions of openai, so each has a venv. It gets the wheel, as users do.
+framework-%: wheel .venv/installed-dev
+	$(PYTHON) -m venv .frameworks/$*
+	.frameworks/$*/bin/pip install --quiet --disable-pip-version-check --no-compile \
+		"$$(echo dist/*.whl)[$*]" "pytest>=8,<10"
+	.frameworks/$*/bin/pip install --quiet --disable-pip-version-check --force-reinstall --no-deps dist/*.whl
+	$(BIN)/basedpyright --project .ci/frameworks.json --pythonpath .frameworks/$*/bin/python \
+		experiments/environments/$*_*.py
+	REQUIRE_FRAMEWORK=$* .frameworks/$*/bin/pytest -q tests/test_frameworks.py
 
 speed: .venv/installed
 	$(BIN)/python -m eleusis.benchmarks $(PARTS)
@@ -51,7 +63,7 @@ wheel: .venv/installed
 	rm -rf build
 
 clean:
-	rm -rf .venv build dist *.egg-info
+	rm -rf .venv .frameworks build dist *.egg-info
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -11,4 +11,7 @@ that `eleusis --help` does not wait for them. docs/explanation/architecture.md i
 
 from lazy_loader import attach_stub
 
+from .experiments.environments.registration import register_with_gymnasium as _register
+
 __getattr__, __dir__, __all__ = attach_stub(__name__, __file__)
+_register()

@@ -3,6 +3,7 @@
 from .api import evaluate_records as evaluate_records
 from .api import load_layout as load_layout
 from .api import make_solo_env as make_solo_env
+from .api import make_text_env as make_text_env
 from .api import play_round as play_round
 from .api import run_experiment as run_experiment
 from .experiments.reports.results import Results as Results

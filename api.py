@@ -16,13 +16,15 @@ from .inducer.learner import Learner
 from .inducer.players.player import Player
 from .oracle.game import Options
 from .oracle.games import game_named
-from .oracle.record_files import layouts_in, read_records
+from .oracle.record_files import layouts_in
 from .oracle.records import Record
 from .support.errors import missing_extra
-from .support.files import read_bytes, read_text
+from .support.files import read_bytes
 
 if TYPE_CHECKING:
     import gymnasium
+
+    from .experiments.environments.text import TextEnv
 
 File: TypeAlias = str | os.PathLike[str]
 
@@ -37,6 +39,8 @@ def play_round(
 ) -> Record:
     """Play one round of any game, seated from the dealer's left. Dominoes take None as rule.
 
+    A player that is given as an instance is then shown the record, by `round_ended`.
+
     >>> play_round("solo", parse_rule("card is red"), ["sparc"], seed=1).guesses[-1][1]
     'card is red'
     """
@@ -49,7 +53,11 @@ def play_round(
     named = [one_entrant(who) if isinstance(who, str) else who for who in players]
     variant = Variant(game, found.name, found.checked_options(options or {}))
     with seated(dict(zip(names, named, strict=True)), variant, seed) as table:
-        return run_round(game, rule, "dealer", table, seed, options)
+        record = run_round(game, rule, "dealer", table, seed, options)
+    for who in players:
+        if isinstance(who, Player | Learner):
+            who.round_ended(record)
+    return record
 
 
 def run_experiment(
@@ -59,9 +67,11 @@ def run_experiment(
     workers: int | None = None,
     cluster: str | None = None,
     update: bool = False,
+    at_once: int | None = None,
 ) -> Results:
     """Run or resume an experiment, given as a TOML file or as a dictionary with the same keys."""
-    from .experiments.arena.coordinator import RunOptions, run
+    from .experiments.arena.backends import AT_ONCE, RunOptions
+    from .experiments.arena.coordinator import run
     from .experiments.arena.experiment import make_experiment
     from .experiments.arena.settings import read_settings
 
@@ -71,7 +81,8 @@ def run_experiment(
         made = make_experiment(read_settings(experiment), Path(experiment).expanduser().parent)
     for reading in made.readings:
         warn(reading, stacklevel=2)
-    return run(made, out, RunOptions(workers, cluster, update))
+    at_once = AT_ONCE if at_once is None else at_once
+    return run(made, out, RunOptions(workers, cluster, update, at_once=at_once))
 
 
 def evaluate_records(
@@ -81,27 +92,16 @@ def evaluate_records(
     seed: int = 0,
     workers: int | None = None,
 ) -> list[dict[str, Any]]:
-    """Replay finished games to learners: a row for each learner and play."""
-    from .experiments.arena.evaluating import evaluate, play_rows
+    """Replay finished games to learners: a row for each learner and play.
+
+    A file holds our own records, or is a `results.json` of the public benchmark.
+    """
+    from .experiments.arena.evaluating import evaluate, play_rows, read_games
     from .experiments.arena.naming import entrants_of
     from .experiments.arena.settings import listed
 
     entrants = [entrant for entry in listed(learners) for entrant in entrants_of(entry)]
-    return play_rows(evaluate(named_records(listed(records)), entrants, seed, workers))
-
-
-def named_records(sources: Sequence[File | Record]) -> list[tuple[str, Record]]:
-    """A folder stands for the .json files in it."""
-    found = []
-    for number, source in enumerate(sources, 1):
-        if isinstance(source, Record):
-            found.append((f"record {number}", source))
-            continue
-        folder = Path(source).expanduser()
-        for file in sorted(folder.glob("*.json")) if folder.is_dir() else [source]:
-            rounds = enumerate(read_records(read_text(file), str(file)), 1)
-            found += [(f"{file}#{number}", record) for number, record in rounds]
-    return found
+    return play_rows(evaluate(read_games(listed(records)).named, entrants, seed, workers))
 
 
 def make_solo_env(**settings: Any) -> "gymnasium.Env[dict[str, Any], Any]":
@@ -110,9 +110,20 @@ def make_solo_env(**settings: Any) -> "gymnasium.Env[dict[str, Any], Any]":
         import gymnasium
     except ImportError:
         raise missing_extra("the environment", "gym") from None
-    from .experiments.environments.gym import ID
+    from .experiments.environments.registration import ID, register
 
+    register()
     return gymnasium.make(ID, **settings)
+
+
+def make_text_env(game: str = "solo", rules: object = "benchmark/*", **settings: Any) -> "TextEnv":
+    """One seat of a card game, for a language model: `reset` gives a prompt, `step` takes a reply.
+
+    It takes `preset`, `deals`, `opponents`, the style of the prompts and the game's options.
+    """
+    from .experiments.environments.text import TextEnv
+
+    return TextEnv(game, rules, **settings)
 
 
 def load_layout(path: File, round: int | None = None) -> Layout:

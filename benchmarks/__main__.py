@@ -9,10 +9,11 @@ from .budget import budget
 from .classroom import classroom
 from .language import language
 from .learners import learners
+from .models import models
 from .reading import reading
 from .sizes import sizes
 
-_PARTS = (language, reading, budget, learners, arena, memory, classroom, sizes)
+_PARTS = (language, reading, budget, learners, arena, models, memory, classroom, sizes)
 PARTS = {part.__name__: part for part in _PARTS}
 
 if set(sys.argv[1:]) - PARTS.keys():

@@ -23,7 +23,16 @@ from ..grammar.translations import dialect_of, how_read
 from ..support.errors import EleusisError
 from ..support.files import write_file
 from ..support.wording import plural
-from .arguments import Json, ReadingModel, RuleArgument, Seed, Work, check_folder_of, find_layout
+from .arguments import (
+    Json,
+    ReadingModel,
+    RuleArgument,
+    Seed,
+    Work,
+    check_folder_of,
+    find_layout,
+    plot_format,
+)
 from .entering import RuleReader, reading_model
 from .output import say, say_json, say_rows, warn, working
 from .table import draw_layout
@@ -94,11 +103,9 @@ def check(
 
 
 def _plot(rule: Rule, path: Path) -> None:
-    from ..grammar.analysis.plot import FORMATS, plot
+    from ..grammar.analysis.plot import plot  # it is slow to load
 
-    file_format = path.suffix.lower().removeprefix(".")
-    if file_format not in FORMATS:
-        raise EleusisError(f"--plot takes a file name that ends in {listed(FORMATS, 'or')}")
+    file_format = plot_format(path)
     check_folder_of(path)
     with working("Drawing"):
         write_file(path, plot(rule, file_format))

@@ -8,10 +8,11 @@ from typing import Annotated, Any
 from typer import Argument, Context, Exit, Option, Typer
 
 from ..experiments.arena import coordinator, verifying
-from ..experiments.arena.backends import WAIT, RunOptions
+from ..experiments.arena.backends import AT_ONCE, WAIT, RunOptions
 from ..experiments.arena.experiment import Experiment, checked_settings, make_experiment
 from ..experiments.arena.settings import Settings, read_settings
 from ..experiments.arena.submissions import submissions
+from ..experiments.presets import PRESETS
 from ..experiments.reports.grades import feedback_pages, grades
 from ..experiments.reports.results import Results
 from ..experiments.reports.summary import Row
@@ -19,8 +20,8 @@ from ..support.errors import EleusisError
 from ..support.files import make_folder, write_file
 from ..support.spreadsheets import BYTE_ORDER_MARK, as_csv
 from ..support.wording import plural
-from . import reporting
-from .arguments import OTHER_PLAYERS, Json, Workers, entries, players_in, rule_entries
+from . import evaluating, reporting
+from .arguments import OTHER_PLAYERS, AtOnce, Json, Workers, entries, players_in, rule_entries
 from .output import meter, progress, say, say_json, say_rows, warn, working
 from .rankings import say_grades, say_results
 
@@ -60,6 +61,10 @@ Practice = Annotated[
 Update = Annotated[
     bool, Option("--update", help="After a change, drop the rounds that no longer belong.")
 ]
+Series = Annotated[
+    bool | None,
+    Option("--series/--no-series", help="One instance meets the rules in order, and learns (no)."),
+]
 Retry = Annotated[bool, Option("--retry-forfeits", help="Play forfeited rounds again.")]
 
 
@@ -72,6 +77,10 @@ def run(
     games: Games = None,
     repeats: Repeats = None,
     seed: RunSeed = None,
+    preset: Annotated[
+        str | None, Option(help=f"A public benchmark's protocol: {' or '.join(PRESETS)}.")
+    ] = None,
+    series: Series = None,
     table: Annotated[str | None, Option(help="Seat learners together: all, or so many.")] = None,
     opponents: Annotated[Many, Option(help="Who fills the table of one who plays alone.")] = None,
     seconds: Seconds = None,
@@ -82,6 +91,7 @@ def run(
     practice: Practice = None,
     out: Annotated[Path | None, Option(help="The results: run.db, or EXPERIMENT.db.")] = None,
     workers: Workers = None,
+    at_once: AtOnce = AT_ONCE,
     cluster: Cluster = None,
     wait: Wait = WAIT,
     update: Update = False,
@@ -98,7 +108,8 @@ def run(
     out = out or Path(f"{experiment.stem if experiment else 'run'}.db")
     with working("Reading the experiment"):
         made = make_experiment(*_settings(context))
-    results = _run(made, out, RunOptions(workers, cluster, update, retry_forfeits=retry, wait=wait))
+    how = RunOptions(workers, cluster, update, retry_forfeits=retry, wait=wait, at_once=at_once)
+    results = _run(made, out, how)
     say_results(results, as_json)
     if not as_json:
         say()
@@ -258,5 +269,5 @@ def _run(experiment: Experiment, out: Path, how: RunOptions) -> Results:
     return results
 
 
-for command in (reporting.report, reporting.export, reporting.evaluate):
+for command in (reporting.report, reporting.export, evaluating.evaluate):
     app.command()(command)

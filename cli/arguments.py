@@ -46,6 +46,9 @@ Short = Annotated[bool, Option("--short", help="New Eleusis: sudden death comes 
 Work = Annotated[int, Option("--budget", min=1, help="The work allowed; 3 million is about 1 s.")]
 LearnerName = Annotated[str, Option(help=f"One of {', '.join(LEARNERS)}; or {OTHER_PLAYERS}.")]
 Workers = Annotated[int | None, Option(min=1, help="By default, one for each core.")]
+AtOnce = Annotated[
+    int, Option(min=1, help="How many rounds may wait on language models at a time.")
+]
 Hand = Annotated[str | None, Option(help="Solo: the hand's size (12), or any for any card.")]
 Turns = Annotated[int | None, Option(help="Solo: the most turns, and the top score (30).")]
 Penalty = Annotated[int | None, Option(help="Solo: the cost of a wrong guess (2).")]
@@ -137,6 +140,13 @@ def numbers(given: str, option: str) -> list[int]:
         if not re.fullmatch(r"[-+]?\d{1,9}", word):
             raise EleusisError(f"{option} takes whole numbers, as in 7,4,3, not {quoted(word)}")
     return [int(word) for word in found]
+
+
+def plot_format(path: Path) -> str:
+    file_format = path.suffix.lower().removeprefix(".")
+    if file_format not in ("png", "svg", "pdf"):
+        raise EleusisError("--plot takes a file name that ends in .png, .svg or .pdf")
+    return file_format
 
 
 def check_folder_of(path: Path) -> None:

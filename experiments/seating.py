@@ -1,7 +1,9 @@
 """Entrants as players outside the arena: at the terminal, and in `play_round`."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from warnings import warn
 
 from ..grammar.layout import Layout
 from ..inducer.learner import Learner
@@ -9,10 +11,11 @@ from ..inducer.players.learner_player import as_player, learner_of
 from ..inducer.players.player import Player, with_confirmed_guess
 from ..oracle.moves import Pass
 from ..oracle.views.games import SoloView
-from ..support.errors import EleusisError, located
+from ..support.errors import EleusisError, InputWarning, located
 from ..support.seeds import derived_seed
 from .arena.contestant import Contestant, Limits
 from .arena.entrants import Entrant
+from .arena.in_process import InProcess
 from .arena.naming import Variant
 from .arena.protocol import Pending
 from .arena.remote import Remote
@@ -36,6 +39,8 @@ def seated(
                 if isinstance(who, Entrant) and who.is_ours:
                     who.check_games([game.game])
                     who = who.load()(own_seed, "")
+                elif isinstance(who, Entrant) and who.has_provider:
+                    who = Remote(InProcess(who), own_seed, game, seat, len(table))
                 elif isinstance(who, Entrant):
                     with located(name):
                         contestant = Contestant(who, context.limits, context.keys)
@@ -43,8 +48,17 @@ def seated(
                         who = Remote(contestant, own_seed, game, seat, len(table))
                 players[name] = as_player(who, own_seed)
             yield players
+            _warn_of_lost_replies(players)
     except Pending as left:
         raise EleusisError(f"{left.entrant}: {left.reason}") from None
+
+
+def _warn_of_lost_replies(players: Mapping[str, Player]) -> None:
+    for name, player in players.items():
+        counts = player.counts if isinstance(player, Remote) else Counter[str]()
+        if counts["cut_off"] or counts["unreadable"]:
+            lost = f"{counts['cut_off']} cut off at max_tokens, {counts['unreadable']} unreadable"
+            warn(f"Replies of {name} that did not count: {lost}.", InputWarning, stacklevel=2)
 
 
 def beliefs_of(player: Player, layout: Layout) -> Learner | None:

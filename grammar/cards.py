@@ -72,13 +72,14 @@ class Card:
         return RANKS[self.rank - 1] + SYMBOLS[self.suit]
 
     def __str__(self) -> str:
-        return RANKS[self.rank - 1] + self.suit[0].upper()
+        return _NAMES[self.index]
 
     def __repr__(self) -> str:
         return f"Card.parse('{self}')"
 
 
 DECK = tuple(Card(rank, suit) for suit in SUITS for rank in range(1, 14))
+_NAMES = tuple(RANKS[card.rank - 1] + card.suit[0].upper() for card in DECK)
 ALL: Mask = (1 << len(DECK)) - 1
 
 # Rank and suit, with or without "of". A suit's symbol may also come first.

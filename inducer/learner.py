@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import isfinite, log2
+from typing import Protocol
 
 from ..grammar.analysis.compare import compare
 from ..grammar.cards import Card
@@ -12,6 +13,7 @@ from ..grammar.layout import Layout
 from ..grammar.rule import Rule
 from ..support.errors import EleusisError
 from .coins import coin_bits, coin_chance
+from .usage import note_use
 
 OTHER_RULE = 0.03  # the prior chance that the rule is none that the learner can name
 _COMPARING_BUDGET = 10_000
@@ -28,11 +30,23 @@ class Hypothesis:
             raise EleusisError(f"a probability is from 0 to 1, not {self.probability}")
 
 
+class FinishedRound(Protocol):
+    """A round's record, as far as learners need it. It also has `moves`, `guesses` and `scores`."""
+
+    @property
+    def rule(self) -> Rule | None:
+        """The secret. Dominoes have none."""
+        ...
+
+    @property
+    def layout(self) -> Layout: ...
+
+
 class Learner:
     """Override `hypotheses`, `predict` or both. Every method has a default.
 
-    Answers depend on the seed and the layout alone, never on earlier calls. The starter need not
-    obey the rule.
+    Answers depend on the seed, the layout and what `round_ended` was shown, never on other calls.
+    The starter need not obey the rule.
 
     >>> class LikesRed(Learner):
     ...     def hypotheses(self, layout, count=5):
@@ -45,6 +59,7 @@ class Learner:
 
     def __init__(self, seed: int = 0) -> None:
         self.seed = seed
+        note_use(type(self))
 
     def hypotheses(self, layout: Layout, count: int = 5) -> list[Hypothesis]:
         """Up to `count` rules, best first. What is missing from 1 means "some other rule"."""
@@ -62,6 +77,9 @@ class Learner:
     def ruling_out(self, rule: Rule, layout: Layout) -> "Learner":
         """A learner that also knows that the secret differs from this rule after that layout."""
         return _RulingOut(self, [(rule, layout)])
+
+    def round_ended(self, record: FinishedRound) -> None:
+        """In a series it is shown each round afterwards, secret and all, to learn from."""
 
 
 class _RulingOut(Learner):

@@ -38,7 +38,7 @@ def make_learner(name: str = DEFAULT_LEARNER, seed: int = 0, **options: float) -
 
 
 def make_player(name: str, seed: int = 0, /, **options: float) -> Player:
-    """Beside a learner's own options, `plain` forbids it strings and prophecy."""
+    """Beside a learner's own options, `plain` forbids it strings, prophecy and passing a call."""
     if player := DOMINO_PLAYERS.get(name.lower()):
         _check_options(name, player, options)
         return player()

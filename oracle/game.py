@@ -46,6 +46,7 @@ class Round(ABC):
     usual_seats: ClassVar[int] = 3
     defaults: ClassVar[tuple[tuple[str, int], ...]] = ()  # each option, and its usual value
     limits: ClassVar[tuple[tuple[str, int, int], ...]] = ()  # an option's least and most
+    dealer_scores: ClassVar[bool] = False
     never_dealt: ClassVar[int] = 0  # points for those whose turn to deal did not come in a match
 
     def __init__(self, seats: int, deal: Sequence[Any], options: Options) -> None:
@@ -79,6 +80,16 @@ class Round(ABC):
     def guesses_in_play(cls, options: Options) -> bool:
         """Whether a right guess ends the round."""
         return False
+
+    @classmethod
+    def reward(cls, options: Options, score: int) -> float:
+        """The score for one who trains a player: from 0 to 1, if the game has a best score."""
+        return float(score)
+
+    @classmethod
+    def no_stakes_score(cls, options: Options, turn: int | None) -> int | None:
+        """For a right guess on that turn, or never, and no wrong one; None if more goes into it."""
+        return None
 
     @staticmethod
     @abstractmethod

@@ -1,7 +1,7 @@
 """The JSON file that holds the records of one or more rounds."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from pydantic import BaseModel, NonNegativeInt, PositiveInt
@@ -90,6 +90,11 @@ def read_records(text: str, name: str = "this") -> list[Record]:
         with located(f"the record is damaged: round {number}"):
             records.append(read_round(entry))
     return records
+
+
+def secret_in(stored: Mapping[str, Any]) -> str:
+    """A stored round's rule without its header, unparsed. In dominoes it is empty."""
+    return stored["rule"].rstrip().rpartition("\n")[2]
 
 
 def layouts_in(text: str, name: str) -> list[Layout]:

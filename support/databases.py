@@ -16,13 +16,14 @@ class Format(NamedTuple):
     application_id: int
     version: int
     schema: str
+    upgrades: tuple[str, ...] = ()  # the SQL that leads from version 1 to 2, from 2 to 3 and so on
 
 
 @contextmanager
 def open_database(
     path: Path, format: Format, create: bool = False, **settings: Any
 ) -> Iterator[sqlite3.Connection]:
-    """Refuses a file of another kind or version. `settings` are those of `sqlite3.connect`."""
+    """Refuses a file of another kind, or a newer one. `settings` are those of `sqlite3.connect`."""
     if not create and not path.is_file():
         raise EleusisError(f"there is no file {path}")
     # A plain path, as SQLite refuses the URI of a network drive. It is absolute, so that no name
@@ -36,12 +37,19 @@ def open_database(
         if database.execute("PRAGMA application_id").fetchone() != (format.application_id,):
             raise EleusisError(f"{path} is not {format.holds}")
         (version,) = database.execute("PRAGMA user_version").fetchone()
-        if version != format.version:
+        if not 1 <= version <= format.version:
             raise EleusisError(
                 f"{path} is of format {version}, and this version reads format {format.version}; "
                 "a newer format needs a newer Eleusis Lab"
             )
         yield database
+
+
+def upgrade(database: sqlite3.Connection, format: Format) -> None:
+    """Before writing to a file that may be older. Each step is made whole or not at all."""
+    (version,) = database.execute("PRAGMA user_version").fetchone()
+    for new, script in enumerate(format.upgrades[version - 1 :], version + 1):
+        database.executescript(f"BEGIN; {script} PRAGMA user_version = {new}; COMMIT;")
 
 
 @contextmanager

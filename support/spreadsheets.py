@@ -4,6 +4,8 @@ import csv
 from collections.abc import Iterable, Mapping, Sequence
 from io import StringIO
 
+from .wording import encodable
+
 BYTE_ORDER_MARK = "\ufeff"  # at the start of a file, it tells Excel that the text is UTF-8
 
 
@@ -24,5 +26,5 @@ def as_csv(rows: Iterable[Mapping[str, object]], columns: Sequence[str]) -> str:
 def _cell(value: object) -> object:
     if not isinstance(value, str):
         return value
-    text = value.replace("\r", " ").replace("\0", " ")
+    text = encodable(value).replace("\r", " ").replace("\0", " ")
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
-from threading import Lock, get_ident
+from threading import Lock, Semaphore, get_ident
 from typing import Any, TypeVar
 
 from .errors import EleusisError
@@ -33,11 +33,16 @@ class Workers(ThreadPoolExecutor):
 
     def __init__(self, count: int | None = None) -> None:
         super().__init__(count or cores())
+        self.cores = Semaphore(count or cores())  # a task holds one, and others may take them too
         self._processes: dict[int, Child] = {}
         self._starting, self._open = Lock(), True
 
     def submit(self, fn: Callable[..., _R], /, *args: Any, **kwargs: Any) -> Future[_R]:
-        return super().submit(self._delegate, pickle.dumps(partial(fn, *args, **kwargs)))
+        return super().submit(self._on_a_core, pickle.dumps(partial(fn, *args, **kwargs)))
+
+    def _on_a_core(self, task: bytes) -> Any:
+        with self.cores:
+            return self._delegate(task)
 
     def _delegate(self, task: bytes) -> Any:
         for _ in range(TRIES):

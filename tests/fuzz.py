@@ -18,7 +18,9 @@ with atheris.instrument_imports(include=["eleusis"]):
     from eleusis.grammar.language.english import english as in_english
     from eleusis.grammar.library.contents import library_text
     from eleusis.grammar.readers.files import read_layout
-    from eleusis.inducer.players.language_model import read_guess, read_move
+    from eleusis.inducer.text import replies
+    from eleusis.inducer.text.conversation import Conversation
+    from eleusis.inducer.text.style import Style
     from eleusis.oracle.games import GAMES, deal_round, has_secret
     from eleusis.oracle.record_files import layouts_in, read_records, records_json
 
@@ -113,11 +115,18 @@ def protocol(data):
         lambda: remote.chances(LAYOUT),
         lambda: remote.hypotheses(LAYOUT),
         lambda: played.apply(seat, remote.move(played.view(seat), played.legal(seat))),
-        lambda: read_move(text, played.legal(seat), strings=True),
-        lambda: read_guess(text),
     ):
         with suppress(EleusisError):
             attempt()
+    # Whatever a model sends, the round goes on.
+    message = {"content": text}
+    with suppress(ValueError, TypeError, RecursionError):
+        message = {"tool_calls": [{"function": {"arguments": text}}], **json.loads(text)}
+    for game in (played, deal_round("solo", RED, 1, 0, {})):
+        conversation, (seat,) = Conversation(Style(conversation="ongoing"), ""), game.to_move()
+        conversation.ask(game.view(seat), game.legal(seat))
+        conversation.hear(replies.read_reply(text))
+        conversation.hear(replies.read_reply(message))
 
 
 REPLIES = [

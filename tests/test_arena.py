@@ -283,7 +283,7 @@ def test_a_file_that_is_not_ours_is_left_alone(eleusis, folder):
         other.execute("CREATE TABLE mine (x)")
     shutil.copy(ROOT / "tests" / "samples" / "results_format_1.db", "newer.db")
     with closing(sqlite3.connect("newer.db")) as newer:
-        newer.execute("PRAGMA user_version = 2")
+        newer.execute("PRAGMA user_version = 3")
     for name, message in [("notes.db", "not"), ("other.db", "not"), ("newer.db", "a newer")]:
         before = (folder / name).read_bytes()
         for command in (["run", "--learners", "random", "--out"], ["report"]):

@@ -31,6 +31,8 @@ REWORDED = {
     "The card's colour must be different from the last card's colour or the card's rank": (
         "The card must be a different colour from the last card, or the card's rank"
     ),
+    "call costs one.": "call costs one. If you make no call, you pass, and keep your tokens.",
+    "loses them all.": "loses them all. If you make no call, you pass, and keep your tokens.",
 }
 
 

@@ -7,6 +7,7 @@ from contextlib import suppress
 
 import pytest
 from conftest import PATIENCE, wait_for
+from providers import KEY
 
 from eleusis import EleusisError, Results, run_experiment
 from eleusis.experiments.arena import cluster as cluster_module
@@ -149,3 +150,13 @@ def test_the_last_worker_or_the_scheduler_is_lost(cluster, folder, lost):
     (folder / "lab" / "hold").unlink()
     resumed = run_experiment("lab/run.toml", "run.db", workers=1)
     assert [row["forfeit"] for row in resumed.rows()] == [None] * 4
+
+
+def test_a_workers_paid_replies_are_kept_when_its_round_is_left_pending(cluster, provider):
+    cluster.worker(f"import os; os.environ['ELEUSIS_API_KEY'] = {KEY + '-there'!r}")
+    learner = f"llm(address='{provider.address}', model='m', retries=0)"
+    settings = SETTINGS | {"learners": learner, "repeats": 1}
+    provider.script = ["MOVE: CARD", 500, "MOVE: CARD\nGUESS: card is red"]
+    assert run_experiment(settings, "run.db", cluster=cluster.address).pending
+    assert run_experiment(settings, "run.db", cluster=cluster.address).rows()[0]["score"] == 1
+    assert [request["key"] for request in provider.requests] == [f"Bearer {KEY}-there"] * 3

@@ -47,7 +47,7 @@ def test_score(eleusis, command, expected):
         (["score", "delfy", "--tokens", "1,,2"], "whole numbers"),
         (["judge", "true", "gone.txt"], "cannot read gone.txt"),
         (["check", "classic/suit_cycel"], "did you mean classic/suit_cycle?"),
-        (["check", "true", "--plot", "a.bmp"], "png, svg or pdf"),
+        (["check", "true", "--plot", "a.bmp"], ".png, .svg or .pdf"),
         (["compare", "true", "card.rnak > 3"], "the second rule"),
         (["induce", "5H"], "at least one play"),
         (["induce", "5H 6C", "--learner", "tre"], "did you mean tree?"),

@@ -5,6 +5,7 @@ import runpy
 import shlex
 from contextlib import redirect_stdout
 from io import StringIO
+from threading import Thread
 
 import pytest
 import reference
@@ -123,9 +124,9 @@ def run_example(eleusis, example):
     assert re.fullmatch(pattern, printed), printed
 
 
-def follow_tutorial(name, eleusis, folder):
+def follow_tutorial(name, eleusis, folder, port=8080):
     """Saves each block that names a file, and types each command, in order."""
-    text = (DOCS / "tutorials" / name).read_text(encoding="utf-8")
+    text = (DOCS / "tutorials" / name).read_text(encoding="utf-8").replace(":8080", f":{port}")
     for file, block in re.findall(r"```\w+ ?(\S*)\n(.*?)```", text, re.DOTALL):
         if file:
             (folder / file).write_text(block)
@@ -145,9 +146,23 @@ def test_the_first_experiment(eleusis, folder):
     assert not any(p["significant"] for p in pairs if "random" not in (p["learner"], p["other"]))
 
 
+@pytest.mark.slow
+def test_the_first_model(eleusis, folder):
+    example = runpy.run_path(str(DOCS / "examples" / "stand_in.py"))
+    example["Handler"].log_message = lambda *_: None
+    with example["Server"](("127.0.0.1", 0), example["Handler"]) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            follow_tutorial("first-model.md", eleusis, folder, server.server_port)
+        finally:
+            server.shutdown()
+    assert "Boldness against score" in (folder / "model.html").read_text(encoding="utf-8")
+    assert "only red cards" in (folder / "turns.csv").read_text(encoding="utf-8")
+
+
 def test_no_tutorial_is_overlooked():
     typed = {page.name for page in PAGES if "```shell" in page.read_text(encoding="utf-8")}
-    assert typed == {"first-rule.md", "first-experiment.md"}
+    assert typed == {"first-rule.md", "first-experiment.md", "first-model.md"}
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

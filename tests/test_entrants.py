@@ -7,16 +7,15 @@ import shutil
 import sys
 
 import pytest
-from conftest import ROOT, wait_for
+from conftest import ROOT
 from providers import KEY
 
-from eleusis import Card, EleusisError, Play, make_solo_env, run_experiment
+from eleusis import EleusisError, run_experiment
 from eleusis.experiments.arena import contestant
 from eleusis.experiments.arena.experiment import make_experiment
 from eleusis.experiments.arena.referee import referee
 from eleusis.experiments.arena.schedule import schedule
 from eleusis.experiments.arena.warm import dismiss, new_run
-from eleusis.inducer.players.language_model import read_guess, read_move
 
 pytestmark = pytest.mark.usefixtures("folder")
 
@@ -175,75 +174,6 @@ def test_verify(eleusis, folder):
     assert ran.code == 1 and 'raise KeyError("lost")' in ran.out
 
 
-def model(provider, **options):
-    return {"learner": "llm", "options": {"address": provider.address, "model": "m"} | options}
-
-
-@pytest.mark.slow
-def test_a_language_model(provider, folder):
-    provider.script = [
-        429,
-        "I like cards.",
-        "MOVE: CARD\nGUESS: card is blue",
-        503,
-        "**MOVE:** CARD\n**GUESS:** `card is odd`",
-        "MOVE: CARD\nGUESS: card.colour != last.colour",
-    ]
-    (folder / "mine.txt").write_text("Costs $5. $layout; moves: $moves\n$format")
-    entry = model(provider, prompt="mine.txt", temperature=0.5)
-    results = run(entry, rules="classic/alternate_colors")
-    (row,) = results.rows()
-    counts = [row[key] for key in ("score", "unreadable", "wrong_guesses", "completion_tokens")]
-    assert counts == [0, 2, 1, 28] and row["found"] and row["accuracy"] == 1
-    first, second, third, *_ = provider.requests
-    assert (first["key"], first["temperature"]) == (f"Bearer {KEY}", 0.5) and first == second
-    assert first["messages"][0]["content"].startswith("Costs $5.")
-    assert "no line that starts with MOVE" in third["messages"][-1]["content"]
-    assert "I like cards." in results.export("transcripts")
-
-
-@pytest.mark.parametrize(
-    ("fault", "tries", "reason"),
-    [(401, 1, "refused the key"), (500, 2, "500"), ("stall", 2, "timed out"), (200, 1, "no chat")],
-)
-@pytest.mark.slow
-def test_a_providers_fault_leaves_the_round_pending(provider, folder, fault, tries, reason):
-    provider.script = [fault]
-    learners = [model(provider, retries=1, timeout=1 if fault == "stall" else 60), "random"]
-    results = run(learners, rules="card is red", seconds=0.9)
-    assert [row["learner"] for row in results.rows()] == ["random"]
-    wait_for(lambda: len(provider.requests) >= tries)
-    assert reason in results.pending["m"] and len(provider.requests) == tries
-    assert KEY.encode() not in (folder / "run.db").read_bytes()
-    if fault == 401:
-        provider.script = ["MOVE: CARD\nGUESS: card is red"]
-        again = run(learners, rules="card is red", seconds=0.9)
-        assert again.rows()[0]["score"] == 3 and not again.pending
-
-
-@pytest.mark.slow
-def test_the_example_of_a_model(provider, folder):
-    provider.script = ["MOVE: CARD\nGUESS: card is red"]
-    text = (EXAMPLES / "llm.toml").read_text()
-    (folder / "llm.toml").write_text(text.replace("http://127.0.0.1:8080/v1", provider.address))
-    assert [row["score"] for row in run_experiment("llm.toml", "run.db").rows()] == [5, 0]
-
-
-@pytest.mark.parametrize(
-    ("reply", "guess"),
-    [
-        ("MOVE: 5H", None),
-        ("move: 5 of hearts.\nguess: None.", None),
-        ("<think>MOVE: 2C\nGUESS: false</think>\n- **MOVE**: 5♥", None),
-        ("MOVE: 2C? No.\nMOVE: 5H, GUESS: card.rank in {2, 3}", "card.rank in {2, 3}"),
-        ("GUESS: `abs(card.rank) > 2`\r\nMOVE: `5H`\r\n", "abs(card.rank) > 2"),
-    ],
-)
-def test_replies_as_models_write_them(reply, guess):
-    legal = [Play(Card.parse(card)) for card in ("2C", "5H")]
-    assert (read_move(reply, legal), read_guess(reply)) == (legal[1], guess)
-
-
 @pytest.mark.parametrize(
     ("learner", "message"),
     [
@@ -268,21 +198,3 @@ def test_a_slip_is_caught_before_the_run(folder, learner, message):
     with pytest.raises(EleusisError, match=message):
         run(learner)
     assert not list(folder.iterdir())
-
-
-@pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("candidates", [(), ("card is red", "classic/suit_cycle")])
-def test_the_environment_passes_gymnasiums_checker(candidates):
-    from gymnasium.utils.env_checker import check_env
-
-    check_env(make_solo_env(candidates=candidates).unwrapped)
-
-
-def test_the_action_mask_is_the_hand():
-    env = make_solo_env(rules="card is ace", candidates=["card is red", "card is ace"])
-    observation, info = env.reset(seed=0)
-    assert (info["action_mask"] == (observation["hand"] > 0)).all()
-    assert info["action_mask"].sum() > 4 and len(env.unwrapped.action_masks()) == 55
-    observation, reward, over, _, info = env.step([info["action_mask"].argmin(), 1])
-    assert (reward, over, info["in_hand"], observation["wrong_guesses"]) == (0, False, False, 1)
-    assert env.step([info["action_mask"].argmax(), 2])[1:3] == (27, True)

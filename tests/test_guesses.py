@@ -1,11 +1,11 @@
 """Guesses in English and Python, by every kind of player, and what is kept of them."""
 
 import json
-import re
 import sys
 from pathlib import Path
 
 import pytest
+from providers import read_guess, read_move
 from test_readings import PYTHON, SUITS, SUITS_RULE, TWO_WAYS, UNCLEAR, means, shows_reading
 
 from eleusis import (
@@ -22,7 +22,6 @@ from eleusis import (
     run_experiment,
 )
 from eleusis.grammar import translations
-from eleusis.inducer.players.language_model import read_guess, read_move
 from eleusis.oracle.games import deal_round
 from eleusis.oracle.oracle import Oracle
 from eleusis.oracle.record_files import read_records, write_records
@@ -187,14 +186,6 @@ def test_a_language_model_is_told_how_it_was_read(provider, folder):
     assert "in Python or in plain English" in said[0] and "2 ways" in said[1]
     assert "did not count" in said[2] and shows_reading(said[3], COLOURS)
     assert "Your last guess" not in said[4]
-
-
-def test_the_prompts_examples_can_be_read():
-    folder = Path(translations.__file__).parents[1] / "inducer" / "players"
-    for name, count in (("prompt.txt", 12), ("proposal.txt", 14)):
-        blocks = re.findall(r":\n\n([a-z].*?)\n\n", (folder / name).read_text(), re.DOTALL)
-        examples = "\n".join(blocks).splitlines()
-        assert [len(interpret(example)) for example in examples] == [1] * count
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+from importlib.metadata import EntryPoints
 
 import pytest
 from conftest import ROOT
@@ -71,3 +72,18 @@ def test_in_the_arena_and_its_report(duel, eleusis, folder, browser):
     page.goto((folder / "run.html").as_uri())
     page.get_by_text("The secret:").wait_for()
     assert page.locator("#table .card").count() == 17
+
+
+def test_its_results_are_read_where_it_is_not_installed(duel, eleusis, monkeypatch):
+    flags = ["--learners", "random", "--rules", RED, "--repeats", 1, "--workers", 1]
+    assert eleusis("arena", "run", "--game", "duel", *flags).code == 0
+    installed = Results("run.db").rows()
+    assert installed[0]["dealer_score"] is not None
+
+    del GAMES["duel"]
+    monkeypatch.setattr("eleusis.oracle.games.entry_points", lambda group: EntryPoints())
+    assert Results("run.db").rows() == [row | {"dealer_score": None} for row in installed]
+    assert eleusis("arena", "export", "run.db", "--format", "csv").code == 0
+    for command in (["report", "run.db"], ["export", "run.db", "--format", "turns"]):
+        ran = eleusis("arena", *command)
+        assert ran.code and "no game called 'duel'" in ran.err

@@ -75,6 +75,14 @@ def test_a_forfeited_round_pulls_a_curve_down():
     assert [(row["accuracy"], row["rounds"]) for row in found] == [(0.25, 2), (0.5, 2)]
 
 
+def test_keeping_silent_until_it_is_sure_does_not_lift_a_curve():
+    seats = [{"curve": {"1": 1}}, {"curve": {"2": 1}}, {"curve": {}}, {"curve": {}}]
+    found = summary.curves(seat | {"game": "g", "learner": "l"} for seat in seats)
+    points = [(row["plays"], row["accuracy"], row["rounds"]) for row in found]
+    assert points == [(1, 0.625, 4), (2, 0.75, 4)]
+    assert summary.curves([{"curve": {}, "game": "g", "learner": "never guesses"}]) == []
+
+
 SURE, SILENT = {"accuracy": 1.0, "log_loss": 0.0}, {"accuracy": None, "log_loss": None}
 CRASHED, WORST = SILENT | {"forfeit": "error"}, -log2(1e-4)
 

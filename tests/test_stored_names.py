@@ -4,19 +4,21 @@ import json
 import shutil
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from conftest import ROOT
 
-from eleusis import Move, parse_rule, run_experiment
+from eleusis import EleusisError, Move, Results, parse_rule, run_experiment
 from eleusis.experiments.arena import entrants
 from eleusis.experiments.arena.experiment import make_experiment
 from eleusis.experiments.arena.host import Host
 from eleusis.experiments.arena.naming import one_entrant, variants_of
 from eleusis.experiments.arena.remote import Remote
 from eleusis.experiments.arena.schedule import schedule
-from eleusis.experiments.arena.store import unpack
+from eleusis.experiments.arena.store import unpack, writing
 from eleusis.inducer.bayes import cache
+from eleusis.inducer.text.replies import read_reply
 from eleusis.oracle.games import deal_round, game_named, has_secret
 
 SAMPLES = ROOT / "tests" / "samples"
@@ -82,7 +84,7 @@ def test_a_released_run_of_unchanged_code_still_resumes(folder):
 
 
 @pytest.mark.slow
-def test_a_new_run_has_the_names_of_results_format_1(folder):
+def test_a_new_run_has_the_names_of_results_format_2(folder):
     def names(path):
         with closing(sqlite3.connect(path)) as file:
 
@@ -94,11 +96,44 @@ def test_a_new_run_has_the_names_of_results_format_1(folder):
                 sorted(file.execute("SELECT key FROM run")),
                 list(json.loads(first("SELECT value FROM run WHERE key = 'experiment'"))),
                 list(unpack(first("SELECT record FROM rounds"))),
-                list(unpack(first("SELECT details FROM seats"))),
+                list(details := unpack(first("SELECT details FROM seats"))),
+                list(details["beliefs"]),
             ]
 
-    run_experiment({"learners": "random", "rules": "card is red", "repeats": 1}, "run.db")
-    assert names("run.db") == names(shutil.copy(SAMPLES / "results_format_1.db", folder))
+    settings = {"learners": "random", "rules": "card is red", "repeats": 1, "series": True}
+    run_experiment(settings, "run.db")
+    assert names("run.db") == names(shutil.copy(SAMPLES / "results_format_2.db", folder))
+
+
+def test_results_of_format_2_open_whole(folder):
+    results = Results(shutil.copy(SAMPLES / "results_format_2.db", folder))
+    (row,), (first, second) = results.rows(), results.turns()
+    figures = "score", "cut_off", "family", "experience", "first_had_rule", "turns_waited"
+    assert [row[key] for key in figures] == [29, 1, "card", 0, 1, 1]
+    assert (first["tentative_rule"], first["confidence"], first["right"]) == (
+        "only reds",
+        0.4,
+        True,
+    )
+    assert (first["finish_reason"], second["reasoning"]) == ("length stop", "All red.")
+    with closing(sqlite3.connect(results.path)) as file:
+        (paid,) = file.execute("SELECT message FROM replies").fetchone()
+    assert read_reply(unpack(paid)).answer.startswith("MOVE") and results.pending
+
+
+@pytest.mark.slow
+def test_results_of_format_1_are_upgraded_only_by_a_run_that_goes_on(folder):
+    old = shutil.copy(SAMPLES / "results_format_1.db", folder)
+    rows, settings = Results(old).rows(), {"learners": "random", "rules": "card is red"}
+    with pytest.raises(EleusisError, match="has changed"):
+        run_experiment(settings, old)
+    assert Path(old).read_bytes() == (SAMPLES / "results_format_1.db").read_bytes()
+    with writing(old) as store:
+        store.upgrade()
+        assert store.connection.execute("PRAGMA user_version").fetchone()[0] == 2
+    assert rows and Results(old).rows() == rows
+    shutil.copy(SAMPLES / "results_format_1.db", folder)
+    assert run_experiment(settings, old, update=True).finished == 3
 
 
 @pytest.mark.parametrize(

@@ -292,5 +292,5 @@ def test_unproved_guesses_are_counted_wherever_guesses_score(eleusis, folder, mo
     assert told in eleusis("arena", "report", "run.db").out
     assert "1 by my.py:Mine" in (folder / "run.html").read_text(encoding="utf-8")
     header, row = (folder / "grades" / "grades.csv").read_text(encoding="utf-8").splitlines()
-    assert header.endswith(",unproved") and row.endswith(",1")
+    assert dict(zip(header.split(","), row.split(","), strict=True))["unproved"] == "1"
     assert "unproved: 1" in (folder / "grades/feedback/ann.html").read_text(encoding="utf-8")

@@ -4,15 +4,20 @@ import errno
 import os
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 from platform import node
+from tempfile import gettempdir
 from threading import Event, Thread
 from time import monotonic
 from typing import Any, NamedTuple, cast
+from uuid import uuid4
 
 import psutil
 
+from ...inducer import usage
 from ...support.processes import Child, process_tree
 from ...support.programs import with_full_path
+from .computing import waiting
 from .entrants import Entrant
 from .log import Log
 from .protocol import CAUSES, LONGEST_LINE, VERSION, Cause, Forfeit, Pending, encode, read_reply
@@ -32,17 +37,29 @@ class Limits(NamedTuple):
 class Contestant:
     """It stays warm from round to round, until a fault leaves it in doubt."""
 
-    def __init__(self, entrant: Entrant, limits: Limits, keys: Sequence[str] = ()) -> None:
+    def __init__(
+        self, entrant: Entrant, limits: Limits, keys: Sequence[str] = (), in_series: bool = False
+    ) -> None:
         """`keys` are the environment variables that hold keys. It sees only its own."""
         _check_files(entrant)
-        self.entrant, self.limits = entrant, limits
+        self.entrant, self.limits, self._in_series = entrant, limits, in_series
         self._closed = Event()
         self._asked, self._deadline = 0, None
         self._over_limit: Forfeit | None = None
         self._log = Log()
+        self.our_learners: set[str] = set()  # that its code has called
+        self._usage = Path(gettempdir(), f"eleusis-{uuid4().hex}")  # only one of ours creates it
         hidden = set(keys) - set(entrant.key_variables)
         environment = {name: value for name, value in os.environ.items() if name not in hidden}
         environment |= {"PYTHONIOENCODING": "utf-8", "PYTHONUNBUFFERED": "1"}
+        if entrant.submission:
+            environment[usage.FILE_VARIABLE] = str(self._usage)
+        with waiting(for_contestant=True):
+            self._start(environment)
+            self._greet()
+
+    def _start(self, environment: dict[str, str]) -> None:
+        entrant = self.entrant
         try:
             command = with_full_path(entrant.command, entrant.path)
             self._process = Child(command, environment, entrant.working_folder, self._log.inlet)
@@ -54,7 +71,6 @@ class Contestant:
             raise Pending(entrant.name, detail) from None
         self._processes = process_tree(self._process.pid)
         Thread(target=self._guard, daemon=True).start()
-        self._greet()
 
     @property
     def alive(self) -> bool:
@@ -82,9 +98,18 @@ class Contestant:
 
     def ask(self, kind: str, **fields: object) -> dict[str, Any]:
         self._asked += 1
-        self._deadline = monotonic() + self._seconds if self.entrant.has_time_limit else None
+        request = encode({"id": self._asked, "type": kind, **fields})
+        with waiting(for_contestant=True):
+            reply = self._exchange(request)
+        self._note_usage(reply.pop("our_learners", []))
+        if "error" in reply:
+            self._complain(reply)
+        return reply
+
+    def _exchange(self, request: bytes) -> dict[str, Any]:
+        self._deadline = monotonic() + self._seconds
         try:
-            self._process.stdin.write(encode({"id": self._asked, "type": kind, **fields}))
+            self._process.stdin.write(request)
             self._process.stdin.flush()
         except (OSError, ValueError):
             pass  # it has gone, and its last words say more than the broken pipe
@@ -94,19 +119,23 @@ class Contestant:
             self._deadline = None
             if self._over_limit or not line:
                 raise self._over_limit or self._exit()
-            reply = read_reply(line, self._asked)
+            return read_reply(line, self._asked)
         except (Forfeit, Pending):
             self.close()
             raise
-        if "error" in reply:
-            self._complain(reply)
-        return reply
+
+    def _note_usage(self, told: object) -> None:
+        names = list(told) if isinstance(told, list) else []
+        if self.entrant.submission:
+            with suppress(OSError):
+                names += self._usage.read_text(encoding="utf-8", errors="replace").split()
+                self._usage.unlink()
+        if self.entrant.is_users_code:
+            self.our_learners.update(name for name in usage.NAMES if name in names)
 
     def _complain(self, reply: dict[str, Any]) -> None:
         detail, cause = str(reply["error"])[:1200], reply.get("cause")
         self._log.add(str(reply.get("trace", "")))
-        if cause == "provider" and self.entrant.has_provider:
-            raise Pending(self.entrant.name, detail)
         fault = Forfeit(cast(Cause, cause) if cause in list(CAUSES) else "error", detail)
         raise self._of_the_set_up(fault) if cause == "set-up" else fault
 
@@ -140,7 +169,7 @@ class Contestant:
 
     def end_round(self) -> None:
         held = self._check_memory()
-        if held > 0.5:  # so that a slow leak does not cost it some later round
+        if held > 0.5 and not self._in_series:  # so that a slow leak costs it no later round
             self.close()
         if self._over_limit:
             raise self._over_limit

@@ -2,12 +2,10 @@
 
 import os
 import platform
-from collections import Counter
-from collections.abc import Iterator, Mapping
-from concurrent.futures import Future
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from importlib.metadata import version
-from itertools import islice, takewhile
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -17,15 +15,13 @@ from ..reports.results import Results
 from .backends import Backend, RunOptions, open_backend
 from .entrants import Entrant
 from .experiment import Experiment
-from .protocol import Pending
-from .referee import RoundResult, referee
-from .schedule import Fixture, count_rounds, schedule
+from .playing import Playing
+from .schedule import count_rounds, schedule
 from .sources import watched_files
 from .store import Store, writing
 from .trial import Table, try_entrant
 from .warm import RunContext, new_run
 
-GIVE_UP_AFTER = 3  # rounds in a row that an entrant leaves pending
 _LIBRARIES = ("eleusis-lab", "numpy", "scipy", "scikit-learn", "lark", "sympy")
 
 
@@ -34,22 +30,21 @@ def run(experiment: Experiment, path: str | os.PathLike[str], how: RunOptions) -
     for note in (*experiment.readings, *experiment.cautions):
         how.tell(note)
     context = new_run(experiment.limits, experiment.entrants)
-    total, pending = count_rounds(experiment), dict[str, str]()
+    total = count_rounds(experiment)
     with writing(path) as store, open_backend(context.run, how) as backend:
         _check_not_watched(experiment, path)
         changes = _changes(store, experiment, path, how)
         # Before anything is dropped, so that a broken learner costs no stored round.
         _try_entrants(experiment, _tables_due(store, experiment, how), context, backend, how)
         _adopt(store, experiment, changes, how)
-        kept = done = store.count()
-        how.progress(done, total)
-        fixtures = schedule(experiment) if kept < total else ()
-        missing = (fixture for fixture in fixtures if not store.has(fixture))
-        for finished in _play(missing, context, backend, pending):
-            store.add(finished)
-            done += len(finished)
+        with Playing(experiment, store, context, backend, how) as playing:
+            kept = done = store.count()
             how.progress(done, total)
-        store.put(pending=pending)
+            for finished in playing.rounds() if kept < total else ():
+                store.add(finished)
+                done += len(finished)
+                how.progress(done, total)
+        store.put(pending=playing.pending)
     if kept:
         how.tell(f"Resumed: {plural(kept, 'round')} kept, {done - kept:,} played now.")
     return Results(path)
@@ -70,8 +65,8 @@ def _tables_due(
     repeats = experiment.settings.repeats if store.count() else 1
     for fixture in takewhile(lambda fixture: fixture.repeat < repeats, schedule(experiment)):
         if not store.keeps(fixture, how.retry_forfeits):
-            for seat in fixture.seats:
-                table = Table(fixture.game, len(fixture.seats))
+            for number, seat in enumerate(fixture.seats):
+                table = Table(fixture.game, len(fixture.seats), fixture.plays_series(number))
                 due.setdefault(seat.entrant, {})[fixture.game.name] = table
     return due
 
@@ -83,7 +78,10 @@ def _try_entrants(
     backend: Backend,
     how: RunOptions,
 ) -> None:
-    """On the workers, where they are to play. A submission is not tried: a broken one forfeits."""
+    """On the workers, where they are to play.
+
+    A submission is not tried, as a broken one forfeits. Nor is a model, whose replies cost money.
+    """
     for entrant, tables in due.items():
         entrant.check_games([game.game for game in experiment.games])
         for table in tables.values():
@@ -93,7 +91,7 @@ def _try_entrants(
     trials = {
         entrant: backend.executor.submit(try_entrant, entrant, [*at.values()], context, practice)
         for entrant, at in due.items()
-        if not entrant.submission
+        if not (entrant.submission or entrant.has_provider)
     }
     for entrant, trial in trials.items():
         while not backend.ended([trial]):
@@ -102,41 +100,6 @@ def _try_entrants(
             trial.result()
         except backend.lost:
             raise EleusisError(f"several workers died while trying {entrant.name}") from None
-
-
-def _play(
-    fixtures: Iterator[Fixture], context: RunContext, backend: Backend, pending: dict[str, str]
-) -> Iterator[list[tuple[Fixture, RoundResult]]]:
-    """The rounds as they end. Only a window of them is ever in memory."""
-    running: dict[Future[RoundResult], Fixture] = {}
-    in_a_row: Counter[str] = Counter()
-
-    def hopeless(fixture: Fixture) -> bool:
-        return any(in_a_row[seat.entrant.name] >= GIVE_UP_AFTER for seat in fixture.seats)
-
-    wanted = (fixture for fixture in fixtures if not hopeless(fixture))
-    while True:
-        for fixture in islice(wanted, backend.window - len(running)):
-            running[backend.executor.submit(referee, fixture, context)] = fixture
-        if not running:
-            return
-        finished = []
-        for future in backend.ended(running):
-            fixture = running.pop(future)
-            try:
-                finished.append((fixture, future.result()))
-            except Pending as left:
-                pending[left.entrant] = left.reason
-                in_a_row[left.entrant] += 1
-            except backend.lost:
-                pending[fixture.seats[0].entrant.name] = "its round was lost with several workers"
-            else:
-                for seat in fixture.seats:
-                    in_a_row.pop(seat.entrant.name, None)
-        for future in [future for future, fixture in running.items() if hopeless(fixture)]:
-            if future.cancel():
-                del running[future]
-        yield finished
 
 
 def _changes(store: Store, experiment: Experiment, path: object, how: RunOptions) -> str:
@@ -160,6 +123,7 @@ def _changes(store: Store, experiment: Experiment, path: object, how: RunOptions
 
 def _adopt(store: Store, experiment: Experiment, changes: str, how: RunOptions) -> None:
     """Make the file this experiment's."""
+    store.upgrade()
     if changes:
         store.drop_stale()
         how.tell(changes)
@@ -172,18 +136,20 @@ def _adopt(store: Store, experiment: Experiment, changes: str, how: RunOptions) 
         history.append({"since": f"{datetime.now(UTC):%Y-%m-%d %H:%M} UTC", "versions": current})
     rounds = count_rounds(experiment)
     store.put(experiment=experiment.to_json(), rounds=rounds, versions=history, pending={})
+    store.put(families=experiment.families)
 
 
 def differences(before: Mapping[str, Any], now: Mapping[str, Any]) -> list[str]:
     found = []
-    for key, new in now.items():
-        old = before.get(key)
+    for key in {**now, **before}:
+        old, new = before.get(key), now.get(key)
         if isinstance(new, dict) and isinstance(old, dict):
             for name in {**old, **new}:
                 what = "is new" if name not in old else "has changed" if name in new else "is gone"
                 if old.get(name) != new.get(name):
                     found.append(f"the {key.removesuffix('s')} {name} {what}")
         elif old != new:
+            old, new = ("off" if value is None else value for value in (old, new))
             found.append(f"{key} was {old} and is {new}")
     return found
 

@@ -11,17 +11,18 @@ from typing import Any, ClassVar, Self, TypeAlias
 
 from ...grammar.layout import Layout
 from ...inducer.learner import Learner
-from ...inducer.players.language_model import PROMPT, LanguageModel
+from ...inducer.players.language_model import LanguageModel, Relay, directly, read_options
 from ...inducer.players.learner_player import learner_of
 from ...inducer.players.player import Player
-from ...inducer.players.provider import KEY_VARIABLE, Provider, require_client
+from ...inducer.players.provider import KEY_VARIABLE, require_client
 from ...inducer.registry import DOMINO_PLAYERS, PLAYERS, make_player
+from ...inducer.text import prompts
 from ...oracle.games import has_secret
 from ...support.errors import EleusisError, did_you_mean, located, quoted
 from ...support.files import code_in, read_text
 from ...support.processes import serving
 from ...support.programs import check_program, find_program, split_command
-from ...support.validation import validated
+from ..presets import PRESETS
 from .loading import load
 from .sources import module_files, own_files, split_reference, watched_files, with_imports
 
@@ -40,8 +41,8 @@ class Entrant:
     the files that match the patterns in `watch`.
 
     >>> entrant = make_entrant("careful", "bayes", {"noise": 0.02}, Path())
-    >>> type(entrant).__name__, entrant.options, entrant.has_time_limit
-    ('BuiltIn', {'noise': 0.02}, True)
+    >>> type(entrant).__name__, entrant.options, entrant.has_provider
+    ('BuiltIn', {'noise': 0.02}, False)
     """
 
     name: str
@@ -56,8 +57,8 @@ class Entrant:
 
     is_ours: ClassVar[bool] = False  # outside the arena, it needs no process of its own
     is_hosted: ClassVar[bool] = True  # host.py speaks the protocol for it
-    has_time_limit: ClassVar[bool] = True
-    has_provider: ClassVar[bool] = False  # whose failure leaves a round pending
+    has_provider: ClassVar[bool] = False  # which it waits on, in the referee's own process
+    may_improve: ClassVar[bool] = True  # so in a series its rounds must be played in order
     may_hold_beliefs: ClassVar[bool] = True
     costs_money: ClassVar[bool] = False  # so a check of it is kept short
     is_users_code: ClassVar[bool] = True  # which may be broken, and may read the user's files
@@ -70,6 +71,11 @@ class Entrant:
     @property
     def options(self) -> dict[str, Any]:
         return json.loads(self.options_json)
+
+    @property
+    def deciding_options(self) -> dict[str, Any]:
+        """Those that may change how it plays."""
+        return self.options
 
     @property
     def path(self) -> Path:
@@ -113,8 +119,12 @@ class Entrant:
         """The files that decide how it plays."""
         raise NotImplementedError
 
-    def load(self) -> Maker:
-        """Runs its code in this process."""
+    def with_style(self, style: Mapping[str, Any]) -> Self:
+        """With these defaults for its prompts, if it is prompted."""
+        return self
+
+    def load(self, relay: Relay = directly) -> Maker:
+        """Runs its code in this process. The `relay` is for its requests to a provider."""
         raise NotImplementedError
 
     def warm_up(self, make: Maker) -> None:
@@ -134,13 +144,13 @@ class Entrant:
         return replace(self, digest=total.hexdigest()[:16])
 
     def to_json(self) -> dict[str, Any]:
-        return {"learner": self.learner, "options": self.options, "digest": self.digest}
+        return {"learner": self.learner, "options": self.deciding_options, "digest": self.digest}
 
 
 class BuiltIn(Entrant):
     """One of ours, such as `bayes`."""
 
-    is_ours, is_users_code = True, False
+    is_ours, is_users_code, may_improve = True, False, False
 
     def checked(self) -> Self:
         if self.options:
@@ -161,7 +171,7 @@ class BuiltIn(Entrant):
     def code(self) -> Iterable[Path]:
         return code_in(*(_PACKAGE / part for part in ("support", "grammar", "oracle", "inducer")))
 
-    def load(self) -> Maker:
+    def load(self, relay: Relay = directly) -> Maker:
         return lambda seed, how: make_player(self.learner, seed, **self.options)
 
     def warm_up(self, make: Maker) -> None:
@@ -189,7 +199,7 @@ class PythonCode(Entrant):
             return with_imports(self.path / Path(self.file).expanduser())
         return module_files(split_reference(self.learner)[0], self.path)
 
-    def load(self) -> Maker:
+    def load(self, relay: Relay = directly) -> Maker:
         make = load(self.learner, self.options)
         return lambda seed, how: make(seed)
 
@@ -218,7 +228,7 @@ class Program(Entrant):
 class Model(Entrant):
     """`llm(address=..., model=...)`. Its provider has a time-out of its own."""
 
-    has_time_limit = may_hold_beliefs = is_users_code = False
+    may_hold_beliefs = is_users_code = False
     has_provider = costs_money = True
 
     @staticmethod
@@ -229,20 +239,33 @@ class Model(Entrant):
     def key_variables(self) -> tuple[str, ...]:
         return (self.options.get("key_variable", KEY_VARIABLE),)
 
+    @property
+    def deciding_options(self) -> dict[str, Any]:
+        """So that more patience, or another key, costs no round that has been paid for."""
+        connection = ("timeout", "retries", "key_variable")
+        return {name: value for name, value in self.options.items() if name not in connection}
+
+    def with_style(self, style: Mapping[str, Any]) -> Self:
+        return replace(self, options_json=json.dumps({**style, **self.options}, sort_keys=True))
+
     def checked(self) -> Self:
         options = self.options
+        if options.get("preset") in list(PRESETS):  # any other may be the provider's own
+            raise EleusisError("a preset sets the game too, so give it to arena run as --preset")
         if isinstance(options.get("prompt"), str):
             options["prompt"] = read_text(self.path / Path(options["prompt"]).expanduser())
         with located("llm"):
-            validated(Provider, options)
+            read_options(options)
         require_client()
         return replace(self, learner="llm", options_json=json.dumps(options), prefix=(), python="")
 
     def code(self) -> Iterable[Path]:
-        return [PROMPT]
+        return prompts.FILES
 
-    def load(self) -> Maker:
-        return lambda seed, how: LanguageModel(Provider(**self.options), how)
+    def load(self, relay: Relay = directly) -> Maker:
+        require_client()
+        provider, style = read_options(self.options)
+        return lambda seed, how: LanguageModel(provider, style, how, relay)
 
     def notes(self, player: Player) -> dict[str, Any]:
         return player.notes if isinstance(player, LanguageModel) else {}

@@ -1,19 +1,24 @@
 """Replays finished games to learners, so that all of them see the same evidence."""
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from math import prod
+from pathlib import Path
 from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...grammar.analysis.survey import QUICK_BUDGET
 from ...grammar.cards import spell
 from ...grammar.constraints import constraints
 from ...inducer.learner import behave_alike
+from ...oracle.record_files import read_records
 from ...oracle.records import Record, played_by
 from ...support.errors import EleusisError
+from ...support.files import read_text
 from ...support.seeds import derived_seed
 from ...support.workers import Workers
+from ..published_results import PublishedRun, is_published, read_published
 from .contestant import Limits
 from .entrants import Entrant
 from .measures import bits, entropy
@@ -22,6 +27,30 @@ from .protocol import Forfeit, Pending
 from .remote import Remote
 from .trial import try_seating
 from .warm import RunContext, contestant_for, new_run
+
+
+class Games(NamedTuple):
+    named: list[tuple[str, Record]]
+    runs: list[PublishedRun]  # the public benchmark's files, whose rounds are in `named` too
+
+
+def read_games(sources: Sequence[str | os.PathLike[str] | Record]) -> Games:
+    """A folder stands for the .json files in it."""
+    games = Games([], [])
+    for number, source in enumerate(sources, 1):
+        if isinstance(source, Record):
+            games.named.append((f"record {number}", source))
+            continue
+        folder = Path(source).expanduser()
+        for file in sorted(folder.glob("*.json")) if folder.is_dir() else [source]:
+            if is_published(text := read_text(file)):
+                run = read_published(text, str(file), [other.player for other in games.runs])
+                games.runs.append(run)
+                games.named.extend((one.name, one.record) for one in run.rounds)
+            else:
+                rounds = enumerate(read_records(text, str(file)), 1)
+                games.named.extend((f"{file}#{place}", record) for place, record in rounds)
+    return games
 
 
 def evaluate(

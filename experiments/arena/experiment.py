@@ -2,17 +2,20 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
 from ...grammar.analysis.cautions import cautions_on_each
+from ...grammar.library.families import families_of
 from ...grammar.library.sets import rules_to_deal
 from ...grammar.translations import how_each_was_read
 from ...oracle.games import game_named, has_secret
 from ...support.errors import EleusisError, quoted
 from ...support.programs import split_command
 from ...support.validation import validated
+from .. import presets
 from .contestant import Limits
 from .entrants import Entrant
 from .measures import NO_RULE
@@ -37,6 +40,7 @@ class Experiment:
     rules: Mapping[str, str]
     cautions: Sequence[str] = ()  # on the wording of the rules, as they were given
     readings: Sequence[str] = ()  # of those that were given in English or Python
+    families: Mapping[str, str] = field(default_factory=dict)  # by the rule's name
 
     @property
     def entrants(self) -> tuple[Entrant, ...]:
@@ -65,7 +69,10 @@ class Experiment:
         return self.opponents * others
 
     def to_json(self) -> dict[str, Any]:
-        return {
+        # Only in a series does the order of the rules matter.
+        order = sha256(repr(list(self.rules)).encode()).hexdigest()[:8]
+        series = {"series": f"the order of rules {order}"} if self.settings.series else {}
+        return series | {
             "learners": {entrant.name: entrant.to_json() for entrant in self.learners},
             "rules": {n: text for game in self.games for n, text in self.rules_at(game).items()},
             "games": {g.name: {"game": g.game, **g.options, **g.edition} for g in self.games},
@@ -80,9 +87,14 @@ class Experiment:
 
 
 def checked_settings(given: Mapping[str, Any]) -> Settings:
-    if flags := [key for key in given if key in ("workers", "out", "cluster", "wait")]:
-        raise EleusisError(f"{flags[0]} changes no result, so it is a flag: --{flags[0]}")
-    return validated(Settings, dict(given), "setting")
+    if flags := [key for key in given if key in ("workers", "at_once", "out", "cluster", "wait")]:
+        flag = flags[0].replace("_", "-")
+        raise EleusisError(f"{flags[0]} changes no result, so it is a flag: --{flag}")
+    settings = validated(Settings, dict(given), "setting")
+    if not settings.preset:
+        return settings
+    defaults = {"rules": presets.RULES, "deals": presets.preset_named(settings.preset).deals}
+    return validated(Settings, {**defaults, **given}, "setting")
 
 
 def make_experiment(
@@ -93,22 +105,24 @@ def make_experiment(
 ) -> Experiment:
     """Paths start from `folder`; in settings that were `flagged`, from the working folder."""
     settings = checked_settings(given)
+    preset = presets.preset_named(settings.preset)
     home = {key: Path() if key in flagged else folder for key in Settings.model_fields}
     container = tuple(split_command(settings.prefix)), settings.python
     watch = patterns_to_watch(settings.watch, home["watch"])
 
     def named(entries: list[Any], folder: Path) -> list[Entrant]:
-        return [one for entry in entries for one in entrants_of(entry, folder, *container)]
+        found = (one for entry in entries for one in entrants_of(entry, folder, *container))
+        return [entrant.with_style(preset.style) for entrant in found]
 
     learners = _digested([*named(settings.learners, home["learners"]), *submissions], watch)
     opponents = _digested(named(settings.opponents or ["random"], home["opponents"]), watch)
-    games = tuple(game for entry in settings.games for game in variants_of(entry))
+    games = tuple(game for entry in settings.games for game in variants_of(entry, preset))
     _check_names("learner", [learner.name for learner in learners])
     _check_names("game", [game.name for game in games])
     rules = rules_to_deal(settings.rules, home["rules"], settings.skip)
     texts = {name: rule.file_text() for name, rule in rules.items()}
     notes = cautions_on_each(rules), how_each_was_read(rules)
-    experiment = Experiment(settings, learners, opponents, games, texts, *notes)
+    experiment = Experiment(settings, learners, opponents, games, texts, *notes, families_of(rules))
     _check_tables(experiment)
     return experiment
 

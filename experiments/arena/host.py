@@ -14,14 +14,16 @@ import numpy as np
 from ...grammar.cards import DECK
 from ...grammar.layout import Layout
 from ...grammar.rule import parse_rule
-from ...inducer.learner import Hypothesis
+from ...inducer import usage
+from ...inducer.learner import Hypothesis, Learner
 from ...inducer.players.learner_player import as_player, learner_of
-from ...inducer.players.provider import ProviderError
+from ...inducer.players.player import Player
 from ...oracle.games import read_view
 from ...oracle.moves import Move
+from ...oracle.record_files import read_round
 from ...support.errors import EleusisError
 from ...support.processes import claim_streams, messages_from_parent
-from .entrants import kind_of
+from .entrants import Entrant, Maker, kind_of
 from .protocol import VERSION, encode
 
 _OURS = str(Path(__file__).parents[2])
@@ -41,29 +43,47 @@ class Host:
             "confirm guess": self.confirm_guess,
             "predict": self.predict,
             "hypotheses": self.hypotheses,
+            "round ended": self.round_ended,
         }
         return methods[request["type"]](**request) if request["type"] in methods else {}
 
     def hello(self, learner: str, options: Mapping[str, Any], **_: object) -> dict[str, Any]:
         parse_rule("card is red")  # the parser loads on first use, outside the limit for a move
         kind = kind_of(learner)
-        self.entrant = kind(learner, learner, folder=".", options_json=json.dumps(options))
-        self.make = self.entrant.load()
-        self.entrant.warm_up(self.make)
+        entrant = kind(learner, learner, folder=".", options_json=json.dumps(options))
+        self.seat(entrant, entrant.load())
+        entrant.warm_up(self.make)
         return {"protocol": VERSION}
 
-    def start(self, seed: int, how: str, **_: object) -> dict[str, Any]:
-        # So that careless use of these still gives the same result on any worker.
-        random.seed(seed)
-        np.random.seed(seed % 2**32)
-        self.player = as_player(self.make(seed, how), seed)
+    def seat(self, entrant: Entrant, make: Maker) -> None:
+        self.entrant, self.make = entrant, make
+        self.instance: Learner | Player | None = None
+
+    def start(self, seed: int, how: str, experience: int = 0, **_: object) -> dict[str, Any]:
+        if self.entrant.is_users_code:  # so that careless use of these gives the same on any worker
+            random.seed(seed + experience)
+            np.random.seed((seed + experience) % 2**32)
+        if self.instance is None or not experience:
+            self.instance = self.make(seed, how)
+        self.player = as_player(self.instance, seed)
+        return {}
+
+    def round_ended(self, record: dict[str, Any], **_: object) -> dict[str, Any]:
+        assert self.instance is not None
+        self.instance.round_ended(read_round(record))
         return {}
 
     def move(self, view: dict[str, Any], legal: list[Any], **_: object) -> dict[str, Any]:
-        move = self.player.move(read_view(view), list(map(Move.from_json, legal)))
+        seen = read_view(view)
+        move = self.player.move(seen, list(map(Move.from_json, legal)))
         if not isinstance(move, Move):
             return {"error": f"move returned {repr(move)[:60]}, not a Move", "cause": "illegal"}
-        return move.to_json() | self.entrant.notes(self.player)
+        reply = move.to_json() | self.entrant.notes(self.player)
+        if (believed := self.player.stated_hypothesis(seen)) is None:
+            return reply
+        if not isinstance(believed, Hypothesis):
+            raise EleusisError("stated_hypothesis must return a Hypothesis, or None")
+        return reply | {"tentative_rule": str(believed.rule), "confidence": believed.probability}
 
     def confirm_guess(
         self, guess: str, readings: list[str], message: str, **_: object
@@ -88,8 +108,6 @@ class Host:
 
 def _complaint(error: Exception) -> dict[str, Any]:
     """What went wrong and where, without our own frames."""
-    if isinstance(error, ProviderError):
-        return {"error": str(error), "cause": "provider"}
     told = traceback.TracebackException.from_exception(error)
     told.stack[:] = [
         f for f in told.stack if not f.filename.startswith((_OURS, "<frozen", "<string>"))
@@ -102,15 +120,20 @@ def _complaint(error: Exception) -> dict[str, Any]:
     return {"error": summary[:1000] + place, "cause": cause, "trace": trace}
 
 
+def _line(reply: dict[str, Any], request: Mapping[str, Any]) -> bytes:
+    """In a container, only a reply can tell the arena of our learners."""
+    used = {"our_learners": sorted(usage.USED)} if usage.USED else {}
+    return encode(reply | used | {"id": request["id"]})
+
+
 def serve() -> None:
     incoming, outgoing = claim_streams()
     host = Host()
     for request in messages_from_parent(lambda: json.loads(incoming.readline())):
-        number = {"id": request["id"]}
         try:
-            line = encode(host.answer(request) | number)
+            line = _line(host.answer(request), request)
         except Exception as error:
-            line = encode(_complaint(error) | number)
+            line = _line(_complaint(error), request)
         with suppress(OSError, ValueError):
             sys.stderr.flush()
         with suppress(BrokenPipeError):

@@ -13,6 +13,7 @@ from pydantic import BaseModel, Field
 from ...oracle.games import game_named
 from ...support.errors import EleusisError, quoted
 from ...support.validation import validated
+from ..presets import NO_PRESET, Preset
 from .entrants import PROGRAM, Entrant, kind_of, make_entrant
 from .settings import Names, Settings
 from .sources import patterns_to_watch
@@ -65,10 +66,11 @@ def one_entrant(entry: object) -> Entrant:
     return first
 
 
-def variants_of(entry: object) -> Iterator[Variant]:
+def variants_of(entry: object, preset: Preset = NO_PRESET) -> Iterator[Variant]:
     """Each seat names the rule at the end, which scores nothing but is measured."""
     for name, head, options in _swept(entry, "game", lambda head, given: (head, given)):
         game = game_named(head)
+        options = {**preset.options_of(game.name), **options}
         yield Variant(name, game.name, game.with_guesses(options))
 
 

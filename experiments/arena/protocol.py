@@ -51,6 +51,7 @@ class Pending(Exception):
     def __init__(self, entrant: str, reason: str, log: str = "") -> None:
         super().__init__(entrant, reason, log)
         self.entrant, self.reason, self.log = entrant, reason, log
+        self.paid: list[Any] = []  # the models' replies in the round that are yet to be stored
 
     def __str__(self) -> str:
         return self.reason

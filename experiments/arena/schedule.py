@@ -7,8 +7,7 @@ from itertools import combinations, islice
 from math import comb
 from typing import NamedTuple
 
-from ...support.seeds import derived_seed
-from ..published import FIRST_SEEDS, GAME
+from ..deals import seeds_of
 from .entrants import Entrant
 from .experiment import Experiment
 from .naming import Variant
@@ -34,6 +33,19 @@ class Fixture(NamedTuple):
     repeat: int
     seed: int
     seats: tuple[Seat, ...]
+    series: str = ""  # the same for the rounds that must be played one after another
+
+    @property
+    def waits_on_provider(self) -> bool:
+        return any(seat.entrant.has_provider for seat in self.seats)
+
+    def plays_series(self, seat: int) -> bool:
+        """Whether that seat keeps its instance from round to round."""
+        return bool(self.series) and _may_improve(self.seats[seat])
+
+
+def _may_improve(seat: Seat) -> bool:
+    return seat.entrant.may_improve and not seat.opponent
 
 
 def schedule(experiment: Experiment) -> Iterator[Fixture]:
@@ -42,9 +54,19 @@ def schedule(experiment: Experiment) -> Iterator[Fixture]:
         for game in experiment.games:
             seatings = _seatings(experiment, game, repeat)
             while some := list(islice(seatings, _TOGETHER)):
+                latest: list[Fixture | None] = [None] * len(some)
                 for rule in experiment.rules_at(game):
-                    for seating in some:
-                        yield _fixture(experiment, game, rule, repeat, seating)
+                    for table, seating in enumerate(some):
+                        fixture = _fixture(experiment, game, rule, repeat, seating)
+                        if experiment.settings.series and any(map(_may_improve, fixture.seats)):
+                            latest[table] = fixture = _in_series(fixture, latest[table])
+                        yield fixture
+
+
+def _in_series(fixture: Fixture, previous: Fixture | None) -> Fixture:
+    """All the rounds before it decide its outcome too."""
+    stamp = _hashed([fixture.stamp, "series", previous and previous.stamp])
+    return fixture._replace(stamp=stamp, series=previous.series if previous else fixture.id)
 
 
 def count_rounds(experiment: Experiment) -> int:
@@ -80,15 +102,14 @@ def _fixture(
     seating: list[tuple[Entrant, bool]],
 ) -> Fixture:
     run, deals = experiment.settings.seed, experiment.settings.deals
-    text, name = experiment.rules_at(game)[rule], game.game
-    deal = derived_seed(run, "deal", rule, name, repeat)
-    # A learner's seed owes nothing to the rule or to the deal, so it tells of neither.
-    seeds = [derived_seed(run, "learner", name, repeat, seat) for seat in range(len(seating))]
-    if name == GAME and (deals == "benchmark" or (deals == "published" and rule in FIRST_SEEDS)):
-        deal, seeds = FIRST_SEEDS.get(rule, derived_seed(run, rule)) + repeat, [run]
+    text = experiment.rules_at(game)[rule]
+    deal, seeds = seeds_of(run, deals, game.game, rule, repeat, len(seating))
     seats = tuple(Seat(e, seed, rival) for (e, rival), seed in zip(seating, seeds, strict=True))
     which = [game.name, rule, repeat, [(entrant.name, rival) for entrant, rival in seating]]
-    code = [(p.entrant.learner, p.entrant.options_json, p.entrant.digest, p.seed) for p in seats]
+    code = [
+        (entrant.learner, json.dumps(entrant.deciding_options), entrant.digest, seed)
+        for entrant, seed, _ in seats
+    ]
     # A stored run resumes only while these hash as they always have.
     stamp = _hashed([which, game, text, deal, code, experiment.limits, *game.edition.values()])
     return Fixture(f"r{_hashed(which)}", stamp, game, rule, text, repeat, deal, seats)

@@ -9,6 +9,7 @@ from pydantic import BaseModel, BeforeValidator, Field, field_validator
 
 from ...support.errors import EleusisError
 from ...support.files import read_text
+from ..deals import Deals
 from .contestant import Limits
 
 
@@ -29,7 +30,8 @@ class Settings(BaseModel, extra="forbid"):
     rules: Entries = ["classic/*"]
     games: Entries = ["solo"]
     skip: Literal["nothing", "dead ends", "unfair"] = "nothing"
-    deals: Literal["seeded", "published", "benchmark"] = "seeded"
+    preset: str = ""
+    deals: Deals = "seeded"
     repeats: int = Field(default=3, ge=1)
     seed: int = 0
     table: int | None = Field(default=1, ge=1)  # None seats all the learners together
@@ -39,6 +41,7 @@ class Settings(BaseModel, extra="forbid"):
     python: str = ""
     watch: Names = []
     practice: bool = True
+    series: bool = False
 
     @field_validator("table", mode="before")
     @staticmethod

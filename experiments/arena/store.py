@@ -7,14 +7,17 @@ import os
 import sqlite3
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from threading import Lock
 from typing import TYPE_CHECKING, Any
 
-from ...support.databases import Format, only_writer, open_database
+from ...support.databases import Format, only_writer, open_database, upgrade
 from ...support.errors import EleusisError
+from ...support.wording import encodable
 
 if TYPE_CHECKING:  # reading results needs none of the arena
+    from .paid import PaidReply
     from .referee import RoundResult
     from .schedule import Fixture
 
@@ -34,7 +37,19 @@ CREATE TABLE seats (
     details BLOB NOT NULL, PRIMARY KEY (round, seat)
 );
 """
-FORMAT = Format("the results of a run", int.from_bytes(b"Elar"), version=1, schema=_SCHEMA)
+_REPLIES = """
+CREATE TABLE replies (
+    round TEXT NOT NULL, seat INTEGER NOT NULL, number INTEGER NOT NULL, request TEXT NOT NULL,
+    message BLOB NOT NULL, PRIMARY KEY (round, seat, number)
+);
+"""
+FORMAT = Format(
+    "the results of a run",
+    int.from_bytes(b"Elar"),
+    version=2,
+    schema=_SCHEMA + _REPLIES,
+    upgrades=(_REPLIES,),
+)
 # The stored names of a seat's result: its columns, and the keys inside the column "details".
 _COLUMNS = (
     "seat", "learner", "opponent", "score", "forfeit", "cause", "hypothesis", "probability",
@@ -42,6 +57,8 @@ _COLUMNS = (
     "completion_tokens", "seconds", "slowest",
 )  # fmt: skip
 _DETAILS = ("curve", "calibration", "log", "transcript")
+# A seat that was stored in format 1 lacks these details, and is read with these values.
+OPTIONAL_DETAILS = {"turns": [], "beliefs": {}, "cut_off": 0, "our_learners": []}
 _BUSY_SECONDS = 120  # a report may be reading
 
 
@@ -54,14 +71,17 @@ def unpack(blob: bytes) -> Any:
 
 
 def _text(value: object) -> object:
-    """A contestant's words may hold half a character, which SQLite refuses."""
-    return value.encode(errors="replace").decode() if isinstance(value, str) else value
+    return encodable(value) if isinstance(value, str) else value
 
 
 class Store:
-    def __init__(self, connection: sqlite3.Connection) -> None:
-        self.connection = connection
+    def __init__(self, connection: sqlite3.Connection, file: Path) -> None:
+        self.connection, self._file, self._adding = connection, file, Lock()
         connection.row_factory = sqlite3.Row
+
+    def upgrade(self) -> None:
+        """A file of format 1 is read as it is, and changes only when a run goes on in it."""
+        upgrade(self.connection, FORMAT)
 
     def get(self, key: str) -> Any:
         row = self.connection.execute("SELECT value FROM run WHERE key = ?", [key]).fetchone()
@@ -87,16 +107,43 @@ class Store:
 
     def add(self, finished: Sequence[tuple[Fixture, RoundResult]]) -> None:
         """All or nothing."""
-        with self.connection:
+        with self._adding, self.connection:
             for fixture, played in finished:
+                # In a series, another seat's forfeit may have this round played again.
+                if not (fixture.series and len(fixture.seats) > 1):
+                    self.connection.execute("DELETE FROM replies WHERE round = ?", [fixture.id])
                 record = pack(played.record | {"lengths": played.lengths})
                 row = fixture.id, fixture.stamp, fixture.game.name, fixture.rule, fixture.repeat
                 self.connection.execute("INSERT INTO rounds VALUES (?,?,?,?,?,?)", (*row, record))
                 for result in played.seats:
-                    details = pack({key: getattr(result, key) for key in _DETAILS})
+                    keys = (*_DETAILS, *OPTIONAL_DETAILS)
+                    details = pack({key: getattr(result, key) for key in keys})
                     seat = fixture.id, *(_text(getattr(result, key)) for key in _COLUMNS), details
                     marks = ",".join("?" * len(seat))
                     self.connection.execute(f"INSERT INTO seats VALUES ({marks})", seat)
+
+    def outcome(self, fixture: Fixture) -> tuple[dict[str, Any], list[bool]]:
+        """A stored round's record, and for each seat whether it forfeited."""
+        query = "SELECT record, forfeit FROM seats JOIN rounds USING (round) WHERE round = ?"
+        seats = self.connection.execute(f"{query} ORDER BY seat", [fixture.id]).fetchall()
+        return unpack(seats[0]["record"]), [bool(seat["forfeit"]) for seat in seats]
+
+    def add_reply(self, fixture: Fixture, paid: PaidReply) -> None:
+        """Any thread may call it. The reply is on disk before the next is paid for."""
+        row = fixture.id, paid.seat, paid.number, paid.request, pack(paid.message)
+        with self._adding, closing(sqlite3.connect(self._file, _BUSY_SECONDS)) as own, own:
+            own.execute("REPLACE INTO replies VALUES (?,?,?,?,?)", row)
+
+    def replies(self, fixture: Fixture) -> list[tuple[int, int, str, Any]]:
+        """Those that were paid for in an earlier try at the round."""
+        query = "SELECT seat, number, request, message FROM replies WHERE round = ?"
+        rows = self.connection.execute(query, [fixture.id]).fetchall()
+        return [(seat, number, request, unpack(reply)) for seat, number, request, reply in rows]
+
+    def drop(self, fixtures: Iterable[Fixture]) -> None:
+        with self.connection:
+            ids = ([fixture.id] for fixture in fixtures)
+            self.connection.executemany("DELETE FROM rounds WHERE round = ?", ids)
 
     def count_stale(self, fixtures: Iterable[Fixture]) -> int:
         """The rounds that are not among these. `drop_stale` then removes them."""
@@ -124,7 +171,7 @@ def reading(path: str | os.PathLike[str]) -> Iterator[Store]:
         raise EleusisError(f"there is no file {path}; eleusis arena run makes one")
     try:
         with open_database(file, FORMAT, timeout=_BUSY_SECONDS) as connection:
-            yield Store(connection)
+            yield Store(connection, file)
     except (sqlite3.DatabaseError, zlib.error) as error:
         raise EleusisError(f"cannot read {path} as the results of a run: {error}") from None
 
@@ -157,7 +204,7 @@ def writing(path: str | os.PathLike[str]) -> Iterator[Store]:
             open_database(file, FORMAT, create=True, timeout=_BUSY_SECONDS) as connection,
         ):
             connection.execute("PRAGMA foreign_keys = ON")
-            yield Store(connection)
+            yield Store(connection, file)
     except sqlite3.OperationalError as error:
         raise EleusisError(
             f"cannot write {path}: {error}. If the disk is full, make room and run the same "

@@ -33,6 +33,7 @@ _IN_PRACTICE = (
 class Table(NamedTuple):
     game: Variant
     seats: int
+    in_series: bool = False
 
 
 class _CostsMoney(Exception):
@@ -70,7 +71,8 @@ def _try_table(entrant: Entrant, table: Table, context: RunContext, practice: bo
     for seed, rule in enumerate(PRACTICE):
         contestant, remote = contestant_for(entrant, context), None
         try:
-            remote = Remote(contestant, seed, table.game, 0, table.seats)
+            experience = 0 if table.in_series else None
+            remote = Remote(contestant, seed, table.game, 0, table.seats, experience)
             if practice:
                 _practise(remote, table, rule, seed)
             return
@@ -86,7 +88,7 @@ def _practise(remote: Remote, table: Table, rule: str, seed: int) -> None:
         if remote.counts["prompt_tokens"] or remote.counts["completion_tokens"]:
             raise _CostsMoney
 
-    (_, game, options), seats = table
+    (_, game, options), seats, in_series = table
     secret = parse_rule(rule) if has_secret(game) else None
     others = {f"random {seat}": make_player("random", seat) for seat in range(1, seats)}
     players = {"entrant": remote, **others}
@@ -94,3 +96,5 @@ def _practise(remote: Remote, table: Table, rule: str, seed: int) -> None:
     if secret:  # a round ends with these measures
         remote.chances(record.layout)
         remote.hypotheses(record.layout, 1)
+    if in_series:
+        remote.show(record.to_json())

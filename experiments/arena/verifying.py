@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ...grammar.cards import DECK
 from ...grammar.layout import Layout
 from ...oracle.games import CARD_GAMES, game_named, has_secret
+from ...support.errors import quoted
 from ...support.workers import Workers
 from .contestant import Limits
 from .entrants import Entrant
@@ -111,6 +112,11 @@ def _round(entrant: Entrant, game: Variant, context: RunContext) -> RoundResult:
 def _plays(entrant: Entrant, game: Variant, context: RunContext) -> str:
     own = _round(entrant, game, context).seats[0]
     note = f"{own.moves} moves, the slowest in {own.slowest * 1000:,.0f} ms"
+    if own.cut_off:
+        raise _Failed(f"{own.cut_off} of its replies were cut off (length); raise max_tokens")
+    if own.turns and all(turn.get("default_move") for turn in own.turns):
+        said = quoted(own.turns[-1].get("reply", ""))
+        raise _Failed(f"none of its moves could be read; its last reply was {said}")
     return f"{note}; {own.unreadable} unreadable replies" if own.unreadable else note
 
 

@@ -8,6 +8,7 @@ from uuid import uuid4
 from ...inducer.players.provider import KEY_VARIABLE
 from .contestant import Contestant, Limits
 from .entrants import Entrant
+from .in_process import InProcess
 from .protocol import Forfeit
 
 MOST_WARM = 10  # at least a full table
@@ -33,7 +34,9 @@ _warm: dict[int, dict[_Key, Contestant]] = {}  # by thread, as a worker of Dask'
 _unloadable: dict[_Key, Forfeit] = {}  # each would fail in the same way again, and slowly
 
 
-def contestant_for(entrant: Entrant, context: RunContext, copy: int = 0) -> Contestant:
+def contestant_for(entrant: Entrant, context: RunContext, copy: int = 0) -> Contestant | InProcess:
+    if entrant.has_provider:
+        return InProcess(entrant)
     key, warm = (context.run, entrant, copy), _warm.setdefault(get_ident(), {})
     if key in _unloadable:
         raise _unloadable[key].with_traceback(None)
@@ -54,6 +57,7 @@ def dismiss(run: str) -> None:
     """Ends the contestants of that run."""
     for warm in list(_warm.values()):
         for key in [key for key in list(warm) if key[0] == run]:
-            warm.pop(key).close()
+            if contestant := warm.pop(key, None):  # its own thread may just have taken it
+                contestant.close()
     for key in [key for key in list(_unloadable) if key[0] == run]:
         del _unloadable[key]

@@ -1,4 +1,4 @@
-"""Solo as a Gymnasium environment."""
+"""Solo as a Gymnasium environment. `registration.py` gives it its name."""
 
 import string
 from collections.abc import Sequence
@@ -9,6 +9,8 @@ from warnings import warn
 import gymnasium
 import numpy as np
 from gymnasium import spaces
+from gymnasium.error import ResetNeeded
+from gymnasium.utils import RecordConstructorArgs
 
 from ...grammar.cards import DECK, spell
 from ...grammar.errors import RuleError
@@ -25,7 +27,6 @@ from ...oracle.views.games import SoloView
 from ...support.errors import EleusisError
 from ..arena.settings import listed
 
-ID = "Eleusis/Solo-v0"
 _LETTERS = string.ascii_letters + string.digits + string.punctuation + " "
 _LONGEST_GUESS = 1000
 
@@ -100,7 +101,12 @@ class SoloEnv(gymnasium.Env[dict[str, Any], Any]):
         return self._observation(), reward, over, False, self._info() | notes
 
     def action_masks(self) -> np.ndarray:
-        """For each card, whether it is in hand; then, with candidates, true for each guess."""
+        """For each card, whether it is in hand; then, with candidates, true for each guess.
+
+        It is one flat array, as sb3-contrib's MaskablePPO wants for a `MultiDiscrete` space.
+        """
+        if not hasattr(self, "_round"):
+            raise ResetNeeded("Cannot call env.action_masks() before calling env.reset()")
         guesses = len(self._candidates) if len(self._candidates) > 1 else 0
         return np.append(self._info()["action_mask"], np.ones(guesses)).astype(bool)
 
@@ -134,4 +140,12 @@ class SoloEnv(gymnasium.Env[dict[str, Any], Any]):
         return {"action_mask": mask, "layout": str(view.layout)}
 
 
-gymnasium.register(ID, f"{__name__}:SoloEnv")
+class WithActionMasks(gymnasium.Wrapper[Any, Any, Any, Any], RecordConstructorArgs):
+    """Goes round the wrappers that `gymnasium.make` adds, which pass on no method of ours."""
+
+    def __init__(self, env: gymnasium.Env[Any, Any]) -> None:
+        RecordConstructorArgs.__init__(self)  # so that `gymnasium.make(env.spec)` can rebuild it
+        gymnasium.Wrapper.__init__(self, env)
+
+    def action_masks(self) -> np.ndarray:
+        return self.env.get_wrapper_attr("action_masks")()

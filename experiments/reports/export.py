@@ -9,8 +9,10 @@ from ...support.spreadsheets import as_csv
 from .formats import NONE, number, share, span
 from .stored_run import COLUMNS, TIMES, StoredRun, round_ids, stored_rounds
 from .summary import Row, grouped
+from .turn_rows import TURN_COLUMNS
 
-FORMATS = ("csv", "json", "latex", "records", "transcripts")
+FORMATS = ("csv", "json", "latex", "records", "transcripts", "turns")
+SPREADSHEETS = ("csv", "turns")
 _LATEX = {letter: f"\\{letter}" for letter in "&%$#_{}"} | {NONE: "--", "\n": " "}
 _LATEX |= {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
 _LATEX |= {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}"}
@@ -21,6 +23,8 @@ def export(results: StoredRun, format: str, times: bool = False) -> str:
         raise unknown("format", format, FORMATS)
     if format == "csv":
         return as_csv(results.rows(times), (*COLUMNS, *TIMES) if times else COLUMNS)
+    if format == "turns":
+        return as_csv(results.turns(), TURN_COLUMNS)
     if format == "latex":
         return "\n".join(map(_latex_table, grouped(results.ranking(), "game").values()))
     rounds = stored_rounds(results, round_ids(results))

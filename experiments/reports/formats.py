@@ -1,5 +1,7 @@
 """Figures as the terminal, the page and LaTeX all show them."""
 
+from collections.abc import Callable
+
 from ...grammar import art
 from .summary import Row
 
@@ -10,8 +12,8 @@ def number(value: float | None, digits: int = 2) -> str:
     return NONE if value is None else f"{value:,.{digits}f}"
 
 
-def share(value: float | None) -> str:
-    return NONE if value is None else f"{value:.1%}"
+def share(value: float | None, digits: int = 1) -> str:
+    return NONE if value is None else f"{value:.{digits}%}"
 
 
 def span(row: Row, digits: int = 2) -> str:
@@ -27,6 +29,29 @@ def duration(seconds: float | None) -> str:
 
 def p_text(p: float) -> str:
     return "<0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def _pair(first: str, second: str) -> str:
+    return NONE if first == NONE else f"{first} / {second}"
+
+
+# The table of beliefs: each title, and its cell for a row of `Results.beliefs`.
+BELIEF_LINES: dict[str, Callable[[Row], str]] = {
+    "score": lambda row: number(row["score"]),
+    "no-stakes score": lambda row: number(row["no_stakes_score"]),
+    "had the rule": lambda row: share(row["had_rule"], 0),
+    "first on turn": lambda row: number(row["first_had_rule"], 1),
+    "turns waited": lambda row: number(row["turns_waited"]),
+    "wrong guesses": lambda row: number(row["wrong_guesses"]),
+    "guessed again": lambda row: share(row["guessed_again"], 0),
+    "already refuted": lambda row: share(row["refuted"], 0),
+    "confidence / right": lambda row: _pair(share(row["confidence"], 0), share(row["right"], 0)),
+    "Brier score": lambda row: number(row["brier"], 3),
+    "bits: card / best": lambda row: _pair(
+        number(row["information"]), number(row["best_information"])
+    ),
+    "rules read / stated": lambda row: f"{row['rules_read']:,} / {row['rules_stated']:,}",
+}
 
 
 def render(name: str, **values: object) -> str:

@@ -12,7 +12,7 @@ from ..arena.entrants import Entrant
 from ..arena.protocol import CAUSES
 from ..arena.verifying import Check
 from .formats import render
-from .stored_run import StoredRun
+from .stored_run import StoredRun, our_learners_in
 from .summary import Row, forfeits, grouped, mean_measure, mean_of
 
 _FIGURES = ("rank", "score", "low", "high", "found", "accuracy")
@@ -22,7 +22,7 @@ def grades(results: StoredRun, entrants: Sequence[Entrant]) -> list[Row]:
     """A row for each entrant. Ranks are among the entrants. Several games get columns each."""
     games, rows = list(results.experiment["games"]), grouped(results.rows(), "learner")
     ranked = {(row["learner"], row["game"]): row for row in _class_ranking(results, entrants)}
-    found = []
+    found, called = [], our_learners_in(results)
     for entrant in entrants:
         own = rows.get(entrant.name, [])
         line: Row = {"entrant": entrant.name}
@@ -33,7 +33,8 @@ def grades(results: StoredRun, entrants: Sequence[Entrant]) -> list[Row]:
         causes = [row["cause"] for row in own if row["forfeit"]]
         counts = {"rounds": len(own), "forfeits": len(causes)}
         line |= counts | {"first_fault": causes[0] if causes else None}
-        found.append(line | {"unproved": sum(row["unproved"] for row in own)})
+        line |= {"unproved": sum(row["unproved"] for row in own)}
+        found.append(line | {"calls_our_learners": " ".join(called.get(entrant.name, ())) or None})
     return found
 
 
@@ -59,7 +60,7 @@ def feedback_pages(
         for game, some in grouped(rows, "game").items()
     }
     ranking = grouped(_class_ranking(results, entrants), "learner")
-    faults = grouped(forfeits(rows), "learner")
+    faults, called = grouped(forfeits(rows), "learner"), our_learners_in(results)
     return {
         name: render(
             "feedback.html",
@@ -69,6 +70,7 @@ def feedback_pages(
                 for row in ranking.get(name, [])
             ],
             forfeits=[(CAUSES[row["forfeit"]], row["count"]) for row in faults.get(name, [])],
+            called=called.get(name, []),
             limits=results.experiment,
             checks=checks.get(name, []),
         )

@@ -10,14 +10,17 @@ from statistics import fmean
 from typing import Any
 
 from ...oracle.moves import Move, Place
+from ...oracle.record_files import secret_in
 from ..arena.protocol import CAUSES
-from .formats import render
+from .breakdowns import family_table
+from .formats import BELIEF_LINES, render
 from .plots import MOST_LINES, plots
 from .stored_run import StoredRun, all_forfeits, round_ids, stored_rounds
-from .summary import Row, grouped, mean_of, shown_pairs
+from .summary import Row, grouped, is_a_model, mean_of, shown_pairs
 
 ROUNDS_IN_A_BUNDLE = 200  # the page unpacks only the bundle that is asked for
 ALL_PAIRS_UP_TO = 8
+_PLOTS_OF_A_GAME = ("curves", "boldness", "experience")
 
 
 def report_page(results: StoredRun) -> str:
@@ -27,14 +30,19 @@ def report_page(results: StoredRun) -> str:
         name: b64encode(svg).decode() for name, svg in plots(results, ranking, "svg").items()
     }
     numbers = {game: number for number, game in enumerate(results.experiment["games"], 1)}
+    beliefs, families = grouped(results.beliefs(), "game"), grouped(results.families(), "game")
+    dealer = grouped(results.dealer_scores(), "game")
     games = [
         {
             "name": game,
             "ranking": list(_with_bars(ranked)),
             "differences": shown_pairs(ranked, differences.get(game, []), ALL_PAIRS_UP_TO),
             "heat": _heat(by_game[game], [row["learner"] for row in ranked]),
-            "curves": pictures.get(f"curves-{numbers[game]}"),
+            "beliefs": beliefs.get(game, []),
+            "families": family_table(families.get(game, [])),
+            "dealer": {row["rule"]: row["dealer_score"] for row in dealer.get(game, [])},
         }
+        | {name: pictures.get(f"{name}-{numbers[game]}") for name in _PLOTS_OF_A_GAME}
         for game, ranked in grouped(ranking, "game").items()
     ]
     return render(
@@ -46,7 +54,8 @@ def report_page(results: StoredRun) -> str:
         most_lines=MOST_LINES,
         forfeits=all_forfeits(results),
         causes=CAUSES,
-        models=[row for row in ranking if row["prompt_tokens"] or row["unreadable"]],
+        belief_lines=BELIEF_LINES,
+        models=[row for row in ranking if is_a_model(row)],
         replays=_replays(results, rows),
     )
 
@@ -101,7 +110,7 @@ def _replay(stored: Row) -> Row:
     keys = ("score", "forfeit", "cause", "hypothesis", "found", "curve", "log", "transcript")
     return {
         "round": stored["round"],
-        "secret": record["rule"].rstrip().rpartition("\n")[2],
+        "secret": secret_in(record),
         "layout": record["layout"],
         "steps": steps,
         "seats": [

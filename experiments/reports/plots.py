@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from io import BytesIO
 from itertools import cycle
 from math import ceil, floor, log10
@@ -13,12 +14,17 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
+from ...oracle.games import game_named
 from .stored_run import StoredRun
 from .summary import Row, grouped
 
-MOST_LINES = 8
+MOST_LINES, MOST_POINTS = 8, 15
 _COLOURS = ("#14532d", "#d55e00", "#0072b2", "#cc79a7", "#e69f00", "#56b4e9", "#000", "#888")
-_CALIBRATED = {"cards": "Each unseen card", "rules": "The last hypothesis"}
+_CALIBRATED = {
+    "cards": "Each unseen card",
+    "rules": "The last hypothesis",
+    "turns": "Each turn's tentative rule",
+}
 _STYLE: Any = {
     "text.parse_math": False,  # a $ in a name is text
     "axes.spines.top": False,
@@ -29,18 +35,38 @@ _STYLE: Any = {
 
 
 def plots(results: StoredRun, ranking: list[Row], kind: str) -> dict[str, bytes]:
-    """By name: `curves-1` and so on for the games, `calibration` and `time`."""
+    """By name: `calibration`, `time`, and by game `curves-1`, `boldness-1`, `experience-1`."""
+    with _styled():
+        return {name: _saved(figure, kind) for name, figure in _figures(results, ranking)}
+
+
+def boldness_plot(game: str, beliefs: list[Row], kind: str) -> bytes:
+    """From rows of beliefs, the best first."""
+    rows = grouped(beliefs, "learner")
+    with _styled():
+        return _saved(_boldness(game, rows, list(rows)), kind)
+
+
+@contextmanager
+def _styled() -> Iterator[None]:
     with rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph")  # a name in a script that the font lacks
-        return {name: _saved(figure, kind) for name, figure in _figures(results, ranking)}
+        yield
 
 
 def _figures(results: StoredRun, ranking: list[Row]) -> Iterator[tuple[str, Figure]]:
     learners = list(grouped(ranking, "learner"))
-    curves = grouped(results.curves(), "game")
+    curves, stages = grouped(results.curves(), "game"), grouped(results.experience(), "game")
+    bold = grouped((row for row in results.beliefs() if row["rules_stated"]), "game")
     for number, game in enumerate(results.experiment["games"], 1):
         if game in curves:
             yield f"curves-{number}", _curves(game, grouped(curves[game], "learner"), learners)
+        options = results.experiment["games"][game]
+        if game in bold and game_named(options["game"]).guesses_in_play(options):
+            yield f"boldness-{number}", _boldness(game, grouped(bold[game], "learner"), learners)
+        if game in stages:
+            own = grouped(stages[game], "learner")
+            yield f"experience-{number}", _experience(game, own, learners)
     calibration = [row for row in results.calibration() if row["learner"] in learners]
     if calibration:
         yield "calibration", _calibration(grouped(calibration, "of"), learners)
@@ -49,9 +75,11 @@ def _figures(results: StoredRun, ranking: list[Row]) -> Iterator[tuple[str, Figu
         yield "time", _times({name: timed[name] for name in learners if name in timed})
 
 
-def _lines(rows: dict[str, list[Row]], learners: Sequence[str]) -> Iterator[tuple[list[Row], Any]]:
+def _lines(
+    rows: dict[str, list[Row]], learners: Sequence[str], most: int = MOST_LINES
+) -> Iterator[tuple[list[Row], Any]]:
     """The leaders, each in the same style in every plot."""
-    styles = zip(learners[:MOST_LINES], _COLOURS, cycle(("-", "--", "-.", ":")), "os^Dv<>p")
+    styles = zip(learners[:most], cycle(_COLOURS), cycle(("-", "--", "-.", ":")), "os^Dv<>pPX*hd+x")
     for name, colour, dashes, marker in styles:
         if name in rows:
             style = {"color": colour, "linestyle": dashes, "marker": marker, "markersize": 4}
@@ -63,16 +91,53 @@ def _label(name: str) -> str:
     return f" {shorten(short, 50)}"  # a legend hides what starts with _
 
 
-def _curves(game: str, rows: dict[str, list[Row]], learners: Sequence[str]) -> Figure:
+def _plot_of(game: str) -> tuple[Figure, Axes]:
+    """An empty one, as each of a game's plots begins."""
     figure = Figure(figsize=(8, 3.8), layout="constrained")
     axes = figure.subplots()
+    axes.set_title(_label(game))
+    axes.grid(alpha=0.25)
+    return figure, axes
+
+
+def _curves(game: str, rows: dict[str, list[Row]], learners: Sequence[str]) -> Figure:
+    figure, axes = _plot_of(game)
     for own, style in _lines(rows, learners):
         plays, accuracy = ([row[key] for row in own] for key in ("plays", "accuracy"))
         axes.plot(plays, accuracy, markevery=max(1, len(own) // 10), **style)
-    axes.set(title=_label(game), xlabel="plays seen", ylabel="accuracy on unseen cards")
+    axes.set(xlabel="plays seen", ylabel="accuracy on unseen cards")
     axes.yaxis.set_major_formatter(PercentFormatter(1, 0))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    axes.grid(alpha=0.25)
+    _legend(figure, [axes])
+    return figure
+
+
+def _boldness(game: str, rows: dict[str, list[Row]], learners: Sequence[str]) -> Figure:
+    figure, axes = _plot_of(game)
+    axes.axvline(0, color="#bbb", linewidth=1)
+    for (row,), style in _lines(rows, learners, MOST_POINTS):
+        axes.plot(row["boldness"], row["score"], **style | {"linestyle": "", "markersize": 8})
+        if row["no_stakes_score"] is not None:
+            scores = row["score"], row["no_stakes_score"]
+            axes.plot([row["boldness"]] * 2, scores, ":_", color=style["color"], markevery=[1])
+    reach = 1.15 * max(1, *(abs(row["boldness"]) for (row,) in rows.values()))
+    axes.set(xlim=(-reach, reach), ylabel="score")
+    axes.set_xlabel("boldness: wrong guesses less turns waited, in a round")
+    axes.margins(y=0.15)
+    _legend(figure, [axes])
+    return figure
+
+
+def _experience(game: str, rows: dict[str, list[Row]], learners: Sequence[str]) -> Figure:
+    figure, axes = _plot_of(game)
+    for own, style in _lines(rows, learners):
+        middles = [(row["first"] + row["last"]) / 2 for row in own]
+        axes.plot(middles, [row["score"] for row in own], **style)
+        low, high = ([r["score" if r[k] is None else k] for r in own] for k in ("low", "high"))
+        axes.fill_between(middles, low, high, color=style["color"], alpha=0.12, linewidth=0)
+    axes.set(xlabel="rules met before", ylabel="score")
+    axes.set_xlim(left=0)
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     _legend(figure, [axes])
     return figure
 

@@ -40,9 +40,16 @@ async function choose(wanted = {}) {
   draw();
 }
 
+function messageText(message) {
+  const ending = message.finish_reason ? ` (finish_reason: ${message.finish_reason})` : "";
+  const reasoning = message.reasoning_content && `[reasoning] ${message.reasoning_content}`;
+  const calls = [message.tool_calls ?? []].flat().map((call) => `${call?.function?.name}(${call?.function?.arguments})`);
+  return [`${message.role}${ending}:`, reasoning, message.content, ...calls].filter(Boolean).join("\n");
+}
+
 function drawSeat(seat) {
   const shown = (title, text) => text && h("details", h("summary", title), h("pre", text));
-  const said = seat.transcript.flat().map((m) => (m?.role ? `${m.role}:\n${m.content}` : JSON.stringify(m)));
+  const said = seat.transcript.flat().map((m) => (m?.role ? messageText(m) : JSON.stringify(m)));
   return h("div",
     h("p", h("b", seat.name), ` scored ${seat.score}. `,
       seat.forfeit && `Forfeited (${seat.forfeit}): ${seat.cause}`,

@@ -17,7 +17,7 @@ class Results(StoredRun):
         return report_page(self)
 
     def export(self, format: str = "csv", times: bool = False) -> str:
-        """`csv`, `json`, `latex`, `records` or `transcripts`."""
+        """`csv`, `json`, `latex`, `records`, `transcripts` or `turns`."""
         return export(self, format, times)
 
     def __repr__(self) -> str:

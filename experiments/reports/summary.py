@@ -1,5 +1,6 @@
 """From a row for each round to rankings, differences, curves and calibration."""
 
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from itertools import combinations, pairwise
@@ -15,6 +16,9 @@ from .statistics import holm, interval, p_value
 Row: TypeAlias = dict[str, Any]
 
 SIGNIFICANT = 0.05
+_SUMMED = (
+    "wrong_guesses", "unproved", "unreadable", "cut_off", "prompt_tokens", "completion_tokens",
+)  # fmt: skip
 _RULE_EDGES = (0, 0.1, 0.25, 0.4, 0.55, 0.7, 0.85, 0.95, 1.01)
 
 
@@ -65,24 +69,25 @@ def _means(own: list[Row]) -> tuple[str, list[float]]:
     return "rules" if len(rules) > 1 else "deals", means
 
 
-def _standings(rows: list[Row]) -> Iterator[tuple[str, list[tuple[str, list[Row]]]]]:
+def standings(rows: list[Row]) -> Iterator[tuple[str, list[tuple[str, list[Row]]]]]:
+    """For each game, the learners from the best down, each with the rows that count."""
     for game, some in grouped(rows, "game").items():
         yield game, sorted(_paired(some).items(), key=lambda pair: -fmean(_means(pair[1])[1]))
 
 
-def _bounds(values: list[float]) -> Row:
+def bounds(values: list[float]) -> Row:
     low, high = interval(values) if len(values) > 1 else (None, None)
     return {"low": low, "high": high}
 
 
 def ranking(rows: list[Row]) -> list[Row]:
     ranked = []
-    for game, standings in _standings(rows):
-        scores = [fmean(_means(own)[1]) for _, own in standings]
-        for (learner, own), score in zip(standings, scores, strict=True):
+    for game, learners in standings(rows):
+        scores = [fmean(_means(own)[1]) for _, own in learners]
+        for (learner, own), score in zip(learners, scores, strict=True):
             over, means = _means(own)
             row = {"game": game, "rank": scores.index(score) + 1, "learner": learner}
-            row |= {"score": score, **_bounds(means), "over": over, "rounds": len(own)}
+            row |= {"score": score, **bounds(means), "over": over, "rounds": len(own)}
             ranked.append(row | _figures(own))
     return ranked
 
@@ -91,7 +96,7 @@ def _figures(rows: list[Row]) -> Row:
     figures: Row = {"found": mean_of(rows, "found")}
     figures |= {key: mean_measure(rows, key) for key in ("accuracy", "log_loss")}
     figures["forfeits"] = sum(bool(row["forfeit"]) for row in rows)
-    for key in ("wrong_guesses", "unproved", "unreadable", "prompt_tokens", "completion_tokens"):
+    for key in _SUMMED:
         figures[key] = sum(row[key] for row in rows)
     moves = sum(row["moves"] for row in rows)
     figures["seconds_a_move"] = sum(row["seconds"] for row in rows) / moves if moves else None
@@ -99,15 +104,20 @@ def _figures(rows: list[Row]) -> Row:
     return figures
 
 
+def is_a_model(ranked: Row) -> bool:
+    """Whether it has reported on tokens or replies."""
+    return any(ranked[key] for key in ("prompt_tokens", "unreadable", "cut_off"))
+
+
 def differences(rows: list[Row]) -> list[Row]:
     found = []
-    for game, standings in _standings(rows):
-        means = {learner: _means(own)[1] for learner, own in standings}
+    for game, learners in standings(rows):
+        means = {learner: _means(own)[1] for learner, own in learners}
         gaps = {(a, b): np.subtract(means[a], means[b]).tolist() for a, b in combinations(means, 2)}
         adjusted = holm([p_value(gap) for gap in gaps.values()])
         found += [
             {"game": game, "learner": a, "other": b, "difference": fmean(gap)}
-            | _bounds(gap)
+            | bounds(gap)
             | {"p": p, "significant": p < SIGNIFICANT}
             for ((a, b), gap), p in zip(gaps.items(), adjusted, strict=True)
         ]
@@ -121,44 +131,57 @@ def shown_pairs(ranked: list[Row], pairs: list[Row], most: int) -> list[Row]:
 
 
 def curves(seats: Iterable[Row]) -> list[Row]:
-    """A round that has ended counts on with its last accuracy. A forfeited one is all wrong."""
+    """The mean accuracy over all rounds, after each number of plays.
+
+    Silent and forfeited rounds count as in `mean_measure`, and one that has ended keeps its last
+    value. So the total is what the rounds start with, plus their rises up to that play.
+    """
     rises: dict[tuple[str, str], dict[int, float]] = defaultdict(lambda: defaultdict(float))
-    joins: dict[tuple[str, str], Counter[int]] = defaultdict(Counter)
+    starts: dict[tuple[str, str], float] = defaultdict(float)
+    rounds: Counter[tuple[str, str]] = Counter()
     longest: Counter[str] = Counter()
-    forfeited: Counter[tuple[str, str]] = Counter()
     for seat in seats:
-        key, before = (seat["game"], seat["learner"]), None
-        if seat.get("forfeit"):
-            forfeited[key] += 1
+        key, forfeited = (seat["game"], seat["learner"]), seat.get("forfeit")
+        before = (IF_FORFEITED if forfeited else IF_SILENT)["accuracy"]
+        starts[key] += before
+        rounds[key] += 1
+        if forfeited:
             continue
-        for plays, accuracy in ((int(plays), value) for plays, value in seat["curve"].items()):
-            rises[key][plays] += accuracy - (before or 0)
-            joins[key][plays] += before is None
-            before, longest[key[0]] = accuracy, max(longest[key[0]], plays)
+        for plays, accuracy in seat["curve"].items():
+            rises[key][int(plays)] += accuracy - before
+            before = accuracy
+            longest[seat["game"]] = max(longest[seat["game"]], int(plays))
     found = []
-    for game, learner in sorted(rises):
-        total = rounds = 0
-        for plays in range(longest[game] + 1):
-            total += rises[game, learner][plays]
-            rounds += joins[game, learner][plays]
-            if rounds:
-                counted = rounds + forfeited[game, learner]
-                about = {"game": game, "learner": learner, "plays": plays, "rounds": counted}
-                found.append(about | {"accuracy": round(total / counted, 6)})
+    for (game, learner), own in sorted(rises.items()):
+        total, counted = starts[game, learner], rounds[game, learner]
+        for plays in range(min(own), longest[game] + 1):
+            total += own[plays]
+            about = {"game": game, "learner": learner, "plays": plays, "rounds": counted}
+            found.append(about | {"accuracy": round(total / counted, 6)})
     return found
+
+
+def forecasts_in(turns: Iterable[Row]) -> list[tuple[float, bool]]:
+    """The confidence in each tentative rule that has one, and whether that rule was right."""
+    pairs = ((turn.get("confidence"), turn.get("right")) for turn in turns)
+    return [(given, right) for given, right in pairs if given is not None and right is not None]
 
 
 def calibration(seats: Iterable[Row], games: Mapping[str, Row]) -> list[Row]:
     bins: dict[tuple[str, str], Any] = defaultdict(lambda: np.zeros((BINS, 3)))
+
+    def add(of: str, learner: str, given: float, came_true: bool) -> None:
+        bins[of, learner][bisect_right(_RULE_EDGES, given) - 1] += 1, given, came_true
+
     for seat in seats:
         bins["cards", seat["learner"]] += seat["calibration"]
         game = games.get(seat["game"], {"game": "delfy"})
         ends = game_named(game["game"]).guesses_in_play(game)
         # Where a right guess ends the round, only the unsolved ones state a last probability.
         if seat["probability"] is not None and not ends:
-            edges = enumerate(pairwise(_RULE_EDGES))
-            place = next(n for n, (low, high) in edges if low <= seat["probability"] < high)
-            bins["rules", seat["learner"]][place] += 1, seat["probability"], seat["found"]
+            add("rules", seat["learner"], seat["probability"], seat["found"])
+        for confidence, right in forecasts_in(seat.get("turns", ())):
+            add("turns", seat["learner"], confidence, right)
     return [
         {"of": of, "learner": learner, "count": int(n), "given": given / n, "true": true / n}
         for of, learner in sorted(bins)

@@ -67,7 +67,7 @@ def generate_rules(
         except RuleError:  # too many parts
             continue
         digest = fingerprint(rule)
-        if digest in taken or (split and split_of(rule) != split) or not _worth_dealing(rule):
+        if digest in taken or (split and split_of(rule) != split) or not worth_dealing(rule):
             continue
         if least and space.bits(simplify(rule).tree) <= least:  # an easier rule in disguise
             continue
@@ -84,7 +84,7 @@ def fingerprint(rule: Rule) -> bytes:
     return sha256(repr([rule.mask(layout) for layout in layouts]).encode()).digest()
 
 
-def _worth_dealing(rule: Rule) -> bool:
+def worth_dealing(rule: Rule) -> bool:
     found = survey(rule, QUICK_BUDGET)
     if not (found.exact and found.fair and found.mean <= LOOSEST_MEAN):
         return False

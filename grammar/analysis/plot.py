@@ -13,7 +13,6 @@ from ..compiled_rule import CompiledRule
 from .explore import BUDGET
 from .survey import survey
 
-FORMATS = ("png", "svg", "pdf")
 # They differ in lightness, so that the picture reads in grey too.
 _SHADES = {"never": "#ffffff", "sometimes": "#8fc7a6", "always": "#14532d", "never last": "#dcdcdc"}
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ...support.errors import did_you_mean, quoted
 from ...support.files import is_file, read_text
+from ...support.wording import plural
 from ..errors import RuleError
 from ..readings import only_reading
 from ..rule import Rule, parse_rule
@@ -13,6 +14,7 @@ from ..translations import readings_of
 from .banks import bank_rule, names_a_bank
 from .contents import library_rule, library_rule_names
 from .headers import with_true_header
+from .suites import suite_advice, suite_names, suite_row, suite_rule
 
 
 class NoSuchRule(RuleError):
@@ -38,9 +40,11 @@ def entered_readings(text: str) -> list[Rule]:
 
 
 def load_rule(name: str | os.PathLike[str]) -> Rule:
-    """The library's rule of that name, or the rule in that file."""
+    """The library's or a suite's rule of that name, or the rule in that file."""
     if isinstance(name, str) and name in library_rule_names():
         return library_rule(name)
+    if isinstance(name, str) and (row := suite_row(name)):
+        return suite_rule(row)
     if names_a_bank(str(name)):
         return bank_rule(str(name))
     if not is_file(name):
@@ -54,7 +58,7 @@ def load_rule(name: str | os.PathLike[str]) -> Rule:
 
 def find_rule(given: str) -> Rule:
     """A rule from its library name, its file or its text. Several readings are an error."""
-    if given in library_rule_names() or is_file(given) or names_a_bank(given):
+    if given in library_rule_names() or suite_row(given) or is_file(given) or names_a_bank(given):
         return load_rule(given)
     if _is_meant_as_a_name(given.strip()):
         raise _no_such_rule(given)
@@ -64,7 +68,7 @@ def find_rule(given: str) -> Rule:
 def _is_meant_as_a_name(given: str) -> bool:
     """Such a text is kept from the English reader, which forgives typos and might find a rule."""
     is_path = _looks_like_a_path(given)
-    if "-" in given and _in_full(given):
+    if suite_advice(given) or ("-" in given and _in_full(given)):
         return True
     if not (is_path or re.fullmatch(r"[\w.]+", given)):
         return False
@@ -93,8 +97,11 @@ def _in_full(stem: str) -> str:
 
 
 def _no_such_rule(name: str) -> NoSuchRule:
+    if names := suite_names(name):
+        reason = f"{quoted(name)} stands for {plural(len(names), 'rule')} of a suite"
+        return NoSuchRule(reason, advice=f"Name one rule in full, such as {names[0]}")
     stem = re.split(r"[/\\]", name)[-1].removesuffix(".rule")
-    advice = did_you_mean(_in_full(stem) or name, library_rule_names())
+    advice = suite_advice(name) or did_you_mean(_in_full(stem) or name, library_rule_names())
     if is_file(file := re.sub(r"\.\w+$", "", name) + ".rule"):
         advice = f"did you mean {file}?"
     if not advice:

@@ -37,6 +37,14 @@ _NAME = re.compile(r"(?P<file>.+?\.jsonl?)(?:#(?P<pattern>.*))?", re.IGNORECASE)
 _FORMS = 'A bank is {"rules": [{"name": …, "code": …}, …]}, or rows with rule_id and code.'
 
 
+class BankRule(Rule):
+    """A rule whose row names its family."""
+
+    def __init__(self, rule: Rule, family: str) -> None:
+        super().__init__(rule.tree, rule.header)
+        self.family = family
+
+
 class _Row(NamedTuple):
     number: int
     name: str
@@ -185,7 +193,8 @@ def _to_deal(row: _Row) -> Rule:
         raise RuleError(f"it repeats row {row.namesake.number}")
     if not rule.mask(Layout()):
         raise RuleError("it allows no card as the starter")
-    return rule
+    family = _safe(_text(row.data, "family"))
+    return BankRule(rule, family) if family else rule
 
 
 def _rule_of(row: _Row) -> Rule:

@@ -1,4 +1,4 @@
-"""The one way to name a set of rules: library patterns, files, banks, text, or generated ones."""
+"""The one way to name a set of rules: the library, suites, files, banks, text, or new ones."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -18,6 +18,7 @@ from ..layout import Layout
 from ..rule import Rule
 from . import find_rule, list_rules, load_rule
 from .banks import bank_rules, names_a_bank
+from .suites import suite_advice, suite_names
 
 
 class _Generated(BaseModel, extra="forbid"):
@@ -69,8 +70,12 @@ def rules_to_deal(entries: Sequence[object], folder: Path, skip: str) -> dict[st
 
 
 def library_names(pattern: str) -> list[str]:
-    """The library's rules that match a pattern such as `classic/*`, or lie in such a folder."""
-    return [n for n in list_rules() if fnmatchcase(n, pattern) or n.startswith(f"{pattern}/")]
+    """The library's rules that match a pattern such as `classic/*`, or lie in such a folder.
+
+    A suite's rules match only a pattern that starts with the suite's name.
+    """
+    names = [n for n in list_rules() if fnmatchcase(n, pattern) or n.startswith(f"{pattern}/")]
+    return names or suite_names(pattern)
 
 
 def _rules_of(entry: object, folder: Path, library_first: bool) -> dict[str, Rule]:
@@ -88,6 +93,8 @@ def _rules_of(entry: object, folder: Path, library_first: bool) -> dict[str, Rul
         return {Path(file).as_posix(): load_rule(folder / file) for file in files}
     if names:
         return {name: load_rule(name) for name in names}
+    if advice := suite_advice(text):
+        raise EleusisError(f"no rule of a suite matches {quoted(text)}; {advice}")
     if re.fullmatch(r"[\w*?/\[\].-]+", text) and text not in ("true", "anything", "false"):
         advice = did_you_mean(text, list_rules()) or "nor does any .rule file"
         raise EleusisError(f"no library rule matches {quoted(text)}; {advice}")

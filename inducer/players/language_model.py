@@ -1,137 +1,63 @@
-"""A language model as a player."""
+"""A language model as a player: it carries messages between a conversation and a provider."""
 
-import json
-from collections import Counter
-from collections.abc import Sequence
-from contextlib import suppress
-from pathlib import Path
-from string import Template
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Future
+from functools import partial
+from typing import Any, TypeAlias
 
-from ...grammar.cards import Card
-from ...grammar.errors import RuleError
-from ...grammar.layout import Layout
-from ...grammar.readings import only_reading
-from ...grammar.rule import Rule
-from ...grammar.translations import dialect_of, how_read, readings_of
-from ...oracle.moves import LONGEST_STRING, Move, PlayString
+from ...oracle.moves import Move
 from ...oracle.views import View
-from ...oracle.views.decisions import ToPlayString
-from ...support.errors import EleusisError, quoted
+from ...support.validation import validated
+from ..learner import FinishedRound
+from ..text import prompts
+from ..text.conversation import Conversation, is_forced
+from ..text.replies import Reply
+from ..text.style import Style
 from .player import Player
-from .provider import Provider
-from .replies import first_line, labelled
+from .provider import Provider, awaited
 
-PROMPT = Path(__file__).with_name("prompt.txt")
-COUNTS = ("prompt_tokens", "completion_tokens", "unreadable")  # noted with each move
-_NO_GUESS = ("", "none", "no", "no guess", "pass", "n/a", "-")
+# Gets the reply to a request: by the function that sends it, or from those that are paid for.
+Relay: TypeAlias = Callable[[Mapping[str, Any], Callable[[], Future[Reply]]], Reply]
+
+SECRETS_SHOWN = 50  # more would crowd a small model's context
+
+
+def directly(request: Mapping[str, Any], send: Callable[[], Future[Reply]]) -> Reply:
+    return awaited(send())
+
+
+def read_options(options: Mapping[str, Any]) -> tuple[Provider, Style]:
+    """From the options of `llm(...)`."""
+    of_style = {name: value for name, value in options.items() if name in Style.model_fields}
+    rest = {name: value for name, value in options.items() if name not in of_style}
+    return validated(Provider, rest), validated(Style, of_style)
 
 
 class LanguageModel(Player):
-    """Each move is a conversation of its own. `notes` says how the latest one went."""
+    """`notes` says how its latest move went."""
 
-    def __init__(self, provider: Provider, how: str) -> None:
-        self.provider, self.how = provider, how
+    def __init__(self, provider: Provider, style: Style, how: str, relay: Relay = directly) -> None:
+        self._provider, self._style, self._how, self._relay = provider, style, how, relay
+        self._conversation, self._secrets = Conversation(style, how), list[str]()
         self.notes: dict[str, Any] = {}
-        self._last_guess = ""  # what the next prompt says of how it was read
 
     def move(self, view: View, legal: Sequence[Move]) -> Move:
-        if len(legal) == 1 and not view.may_guess:
-            self.notes = {}
+        self.notes = {}
+        if is_forced(view, legal):
             return legal[0]
-        messages = [{"role": "user", "content": self._prompt(view, legal)}]
-        self.notes = {"transcript": messages, **dict.fromkeys(COUNTS, 0)}
-        move, self._last_guess = legal[0], ""
-        for second_try in (False, True):
-            reply = self._complete(messages)
-            messages.append({"role": "assistant", "content": reply})
-            try:
-                # It is kept if only the guess cannot be read.
-                move = read_move(reply, legal, isinstance(view.decision, ToPlayString))
-                guess = _guessed_rule(reply) if view.may_guess else None
-                if guess and dialect_of(guess):
-                    self._last_guess = how_read(guess, "Your last guess")
-                return move.with_guess(str(guess)) if guess else move
-            except EleusisError as error:
-                self.notes["unreadable"] += 1
-                if not second_try:
-                    again = f"That cannot be read: {error}\nEnd with:\n{_format(view, legal)}"
-                    messages.append({"role": "user", "content": again})
-                elif isinstance(error, RuleError):
-                    self._last_guess = f"Your last guess did not count: {error}"
+        conversation, tools, move = self._conversation, prompts.tools(self._style), None
+        conversation.ask(view, legal)
+        while move is None:
+            request = self._provider.request(conversation.messages, tools)
+            send = partial(self._provider.send, request)
+            # With the address, since another provider's reply to the same words is no answer.
+            addressed = {self._provider.address: request}
+            move = conversation.hear(self._relay(addressed, send))
+        self.notes = vars(conversation.notes)
         return move
 
-    def _complete(self, messages: list[Any]) -> str:
-        completion = self.provider.complete(messages)
-        self.notes["prompt_tokens"] += completion.prompt_tokens
-        self.notes["completion_tokens"] += completion.completion_tokens
-        return completion.text
-
-    def _prompt(self, view: View, legal: Sequence[Move]) -> str:
-        seen = view.to_json()
-        template = self.provider.prompt or PROMPT.read_text(encoding="utf-8")
-        lines = (
-            f"{name.replace('_', ' ')}: {json.dumps(value, ensure_ascii=False)}"
-            for name, value in seen.items()
-            if name not in ("layout", "to_move", "may_guess", "news") and value != ""
-        )
-        return Template(template).safe_substitute(
-            how=self.how,
-            layout=seen.get("layout", ""),
-            view="\n".join([*lines, self._last_guess]).rstrip(),
-            moves=", ".join(move.word for move in legal),
-            format=_format(view, legal),
-        )
-
-
-def _format(view: View, legal: Sequence[Move]) -> str:
-    lines, own = [], []
-    if len(legal) > 1:
-        lines.append(f"MOVE: {legal[0].word}")
-        own.append("your own move")
-    if view.may_guess:
-        lines.append("GUESS: none")
-        own.append("a rule if you want to guess")
-    if isinstance(view.decision, ToPlayString):
-        own.append("2 to 4 cards for a string")
-    return "\n".join([*lines, f"(That shows the form. Put {'; and '.join(own)}.)"])
-
-
-def read_move(reply: str, legal: Sequence[Move], strings: bool = False) -> Move:
-    if len(legal) == 1:
-        return legal[0]
-    said, moves = labelled(reply, "MOVE"), {move.word.lower(): move for move in legal}
-    if said is None:
-        raise EleusisError("there is no line that starts with MOVE:")
-    word = first_line(said).strip("\"'")
-    with suppress(EleusisError):
-        word = str(Card.parse(word))
-    with suppress(EleusisError):
-        cards = Layout.parse(word).line
-        held = Counter(legal[-1].laid if strings else ())
-        if 1 < len(cards) <= LONGEST_STRING and Counter(cards) <= held:
-            return PlayString(cards)
-    if word.lower() not in moves:
-        raise EleusisError(f"{quoted(word)} is not one of {', '.join(m.word for m in legal)}")
-    return moves[word.lower()]
-
-
-def read_guess(reply: str) -> str | None:
-    """In the rule language. With no reading or several, it raises `RuleError`."""
-    guess = _guessed_rule(reply)
-    return guess and str(guess)
-
-
-def _guessed_rule(reply: str) -> Rule | None:
-    guess = labelled(reply, "GUESS") or ""
-    if first_line(guess).lower() in _NO_GUESS:
-        return None
-    try:
-        readings = readings_of(guess)
-    except RuleError:
-        # The further lines may be chat. But one line of English or Python may be half a rule.
-        with suppress(RuleError):
-            if "\n" in guess and not dialect_of(rule := readings_of(first_line(guess))[0]):
-                return rule
-        raise
-    return only_reading(readings)
+    def round_ended(self, record: FinishedRound) -> None:
+        """It learns in context: the next round's prompt lists the secrets."""
+        self._secrets = [*self._secrets, str(record.rule)][-SECRETS_SHOWN:] if record.rule else []
+        how = self._how + prompts.earlier_secrets(self._secrets)
+        self._conversation = Conversation(self._style, how)

@@ -23,7 +23,7 @@ from ...oracle.moves import (
 )
 from ...oracle.views import CardView, View
 from ...oracle.views.decisions import ToCall, ToGuess, ToPlay, ToPlayString, ToProphesy, ToTest
-from ..learner import Learner, checked_predictions
+from ..learner import Hypothesis, Learner, checked_predictions
 from . import odds
 from .player import Player
 
@@ -37,27 +37,28 @@ class LearnerPlayer(Player):
 
     It plays the likeliest card and calls the likelier side. Where cards are only tests, it plays
     the one that teaches most, and guesses when that beats waiting. Unless it is `plain`, it plays
-    strings and prophesies when it is sure enough. With tiles it moves at random.
+    strings and prophesies when it is sure enough, and passes a call that is not worth the tokens at
+    stake. With tiles it moves at random.
     """
 
     def __init__(self, learner: Learner, seed: int, plain: bool = False) -> None:
         self.learner, self._plain = learner, plain
         self._ties = Random(seed)
         self._heard = 0  # wrong guesses at the table
+        self._weighed: Hypothesis | None = None  # for its latest move, if that needed one
 
     def move(self, view: View, legal: Sequence[Move]) -> Move:
+        self._weighed = None
         if not isinstance(view, CardView):
             return self._ties.choice(legal)
         self._hear_wrong_guesses(view)
         learner, layout = self.learner, view.layout
         match view.decision:
             case ToGuess():
-                best = learner.hypotheses(layout, 1)
-                return Guess(str(best[0].rule)) if best else legal[0]
-            case ToCall(cards, no_play=no_play):
-                chance_of = odds.none_fits if no_play else odds.string_fits
-                chance = chance_of(learner, layout, cards)
-                return self._likeliest([Call(True), Call(False)], [chance, 1 - chance])
+                best = self._best_hypothesis(layout)
+                return Guess(str(best.rule)) if best else legal[0]
+            case ToCall() as due:
+                return self._call(layout, due, may_pass=Pass() in legal and not self._plain)
             case ToPlay(hand, may_show_hand=may_show_hand):
                 cards = [move.card for move in legal if isinstance(move, Play)]
                 card, chance = self._best_card(layout, cards)
@@ -73,11 +74,27 @@ class LearnerPlayer(Player):
             case _:
                 return legal[0]
 
+    def stated_hypothesis(self, view: View) -> Hypothesis | None:
+        return self._weighed
+
+    def _best_hypothesis(self, layout: Layout) -> Hypothesis | None:
+        self._weighed = next(iter(self.learner.hypotheses(layout, 1)), None)
+        return self._weighed
+
     def _hear_wrong_guesses(self, view: CardView) -> None:
         for guess in view.wrong_guesses[self._heard :]:
             with suppress(RuleError):  # a pupil may have guessed in plain words
                 self.learner = self.learner.ruling_out(parse_rule(guess), view.layout)
         self._heard = len(view.wrong_guesses)
+
+    def _call(self, layout: Layout, due: ToCall, may_pass: bool) -> Move:
+        chance_of = odds.none_fits if due.no_play else odds.string_fits
+        chance = chance_of(self.learner, layout, due.cards)
+        call = self._likeliest([Call(True), Call(False)], [chance, 1 - chance])
+        if may_pass and due.stake:
+            sure = max(chance, 1 - chance)
+            return call if odds.worth_calling(self.learner, layout, due.stake, sure) else Pass()
+        return call
 
     def _play_string(self, layout: Layout, due: ToPlayString) -> Move:
         first, _ = self._best_card(layout, due.cards)
@@ -87,11 +104,11 @@ class LearnerPlayer(Player):
         return ShowHand(due.cards) if no_play > gain else play_of(string)
 
     def _test(self, layout: Layout, due: ToTest, may_guess: bool) -> Move:
-        best = self.learner.hypotheses(layout, 1) if may_guess else []
-        if best and worth_guessing(best[0].probability, due.worth, due.penalty):
+        best = self._best_hypothesis(layout) if may_guess else None
+        if best and worth_guessing(best.probability, due.worth, due.penalty):
             # The card matters only if the guess is wrong.
-            chooser = self.learner.ruling_out(best[0].rule, layout)
-            return Play(chooser.choose(layout, due.cards), str(best[0].rule))
+            chooser = self.learner.ruling_out(best.rule, layout)
+            return Play(chooser.choose(layout, due.cards), str(best.rule))
         return Play(self.learner.choose(layout, due.cards))
 
     def _best_card(self, layout: Layout, cards: Sequence[Card]) -> tuple[Card, float]:

@@ -8,6 +8,7 @@ from ...grammar.rule import Rule
 from ...grammar.translations import how_read, readings_of, stored_form
 from ...oracle.moves import Move
 from ...oracle.views import View
+from ..learner import FinishedRound, Hypothesis
 
 
 class Player:
@@ -28,6 +29,13 @@ class Player:
         Returns the guess that is to count, or None for none. It must have exactly one reading.
         """
         return guess
+
+    def stated_hypothesis(self, view: View) -> Hypothesis | None:
+        """What it believed as it made its move on that view. This is measured, and not scored."""
+        return None
+
+    def round_ended(self, record: FinishedRound) -> None:
+        """In a series it is shown each round afterwards, secret and all, to learn from."""
 
 
 def with_confirmed_guess(player: Player, view: View, move: Move) -> Move:

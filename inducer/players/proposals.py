@@ -12,8 +12,9 @@ from ...grammar.language.header import Header, split_header
 from ...grammar.rule import Rule, parse_rule, with_plain_lines
 from ...support.errors import EleusisError
 from ...support.validation import validated
+from ..text.labels import first_line, labelled_lines
+from ..text.style import Style
 from .provider import Provider, ProviderError, require_client
-from .replies import first_line, labelled
 
 _PROMPT = Path(__file__).with_name("proposal.txt")
 _PATIENCE = {"timeout": 120, "retries": 1}  # a person is waiting
@@ -21,8 +22,8 @@ _PATIENCE = {"timeout": 120, "retries": 1}  # a person is waiting
 
 def proposer(options: Mapping[str, Any]) -> Provider:
     """From the options of `llm(...)`. It has no default address."""
-    if "prompt" in options:
-        raise EleusisError("only a model that plays takes a prompt")
+    if of_play := [name for name in options if name in Style.model_fields]:
+        raise EleusisError(f"only a model that plays takes the option {of_play[0]}")
     provider = validated(Provider, {**_PATIENCE, **options})
     require_client()
     return provider
@@ -35,17 +36,18 @@ def proposal(text: str, provider: Provider) -> Rule:
     messages = [{"role": "user", "content": prompt}]
     for _ in range(2):
         try:
-            reply = provider.complete(messages).text
+            reply = provider.complete(messages)
         except ProviderError as error:
             raise EleusisError(f"the model could not be asked: {error}") from None
-        said = labelled(reply, "RULE") or ""
+        lines = [] if reply.is_cut_off else labelled_lines(reply.answer, "RULE")
+        said = max(lines, key=lambda line: (line.deliberate, line.start)).value if lines else ""
         if first_line(said).lower() == "none":
             raise EleusisError(f"the model {provider.model} found no rule in it either")
         try:
             return Rule(parse_rule(said).tree, header)
         except RuleError as error:
             again = f"That cannot be read: {error}\nEnd with RULE: and the translation."
-            messages.append({"role": "assistant", "content": reply})
+            messages.append(reply.as_history())
             messages.append({"role": "user", "content": again})
     raise EleusisError(f"the model {provider.model} proposed nothing that can be read")
 

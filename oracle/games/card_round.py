@@ -31,6 +31,7 @@ class CardRound(Round):
     packs: ClassVar[int] = 1
     adds_packs: ClassVar[bool] = False  # when the stock runs out
     latest_edition: ClassVar[int] = 1
+    dealer_scores = True
     defaults = (("hint", False), ("guesses", False))
 
     def __init__(

@@ -23,10 +23,13 @@ class Delfy(CardRound):
 
     @staticmethod
     def how(options: Options) -> str:
-        return (
+        calls = (
             "Call each card: will it be accepted? A right call earns a token, and a wrong "
             f"call {'costs one' if options.get('ledger') else 'loses them all'}."
         )
+        if options.get("abstain"):
+            return f"{calls} If you make no call, you pass, and keep your tokens."
+        return calls
 
     def _start(self, deal: Sequence[Card]) -> None:
         self._stock = self._turn_up_starter(deal)[: self.options["cards"]]

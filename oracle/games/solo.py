@@ -1,6 +1,7 @@
 """Solo, the game of the public Eleusis LLM benchmark: one player, who guesses the rule."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 from random import Random
 
 from ...grammar.cards import DECK, Card
@@ -14,6 +15,7 @@ from ..views.games import SoloView
 from .card_round import CardRound
 
 _PACK = [Card(r, suit) for suit in ("hearts", "diamonds", "clubs", "spades") for r in range(1, 14)]
+_PLAYS = [Play(card) for card in DECK]
 
 
 class Solo(CardRound):
@@ -25,7 +27,7 @@ class Solo(CardRound):
     name, title = "solo", "Solo"
     view_type = SoloView
     usual_seats = 1
-    adds_packs = True
+    adds_packs, dealer_scores = True, False
     defaults = (("hint", False), ("guesses", True), ("hand", 12), ("turns", 30), ("penalty", 2))
     limits = (("hand", 0, 52), ("turns", 1, 10_000), ("penalty", 0, 10_000))
 
@@ -47,6 +49,16 @@ class Solo(CardRound):
     @classmethod
     def guesses_in_play(cls, options: Options) -> bool:
         return bool(options["guesses"])
+
+    @classmethod
+    def reward(cls, options: Options, score: int) -> float:
+        return score / options["turns"]
+
+    @classmethod
+    def no_stakes_score(cls, options: Options, turn: int | None) -> int | None:
+        if not options["guesses"]:
+            return None
+        return solo_score(turn, 0, options["turns"], 0) if turn else 0
 
     @classmethod
     def shuffled(cls, oracle: Oracle, seats: int, seed: int, options: Options) -> list[Card]:
@@ -83,7 +95,7 @@ class Solo(CardRound):
         return seat in self._playing() if self.options["guesses"] else super()._may_guess(seat)
 
     def _plays(self, seat: int) -> list[Move]:
-        return [Play(card) for card in sorted(set(self._hand or DECK))]
+        return [_PLAYS[index] for index in sorted({card.index for card in self._hand or DECK})]
 
     def _play(self, seat: int, move: Move) -> None:
         assert isinstance(move, Play)
@@ -108,7 +120,7 @@ class Solo(CardRound):
         no_hand = seat is None or (self.stopped_after is not None and self._may_guess(seat))
         return SoloView(
             **self._shared_view(seat),
-            hand=() if no_hand else tuple(sorted(self._hand or DECK)),
+            hand=() if no_hand else tuple(sorted(self._hand or DECK, key=attrgetter("index"))),
             turn=turn,
             turns=turns,
             penalty=penalty,

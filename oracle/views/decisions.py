@@ -37,13 +37,25 @@ class ToTest(NamedTuple):
     remark: str = ""
 
 
+class Stake(NamedTuple):
+    """A right call earns a token. A wrong one `loses_all` the tokens, or else costs one."""
+
+    tokens: int
+    loses_all: bool
+    later_calls: int  # after this one; only the tokens that are left after the last will count
+
+
 class ToCall(NamedTuple):
-    """`Call` whether the cards fit in this order or, for a `no_play`, that none of them does."""
+    """`Call` whether the cards fit in this order or, for a `no_play`, that none of them does.
+
+    Where a `Pass` is legal, it leaves the `stake` as it is.
+    """
 
     cards: tuple[Card, ...]
     question: str = "Will it be accepted?"
     no_play: bool = False
     remark: str = ""
+    stake: Stake | None = None
 
 
 class ToGuess(NamedTuple):

@@ -50,8 +50,10 @@ class DelfyView(CardView):
     ledger: bool
 
     def _card_decision(self) -> Decision:
-        assert self.card
-        return ToCall((self.card,), remark=f"({plural(self.cards_left - 1, 'more card')} after it)")
+        assert self.card and self.seat is not None
+        later = self.cards_left - 1
+        stake = decisions.Stake(self.tokens[self.seat], not self.ledger, later)
+        return ToCall((self.card,), remark=f"({plural(later, 'more card')} after it)", stake=stake)
 
     def status(self, names: Sequence[str]) -> Status:
         calls = [{True: "main line", False: "side line", None: ""}[c] for c in self.last_calls]
