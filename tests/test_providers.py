@@ -3,8 +3,10 @@
 import csv
 import json
 import signal
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from threading import Barrier
 
 import pytest
@@ -186,6 +188,17 @@ def test_a_pending_round_goes_on_from_its_last_paid_reply(provider, conversation
     (row,) = run(entry, games="solo").rows()
     assert provider.requests[4:] == [provider.requests[3]]
     assert (row["score"], row["unreadable"], row["completion_tokens"]) == (30 - 2 - 2, 1, 4 * 7)
+
+
+def test_a_paid_reply_counts_for_the_time_that_it_first_took(provider):
+    provider.script = ["MOVE: CARD", "MOVE: CARD", 500]
+    run(model(provider, retries=0))
+    with closing(sqlite3.connect("run.db")) as file, file:
+        assert file.execute("SELECT count(*) FROM replies WHERE seconds > 0").fetchone() == (2,)
+        file.execute("UPDATE replies SET seconds = 3600")
+    provider.script = [WIN]
+    (row,) = run(model(provider, retries=0)).rows(times=True)
+    assert (row["seconds"] // 3600, row["slowest"] // 3600) == (2, 1)
 
 
 def test_a_paid_reply_answers_no_other_request(provider):

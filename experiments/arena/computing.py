@@ -13,7 +13,7 @@ _lock = Lock()
 
 class _Thread(local):
     is_computing = False
-    queued = 0.0  # the seconds that it has waited for its turn
+    ahead = 0.0  # the seconds by which its own clock is ahead of the real one
     cores: AbstractContextManager[object] = nullcontext()
 
 
@@ -59,9 +59,14 @@ def waiting(for_contestant: bool = False) -> Iterator[None]:
 def _queueing() -> Iterator[None]:
     began = perf_counter()
     yield
-    _thread.queued += perf_counter() - began
+    _thread.ahead -= perf_counter() - began
 
 
 def own_time() -> float:
     """A clock in seconds, which stands still while this thread waits for its turn."""
-    return perf_counter() - _thread.queued
+    return perf_counter() + _thread.ahead
+
+
+def add_own_time(seconds: float) -> None:
+    """For work that was done in an earlier run, and is not done again."""
+    _thread.ahead += seconds

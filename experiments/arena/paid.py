@@ -11,16 +11,17 @@ from typing import Any, NamedTuple
 from ...inducer.players.language_model import Relay
 from ...inducer.players.provider import ProviderError, awaited
 from ...inducer.text.replies import Message, Reply, read_reply
-from .computing import waiting
+from .computing import add_own_time, own_time, waiting
 
 
 class PaidReply(NamedTuple):
-    """A seat's reply of that number, and a hash of the request that it answers."""
+    """A seat's reply of that number, a hash of the request that it answers, and its time."""
 
     seat: int
     number: int
     request: str
     message: Message
+    seconds: float
 
 
 class PaidReplies:
@@ -36,7 +37,7 @@ class PaidReplies:
         keep: Callable[[PaidReply], None] | None = None,
         stop: Event | None = None,
     ) -> None:
-        self._stored = {(paid.seat, paid.number, paid.request): paid.message for paid in stored}
+        self._stored = {(paid.seat, paid.number, paid.request): paid for paid in stored}
         self._store, self._stop = keep, stop
         self.new: list[PaidReply] = []
 
@@ -51,13 +52,15 @@ class PaidReplies:
 
         def reply_to(request: Mapping[str, Any], send: Callable[[], Future[Reply]]) -> Reply:
             key = seat, next(numbers), sha256(json.dumps(request).encode()).hexdigest()[:16]
-            if key in self._stored:
-                return read_reply(self._stored[key])
+            if paid := self._stored.get(key):
+                add_own_time(paid.seconds)
+                return read_reply(paid.message)
             if self._stop and self._stop.is_set():
                 raise ProviderError("the run was stopped")
+            began = own_time()
             with waiting():
                 reply = awaited(send(), self._stop)
-                self._keep(PaidReply(*key, reply.to_json()))
+                self._keep(PaidReply(*key, reply.to_json(), own_time() - began))
             return reply
 
         return reply_to

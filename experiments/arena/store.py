@@ -40,7 +40,7 @@ CREATE TABLE seats (
 _REPLIES = """
 CREATE TABLE replies (
     round TEXT NOT NULL, seat INTEGER NOT NULL, number INTEGER NOT NULL, request TEXT NOT NULL,
-    message BLOB NOT NULL, PRIMARY KEY (round, seat, number)
+    message BLOB NOT NULL, seconds REAL NOT NULL, PRIMARY KEY (round, seat, number)
 );
 """
 FORMAT = Format(
@@ -130,15 +130,18 @@ class Store:
 
     def add_reply(self, fixture: Fixture, paid: PaidReply) -> None:
         """Any thread may call it. The reply is on disk before the next is paid for."""
-        row = fixture.id, paid.seat, paid.number, paid.request, pack(paid.message)
+        row = fixture.id, paid.seat, paid.number, paid.request, pack(paid.message), paid.seconds
         with self._adding, closing(sqlite3.connect(self._file, _BUSY_SECONDS)) as own, own:
-            own.execute("REPLACE INTO replies VALUES (?,?,?,?,?)", row)
+            own.execute("REPLACE INTO replies VALUES (?,?,?,?,?,?)", row)
 
-    def replies(self, fixture: Fixture) -> list[tuple[int, int, str, Any]]:
+    def replies(self, fixture: Fixture) -> list[tuple[int, int, str, Any, float]]:
         """Those that were paid for in an earlier try at the round."""
-        query = "SELECT seat, number, request, message FROM replies WHERE round = ?"
+        query = "SELECT seat, number, request, message, seconds FROM replies WHERE round = ?"
         rows = self.connection.execute(query, [fixture.id]).fetchall()
-        return [(seat, number, request, unpack(reply)) for seat, number, request, reply in rows]
+        return [
+            (seat, number, request, unpack(message), seconds)
+            for seat, number, request, message, seconds in rows
+        ]
 
     def drop(self, fixtures: Iterable[Fixture]) -> None:
         with self.connection:
