@@ -180,6 +180,10 @@ def test_verify(eleusis, folder):
         ("llm(model='m')", "needs an address"),
         ("llm(address='http://127.0.0.1:1', model='m', api_key='x')", "never stored"),
         ("llm(address='http://me:key@127.0.0.1:1', model='m')", "may hold no key"),
+        ("llm(address='http://127.0.0.1:PORT/v1', model='m')", "is no address: invalid port"),
+        ("llm(address='http://127.0.0.1:80800/v1', model='m')", "is no address: invalid port"),
+        ("llm(address='http://[::1/v1', model='m')", "is no address: invalid IPv6"),
+        ("llm(address='http://127.0.0.256/v1', model='m')", "is no address: invalid IPv4"),
         ("llm(address='http://127.0.0.1:1', model=3)", "llm: model takes text, not '3'"),
         (
             "llm(address='http://127.0.0.1:1', model='m', timeout=0)",

@@ -105,6 +105,14 @@ def test_a_fault_that_lasts_leaves_the_round_pending(provider, folder, fault, tr
     assert again.rows()[0]["score"] == 3 and not again.pending
 
 
+def test_a_client_that_cannot_be_made_leaves_the_round_pending(provider, monkeypatch):
+    monkeypatch.setenv("ELEUSIS_API_KEY", "a key that no client has been made for")
+    monkeypatch.setenv("all_proxy", "nonsense://127.0.0.1:1")
+    monkeypatch.setenv("no_proxy", "")
+    results = run(model(provider))
+    assert "proxies" in results.pending["m"] and not results.rows() and not provider.requests
+
+
 @pytest.mark.slow
 def test_a_reply_that_is_cut_off_is_counted_apart_and_shown(eleusis, provider, folder):
     cut = completion("<think>MOVE: CARD\nGUESS: card is odd", "length")

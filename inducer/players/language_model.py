@@ -37,6 +37,7 @@ class LanguageModel(Player):
     """`notes` says how its latest move went."""
 
     def __init__(self, provider: Provider, style: Style, how: str, relay: Relay = directly) -> None:
+        provider.load_client()
         self._provider, self._style, self._how, self._relay = provider, style, how, relay
         self._conversation, self._secrets = Conversation(style, how), list[str]()
         self.notes: dict[str, Any] = {}

@@ -14,9 +14,17 @@ from random import Random
 from threading import Event, Lock, Thread
 from typing import TYPE_CHECKING, Any, Self
 
-from pydantic import BaseModel, NonNegativeFloat, PositiveFloat, model_validator
+from pydantic import (
+    BaseModel,
+    HttpUrl,
+    NonNegativeFloat,
+    PositiveFloat,
+    TypeAdapter,
+    ValidationError,
+    model_validator,
+)
 
-from ...support.errors import EleusisError, did_you_mean, missing_extra, unknown
+from ...support.errors import EleusisError, did_you_mean, missing_extra, quoted, unknown
 from ..text.replies import BROKEN_OFF, Message, Reply, read_reply
 from ..text.style import Style
 
@@ -67,7 +75,21 @@ class Provider(BaseModel, extra="allow"):
             )
         if re.search(r"[@?]", self.address):
             raise EleusisError(f"an address is stored, so it may hold no key; set {KEY_VARIABLE}")
+        try:
+            TypeAdapter(HttpUrl).validate_python(self.address)
+        except ValidationError as error:
+            problem = error.errors()[0]["msg"].removeprefix("Input should be a valid URL, ")
+            raise EleusisError(f"{quoted(self.address)} is no address: {problem}") from None
         return self
+
+    @property
+    def _key(self) -> str:
+        return os.environ.get(self.key_variable, "").strip()
+
+    def load_client(self) -> None:
+        """It takes a second or so, which should not count toward the first answer's time."""
+        with suppress(ProviderError):  # the first request will tell of it
+            _client(self.address, self._key)
 
     def request(self, messages: list[Message], tools: Sequence[Message] = ()) -> dict[str, Any]:
         offered = {"tools": tools} if tools else {}
@@ -75,9 +97,8 @@ class Provider(BaseModel, extra="allow"):
 
     def send(self, request: dict[str, Any]) -> Future[Reply]:
         """Any thread may call it. Only a coroutine can be cut short, so the request is one."""
-        key = os.environ.get(self.key_variable, "").strip()
         with _starting:
-            return asyncio.run_coroutine_threadsafe(self._with_retries(request, key), _loop())
+            return asyncio.run_coroutine_threadsafe(self._with_retries(request, self._key), _loop())
 
     def complete(self, messages: list[Message]) -> Reply:
         return awaited(self.send(self.request(messages)))
@@ -160,7 +181,13 @@ def _client(address: str, key: str) -> "openai.AsyncOpenAI":
     """Its own time-out is for each read, and it takes any 200 for an answer. So we do both."""
     import openai
 
-    return openai.AsyncOpenAI(base_url=address, api_key=key or "none", timeout=None, max_retries=0)
+    try:
+        return openai.AsyncOpenAI(
+            base_url=address, api_key=key or "none", timeout=None, max_retries=0
+        )
+    except Exception as error:  # its HTTP library, and so the class of error, varies by version
+        advice = "check the address, and the variables for proxies and certificates"
+        raise ProviderError(f"no request can be sent to {address}: {error}; {advice}", 0) from None
 
 
 def _words(error: object) -> str:
