@@ -10,7 +10,7 @@ quick: .venv/installed-dev
 	$(BIN)/pytest -q -n 2 --dist worksteal -m "not slow"
 
 # The tests start hundreds of processes, which should not each compile the source.
-test: .venv/installed-dev
+test: .venv/installed-dev .venv/node_modules/axe-core
 	$(BIN)/python -m compileall -q classroom cli experiments grammar inducer oracle support
 	$(BIN)/pytest -q -n 3 --dist worksteal
 
@@ -76,3 +76,7 @@ clean:
 	mkdir -p .venv/link
 	ln -sfn ../.. .venv/link/eleusis
 	touch $@
+
+# It checks the pages' accessibility. Without npm, the tests leave that check out.
+.venv/node_modules/axe-core: | .venv/installed
+	if command -v npm >/dev/null; then npm install --silent --no-save --prefix .venv "axe-core@4"; fi

@@ -4,12 +4,31 @@ import os
 from pathlib import Path
 
 PHONE = {"width": 360, "height": 700}
+AXE = Path(__file__).parent.parent / ".venv" / "node_modules" / "axe-core" / "axe.min.js"
+
+
+def accessible(page):
+    """axe-core finds no serious violation."""
+    if not AXE.exists():
+        assert not os.environ.get("REQUIRE_BROWSER"), "axe-core is missing; make test installs it"
+        return
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE.read_text(encoding="utf-8"))
+    found = page.evaluate("async () => (await axe.run({resultTypes: ['violations']})).violations")
+    serious = [
+        (violation["id"], [node["html"][:200] for node in violation["nodes"][:3]])
+        for violation in found
+        if violation["impact"] in ("serious", "critical")
+    ]
+    assert not serious, serious
 
 
 def shot(page, name):
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    """A screen that must fit the width and be accessible."""
     if folder := os.environ.get("SHOTS"):
         page.screenshot(path=Path(folder) / f"{name}.png", full_page=True, animations="disabled")
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    accessible(page)
 
 
 def forget_last_tap(page):
