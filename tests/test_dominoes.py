@@ -163,4 +163,6 @@ def test_the_arena_takes_games_without_a_rule(folder, browser):
     (folder / "run.html").write_text(results.html(), encoding="utf-8")
     page = browser()
     page.goto((folder / "run.html").as_uri())
+    page.get_by_text("The deal.").wait_for()
+    page.click("#last")
     page.locator(".tile").first.wait_for()

@@ -71,6 +71,9 @@ def test_in_the_arena_and_its_report(duel, eleusis, folder, browser):
     page = browser()
     page.goto((folder / "run.html").as_uri())
     page.get_by_text("The secret:").wait_for()
+    page.click("#next")
+    assert page.locator("#on-show .card").count() == 1
+    page.click("#last")
     assert page.locator("#table .card").count() == 17
 
 

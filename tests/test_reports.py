@@ -22,7 +22,6 @@ from eleusis import (
     load_rule,
     parse_rule,
     play_round,
-    run_experiment,
 )
 from eleusis.experiments.arena.measures import accuracy, forecasts, log_loss
 from eleusis.experiments.arena.store import pack, unpack
@@ -165,20 +164,10 @@ def test_any_round_replays_in_a_browser(folder, results, browser):
     page.click(f'a[data-game="{row["game"]}"][data-rule="{row["rule"]}"][data-learner="sparc"]')
     page.get_by_text(row["round"]).wait_for()
     layout = results.record(row["round"]).layout
+    page.click("#last")
     assert page.locator("#table .card").count() == len(layout)
     page.click("#back")
     assert page.locator("#table .card").count() == len(layout) - 1
-
-
-@pytest.mark.slow
-def test_a_long_replay_opens_at_its_last_move(folder, browser):
-    experiment = {"learners": "random", "games": "delfy", "rules": "classic/suit_cycle"}
-    results = run_experiment({**experiment, "repeats": 1}, "long.db", workers=1)
-    (folder / "long.html").write_text(results.html(), encoding="utf-8")
-    page = browser()
-    page.goto((folder / "long.html").as_uri())
-    shown, moves = re.findall(r"\d+", page.locator("#move", has_text="Move").inner_text())[:2]
-    assert int(shown) == int(moves) > 100  # a slider ends at 100 until it is told otherwise
 
 
 @pytest.mark.slow

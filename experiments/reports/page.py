@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from ...oracle.moves import Move, Place
+from ...oracle.moves import Move
 from ...oracle.record_files import secret_in
 from ..arena.protocol import CAUSES
 from .breakdowns import family_table
@@ -100,13 +100,16 @@ def _replays(results: StoredRun, rows: list[Row]) -> dict[str, Any]:
 
 
 def _replay(stored: Row) -> Row:
-    """Each step says what its move added to the table, so that the page needs no game's rules."""
+    """A step is a stored move with the layout's length after it, so the page needs no game."""
     record, judgements, steps = stored["record"], iter(stored["record"]["judgements"]), []
+    notes = [iter(seat["turns"]) for seat in stored["seats"]]
     for data, length in zip(record["moves"], record["lengths"], strict=True):
-        move = Move.from_json(data)
-        guess = None if move.guessed is None else [move.guessed, _verdict(next(judgements))]
-        placed = [*move.tile, move.end] if isinstance(move, Place) else None
-        steps.append([data["seat"], move.without_guess().word, length, guess, placed])
+        step = data | {"length": length}
+        if (guessed := Move.from_json(data).guessed) is not None:
+            step |= {"guess": guessed, "judged": _verdict(next(judgements))}
+        if next(notes[data["seat"]], {}).get("default_move"):
+            step["by_default"] = True
+        steps.append(step)
     keys = ("score", "forfeit", "cause", "hypothesis", "found", "curve", "log", "transcript")
     return {
         "round": stored["round"],

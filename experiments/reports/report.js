@@ -5,7 +5,7 @@ const packed = JSON.parse(document.getElementById("rounds").textContent);
 const [KEYS, REPEAT, SEAT, SCORE, ID, PLACE] = [["game", "rule", "learner"], 3, 4, 5, 6, 7];
 const part = (id) => document.getElementById(id);
 let index = [];
-let round = null;
+let round = null, moments = [];
 
 function unpack(text) {
   const bytes = Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
@@ -32,9 +32,12 @@ async function choose(wanted = {}) {
   const label = (row) => `repeat ${row[REPEAT]}, seat ${row[SEAT]}: score ${row[SCORE]}`;
   offer(part("round"), rows.map((row) => [String(row[PLACE]), label(row)]), wanted.round ?? part("round").value);
   const place = Number(part("round").value);
-  round = (await unpack(packed.bundles[Math.floor(place / packed.size)]))[place % packed.size];
-  part("step").max = round.steps.length; // first, as the slider cuts its value down to this
-  part("step").value = round.steps.length;
+  const bundle = await unpack(packed.bundles[Math.floor(place / packed.size)]);
+  if (place !== Number(part("round").value)) return; // another was chosen meanwhile
+  round = bundle[place % packed.size];
+  moments = momentsOf(round);
+  part("step").max = round.steps.length;
+  part("step").value = 0;
   part("about").replaceChildren(
     h("p", round.secret && ["The secret: ", h("code", round.secret)], ` (round ${round.round})`), ...round.seats.map(drawSeat));
   draw();
@@ -59,27 +62,23 @@ function drawSeat(seat) {
 
 function draw() {
   const step = Number(part("step").value);
-  const [seat, word, length, guess] = round.steps[step - 1] || [null, "", 1, null];
-  const events = readLayout(round.layout).slice(0, length);
-  const tiles = round.steps.slice(0, step).map(([, , , , placed]) => placed).filter(Boolean);
-  const table = events.length ? drawLayout(events) : drawTiles(tiles);
+  const { events, tiles, onShow, said } = moments[step];
+  const table = round.layout ? drawLayout(events) : drawTiles(tiles);
   part("table").replaceChildren(table);
   table.scrollLeft = table.scrollWidth;
-  const before = round.steps[step - 2]?.[2] ?? 1;
-  const verdict = length > before ? ` (${events.at(-1).kind})` : "";
-  const guessed = guess ? `; guessed ${guess[0]} (${guess[1]})` : "";
-  part("move").textContent = seat === null ? "The deal."
-    : `Move ${step} of ${round.steps.length}, ${round.seats[seat].name}: ${word}${verdict}${guessed}`;
+  part("on-show").hidden = !moments.some((moment) => moment.onShow.length);
+  part("on-show").replaceChildren(...(onShow.length ? [h("b", "To be called"), h("div", onShow.map((card) => drawCard(card)))] : []));
+  part("move").textContent = step ? `Move ${step} of ${round.steps.length}. ${said}` : said;
 }
 
 // Each tile goes on its end of the line, turned so that the halves match.
 function drawTiles(tiles) {
   const line = [];
-  for (const [a, b, end] of tiles) {
+  for (const { tile: [a, b], end } of tiles) {
     if (end === "left") line.unshift(b === line[0][0] ? [a, b] : [b, a]);
     else line.push(!line.length || a === line.at(-1)[1] ? [a, b] : [b, a]);
   }
-  return h("ol.layout", { "aria-label": "The line" }, line.map((tile) => h("li.tile", tile.join(" | "))));
+  return h("ol.layout", { "aria-label": "The line", tabindex: 0 }, line.map((tile) => h("li.tile", tile.join(" | "))));
 }
 
 function nudge(by) {
@@ -91,6 +90,8 @@ unpack(packed.index).then((rows) => {
   index = rows;
   for (const id of [...KEYS, "round"]) part(id).onchange = () => choose();
   part("step").oninput = draw;
+  part("first").onclick = () => nudge(-round.steps.length);
+  part("last").onclick = () => nudge(round.steps.length);
   part("back").onclick = () => nudge(-1);
   part("next").onclick = () => nudge(1);
   for (const link of document.querySelectorAll("a[data-learner]")) link.onclick = () => void choose({ ...link.dataset });
