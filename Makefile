@@ -54,6 +54,7 @@ figures: .venv/installed
 
 docs: .venv/installed
 	$(BIN)/python -m eleusis.cli.reference > docs/reference/commands.md
+	rm -f docs/kit/*.html
 	$(BIN)/eleusis sheets --out docs/kit
 
 # A stale build/ would ship modules that have since been deleted.

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from ..grammar.library.banks import bank_rules, names_a_bank
-from ..support.files import make_folder, write_file
 from .arguments import ReadingModel, Seed
 from .entering import RuleReader, reading_model
 from .output import say, say_rows, working
@@ -69,7 +68,9 @@ def sheets(
         list[str] | None,
         Argument(metavar="[RULE]...", help="Your own rules; by default, the library's fair ones."),
     ] = None,
-    out: Annotated[Path, Option(help="The folder to write into.")] = Path("sheets"),
+    out: Annotated[
+        Path, Option(help="The folder to write into. Only its own unedited pages are replaced.")
+    ] = Path("sheets"),
     seed: Seed = 0,
     reader: ReadingModel = None,
 ) -> None:
@@ -77,6 +78,7 @@ def sheets(
 
     Example: eleusis sheets 'card.suit != last.suit' --out lesson
     """
+    from ..classroom.paper.folder import save_sheets
     from ..classroom.paper.sheets import make_sheets
 
     read = RuleReader(reading_model(reader)).entered
@@ -84,11 +86,9 @@ def sheets(
     for given in rules or []:
         is_bank = names_a_bank(given)
         own += bank_rules(given).values() if is_bank else [read(given, f"Rule {len(own) + 1}")]
-    make_folder(out)
     with working("Making the sheets"):
         made, notes = make_sheets(own, seed)
-    for sheet in made:
-        write_file(out / sheet.file, sheet.html)
+    notes += save_sheets(made, out)
     say_rows((out / sheet.file, sheet.title) for sheet in made)
     for note in notes:
         say(note)

@@ -1,5 +1,6 @@
 """The pages of `eleusis sheets`. Each is one HTML file that needs no other."""
 
+import json
 from collections.abc import Sequence
 from random import Random
 from typing import Any, NamedTuple
@@ -15,7 +16,9 @@ from ...support.pages.templates import templates
 from ...support.seeds import derived_seed
 from ..puzzles import make_puzzle
 from ..reviews import fair_rules, stated, with_hint
-from .crib import crib, in_words
+from .crib import crib
+from .questions import in_words
+from .stamps import digest, stamped
 from .state_tables import packed, state_table
 
 CARDS_FOR_A_LEVEL, PUZZLES_FOR_A_LEVEL = 8, 2
@@ -32,8 +35,10 @@ def make_sheets(own: Sequence[Rule], seed: int = 0) -> tuple[list[Sheet], list[s
     rules = {f"Rule {n}": rule for n, rule in enumerate(own, 1)} or fair_rules()
     notes = [f"{label}: {w}" for label, rule in rules.items() if own and (w := warning_for(rule))]
     tables = {label: state_table(rule) for label, rule in rules.items()}
-    if left_out := ", ".join(label for label, table in tables.items() if not table):
-        notes += [f"The offline referee leaves out what has too many states: {left_out}."]
+    left_out = ", ".join(label for label, table in tables.items() if not table)
+    if left_out:
+        advice = "Judge from the crib, or use eleusis serve." if own else "Use eleusis serve."
+        notes += [f"The offline referee leaves out what has too many states: {left_out}. {advice}"]
     usable = [label for label in rules if own or tables[label]]
     on_cards, in_puzzles = (usable, usable) if own else _chosen(usable, rules, Random(seed))
     in_puzzles = [label for label in in_puzzles if not survey(rules[label], QUICK_BUDGET).dead_end]
@@ -47,23 +52,25 @@ def make_sheets(own: Sequence[Rule], seed: int = 0) -> tuple[list[Sheet], list[s
         return about(label) | {"layout": str(make_puzzle(rules[label], derived_seed(seed, label)))}
 
     puzzles = list(map(puzzle, in_puzzles))
-    cribs = [about(label) | crib(rules[label], seed) for label in on_cards]
+    cribs = [about(label) | crib(rules[label], tables[label], seed) for label in on_cards]
     offline = [about(label) | {"states": packed(table)} for label, table in tables.items() if table]
+    referee = {"rules": offline, "left_out": left_out, "own": bool(own)}
+    referee["edition"] = digest(json.dumps(offline))  # a table is restored only for the same rules
     pages: dict[str, tuple[str, Any]] = {
         "lesson": ("A lesson of 45 minutes", None),
         "games": ("The rules of each game", CARDS_USED),
         "rule-cards": ("Secret-rule cards", list(map(about, on_cards))),
         "cribs": ("Dealers' cribs", cribs),
         "puzzles": ("Puzzle worksheets", puzzles),
-        "puzzle-key": ("The key to the puzzles", puzzles),
+        "puzzle-key": ("The key to the puzzles", {"puzzles": puzzles, "own": bool(own)}),
         "scores": ("Score sheets", None),
-        "referee": ("The offline referee", offline),
+        "referee": ("The offline referee", referee),
     }
     template = templates(str(__package__), art.__name__).get_template
-    sheets = [
-        Sheet(f"{name}.html", title, template(f"{name}.html").render(title=title, data=data))
-        for name, (title, data) in pages.items()
-    ]
+    sheets = []
+    for name, (title, data) in pages.items():
+        html = template(f"{name}.html").render(title=title, data=data)
+        sheets.append(Sheet(f"{name}.html", title, stamped(html)))
     return sheets, notes
 
 
