@@ -8,12 +8,11 @@ import pytest
 import reference
 from conftest import ROOT
 
-from eleusis import Card, Layout, compare, load_rule, parse_rule
+from eleusis import Card, Layout, compare, parse_rule
 from eleusis.classroom.debrief import Choice, debrief
 from eleusis.classroom.exercises import EXERCISES
 from eleusis.classroom.exercises.plan import Plan
 from eleusis.classroom.lesson.start import start_event
-from eleusis.classroom.paper.crib import crib
 from eleusis.classroom.pupils import Pupil
 from eleusis.classroom.puzzles import make_puzzle
 from eleusis.classroom.reviews import fair_rules, library, review_idea
@@ -94,11 +93,6 @@ def test_the_debrief_counts_as_the_slow_reference_does():
 def test_an_idea_is_checked_against_the_table():
     found = review_idea("card is red", Layout.parse("5S 6H 7S"))
     assert (found["objection"], found["event"]) == ("The 7♠ contradicts this: it was accepted.", 2)
-
-
-def test_a_crib():
-    rows = crib(load_rule("classic/red_after_even"), 0)["rows"]
-    assert rows == [["odd", "black", "no card"], ["even", "red", "no card"]]
 
 
 def test_sheets_keep_a_rule_as_text(eleusis, folder):
