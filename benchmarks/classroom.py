@@ -19,8 +19,9 @@ CARDS = 20
 # Rooms, pupils in each, and the seconds within which each calls.
 _LOADS = (
     (1, 1, 0.1, "baseline: one pupil"),
-    (5, 40, 2.0, "200 in 5 rooms, calling within 2 s"),
-    (5, 40, 0.0, "the same, all calling at once"),
+    (5, 40, 0.0, "200 in 5 rooms, all calling at once"),
+    (1, 200, 0.0, "200 in one room, all calling at once"),
+    (1, 400, 2.0, "400 in one room, calling within 2 s"),
 )
 
 
@@ -78,8 +79,7 @@ async def _room(
                 return
             await asyncio.sleep(rng.uniform(0, thinking))
             last_call[card] = perf_counter()
-            call = {"move": "call", "accepted": True}
-            await phone.post(f"rooms/{room}/act", do="move", turn=screen["me"]["turn"], move=call)
+            await phone.post(f"rooms/{room}/act", do="call", step=card + 1, on=True)
 
     async def watch() -> None:
         async for _ in teacher.screens(room):

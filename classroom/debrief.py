@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from ..grammar.analysis.survey import QUICK_BUDGET
 from ..grammar.cards import DECK, Card
 from ..grammar.constraints import demands
+from ..grammar.events import Accepted, Event
 from ..grammar.language.english import english
 from ..grammar.layout import Layout
 from ..grammar.rule import Rule
@@ -27,7 +28,10 @@ class Choice(NamedTuple):
 def debrief(
     secret: Rule, layout: Layout, choices: Sequence[Choice], ideas: Sequence[Rule]
 ) -> list[dict[str, Any]]:
-    """A step for each event. The rivals are the class's `ideas` and the simple rules."""
+    """A step for each event. The rivals are the class's `ideas` and the simple rules.
+
+    There are no `choices` where nobody chose, as in a puzzle.
+    """
     own = {idea: Rival(english(idea.tree), idea) for idea in ideas}
     rivals = [*own.values(), *(rival for rival in simple_rules() if rival.rule not in own)]
     opening = Layout.of(layout.events[:1])
@@ -43,25 +47,49 @@ def debrief(
 
     steps = []
     before = Layout()
-    for event, choice in zip(layout.events, choices, strict=True):
+    for event, choice in zip(layout.events, choices or [Choice()] * len(layout), strict=True):
         tests = demands(before, event, bool(before))
         killed = [rival for rival in alive if not all(map(rival.rule.meets, tests))]
-        best = _most_telling([secret, *(rival.rule for rival in alive)], before, choice.cards)
+        splits = _splits(secret, [rival.rule for rival in alive], before, event, choice.cards)
         alive = [rival for rival in alive if rival not in killed]
         steps.append(
             {"by": choice.by, "expected": choice.expected, "votes": choice.votes}
-            | {"alive": len(alive), "living": named(alive), "best": best if before else None}
+            | {"alive": len(alive), "living": named(alive), **splits}
             | {"killed": len(killed), "dead": named(killed)}
         )
         before = before.add(event)
     return steps
 
 
-def _most_telling(rules: list[Rule], layout: Layout, cards: Sequence[Card]) -> object:
-    """The card that splits the rules most evenly: a player cannot know which is the secret."""
-    masks = [rule.mask(layout) for rule in rules]
-    yes = {card: sum(mask >> card.index & 1 for mask in masks) for card in cards}
-    card = min(yes, key=lambda card: abs(2 * yes[card] - len(rules)), default=None)
-    if card is None or yes[card] in (0, len(rules)):
-        return None
-    return {"card": str(card), "accept": yes[card], "refuse": len(rules) - yes[card]}
+def _cards_of(event: Event) -> tuple[Card, ...]:
+    return (event.card,) if isinstance(event, Accepted) else event.cards
+
+
+def _splits(
+    secret: Rule, rivals: list[Rule], layout: Layout, event: Event, cards: Sequence[Card]
+) -> dict[str, Any]:
+    """How the card that was played `split` the rivals, and a new card if that was `best`.
+
+    The more evenly a card splits them, the more it tells, whatever the verdict. Where they all
+    agree, it tells something only if they are all wrong.
+    """
+    laid = _cards_of(event)
+    if not (layout and rivals and len(laid) == 1):
+        return {"split": None, "best": None}
+    masks = [rule.mask(layout) for rule in rivals]
+    yes = {card: sum(mask >> card.index & 1 for mask in masks) for card in (*cards, *laid)}
+
+    def telling(card: Card) -> tuple[int, bool]:
+        no = len(rivals) - yes[card]
+        return min(yes[card], no), bool(no if secret.accepts(card, layout) else yes[card])
+
+    def split(card: Card) -> dict[str, Any]:
+        votes = {"accept": yes[card], "refuse": len(rivals) - yes[card]}
+        return {"card": str(card), "fits": secret.accepts(card, layout)} | votes
+
+    played = laid[0]
+    on_the_table = {card for earlier in layout.events for card in _cards_of(earlier)}
+    best = max([played, *(card for card in cards if card not in on_the_table)], key=telling)
+    # The card played is `best` only if it told something, and no card on offer would tell more.
+    is_unbeaten = telling(played) == max(map(telling, yes)) > (0, False)
+    return {"split": split(played), "best": split(best) if best != played or is_unbeaten else None}

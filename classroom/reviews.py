@@ -1,6 +1,6 @@
 """What the classroom says of a rule that someone has written. This runs in a worker."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
 from random import Random
@@ -12,7 +12,6 @@ from ..grammar.analysis.generate import fingerprint
 from ..grammar.analysis.reads import hint_for
 from ..grammar.analysis.survey import QUICK_BUDGET, survey
 from ..grammar.cards import DECK, Card, labels
-from ..grammar.constraints import Constraint
 from ..grammar.core.meters import metered
 from ..grammar.events import NoPlay
 from ..grammar.interpreting import interpretation_of
@@ -111,22 +110,28 @@ def as_a_secret(secret: Rule) -> dict[str, Any]:
     }
 
 
-def review_idea(text: str, layout: Layout) -> dict[str, Any]:
+def review_idea(text: str, evidence: Sequence[Layout]) -> dict[str, Any]:
     idea = exact_rule(text)
-    against = next(iter(idea.contradictions(layout)), None)
     said = {"rule": str(idea)} | _reading(idea)
-    return said | objection(against) | {"size": idea.machine.size + idea.compiled.steps}
+    return said | objection_to(idea, evidence) | {"size": idea.machine.size + idea.compiled.steps}
 
 
-def objection(against: Constraint | None) -> dict[str, Any]:
-    """In words, and the event of the layout that it points to."""
-    if against is None:
-        return {"objection": None, "event": None}
-    cards = labels(trial.card for trial in against.trials)
-    verdict = "did not fit" if isinstance(against.event, NoPlay) else "was refused"
-    verdict = "was accepted" if against.accepted else verdict
-    words = f"The {cards} contradicts this: it {verdict}."
-    return {"objection": words, "event": against.number - 1}
+def objection_to(idea: Rule | None, evidence: Sequence[Layout]) -> dict[str, Any]:
+    """The first card that contradicts an idea: in words and, if it is on the table, its `event`.
+
+    The evidence is the table's layout, and then any counterexamples that lie beside it.
+    """
+    for layout in evidence:
+        if against := next(iter(idea.contradictions(layout) if idea else ()), None):
+            cards = labels(trial.card for trial in against.trials)
+            verdict = "did not fit" if isinstance(against.event, NoPlay) else "was refused"
+            verdict = "was accepted" if against.accepted else verdict
+            if layout is evidence[0]:
+                words = f"The {cards} contradicts this: it {verdict}."
+                return {"objection": words, "event": against.number - 1}
+            words = f"The {cards} of a counterexample contradicts this: it {verdict}."
+            return {"objection": words, "event": None}
+    return {"objection": None, "event": None}
 
 
 @cache

@@ -9,11 +9,14 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from ..grammar.library.banks import bank_rules, names_a_bank
+from ..support.errors import located
+from ..support.files import read_text
 from .arguments import ReadingModel, Seed
 from .entering import RuleReader, reading_model
-from .output import say, say_rows, working
+from .output import say, say_rows, warn, working
 
 if TYPE_CHECKING:
+    from ..classroom.selfpaced.lesson import Dealt
     from ..classroom.web.school import School
 
 
@@ -26,6 +29,9 @@ def serve(
     public_url: Annotated[str, Option(help="The address of an HTTPS proxy in front of it.")] = "",
     browser: Annotated[bool, Option(help="Open the teacher's page.")] = True,
     reader: ReadingModel = None,
+    lesson: Annotated[
+        Path | None, Option(help="A TOML file of a self-paced lesson, to open and print a link to.")
+    ] = None,
 ) -> None:
     """Run a class: phones, a projector and a teacher's page.
 
@@ -35,10 +41,11 @@ def serve(
 
     from platformdirs import user_data_path
 
-    from ..classroom.web import server
+    from ..classroom.web import lessons, server
     from ..classroom.web.network import Network
 
     network, model = Network(port, lan, public_url), reading_model(reader)
+    dealt = _dealt_lesson(lesson) if lesson else None
 
     def ready(school: "School") -> None:
         link = f"{school.address if public_url else network.local}teacher#key={school.store.key}"
@@ -51,6 +58,11 @@ def serve(
         print(f"Teacher's page (keep it private): {link}")
         for address, name in network.addresses().items():
             say(f"Pupils, and solo practice: {address} ({name})")
+        if dealt:
+            # The same file leads to the same lesson, so a restart keeps its link and its data.
+            earlier = lessons.opened_from(school, dealt.plan)
+            address = lessons.link_to(school, earlier or lessons.open_lesson(school, dealt))
+            print(f"The lesson {'goes on' if earlier else 'is new'}. Hand out: {address}")
         say(f"Write and try out a rule: {school.address if public_url else network.local}author")
         if model:
             say(f"There {model.model} can be asked, in a browser that has opened your page.")
@@ -61,6 +73,18 @@ def serve(
             Thread(target=webbrowser.open, args=[link], daemon=True).start()
 
     server.serve(data or user_data_path("eleusis-lab", appauthor=False), network, ready, model)
+
+
+def _dealt_lesson(file: Path) -> "Dealt":
+    from ..classroom.selfpaced.lesson import deal_lesson
+    from ..classroom.selfpaced.plan import read_plan
+
+    plan = read_plan(read_text(file), str(file))
+    with located(str(file)), working("Dealing the lesson"):
+        dealt = deal_lesson(plan)
+    for note in dealt.notes:
+        warn(note)
+    return dealt
 
 
 def sheets(

@@ -3,9 +3,10 @@
 import math
 import os
 import re
+import tomllib
 from contextlib import suppress
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from charset_normalizer import CharsetMatch, from_bytes
 
@@ -58,6 +59,15 @@ def decode(data: bytes, name: str) -> str:
 def _is_text(match: CharsetMatch) -> bool:
     """Nearly any bytes are UTF-16, so without its BOM it must look like words."""
     return "\0" not in str(match) and (match.encoding != "utf_16_le" or match.chaos < 0.01)
+
+
+def parse_toml(text: str, name: str) -> dict[str, Any]:
+    with suppress(tomllib.TOMLDecodeError, RecursionError):
+        return tomllib.loads(text)
+    try:  # with the quotes and spaces of a word processor made plain
+        return tomllib.loads(text.translate(str.maketrans("“”‘’\xa0", "\"\"'' ")))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise EleusisError(f"{name} is not a TOML file: {error}") from None
 
 
 def write_file(path: str | os.PathLike[str], content: str | bytes) -> None:

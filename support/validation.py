@@ -1,5 +1,6 @@
 """Checks data from outside against a pydantic model, and says what is wrong in our own words."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import TypeVar, get_args
 
@@ -18,9 +19,12 @@ _MESSAGES = {
     "dict_type": "{key} takes a table of names and values, not {given}",
     "model_type": "{given} is not a table of names and values",
     "too_short": "{key} takes a list of values that is not empty",
+    "too_long": "{key} takes at most {max_length:,} values",
+    "string_too_long": "{key} takes at most {max_length:,} letters",
     "greater_than": "{key} takes a number above {gt:g}",
     "greater_than_equal": "{key} is at least {ge:g}",
     "less_than": "{key} takes a number below {lt:,.0f}",
+    "less_than_equal": "{key} is at most {le:g}",
     "value_error": "{error}",
 }
 
@@ -42,13 +46,25 @@ def validated(model: type[_Model], data: object, keys: str = "key") -> _Model:
         error = errors.errors()[0]
     path, given = error["loc"], str(error["input"])
     key = next((step for step in reversed(path) if isinstance(step, str)), "")
+    fields = _model_at(model, path).model_fields
     if error["type"] in ("extra_forbidden", "invalid_key"):
-        raise unknown(keys, str(path[-1]), model.model_fields)
-    if error["type"] == "literal_error":
-        raise unknown(f"value of {key}", given, get_args(model.model_fields[key].annotation))
-    message = _MESSAGES.get(error["type"], "{key}: {msg}")
-    message = message.format(key=key, given=quoted(given), msg=error["msg"], **error.get("ctx", {}))
+        message = str(unknown(keys, str(path[-1]), fields))
+    elif error["type"] == "literal_error":
+        message = str(unknown(f"value of {key}", given, get_args(fields[key].annotation)))
+    else:
+        told = {"key": key, "given": quoted(given), "msg": error["msg"], **error.get("ctx", {})}
+        message = _MESSAGES.get(error["type"], "{key}: {msg}").format(**told)
     # The path ("moves", 3, "seat") is told as "move 4: seat ...".
     in_lists = [(str(name), place) for name, place in pairwise(path) if isinstance(place, int)]
     items = [f"{name.removesuffix('s')} {place + 1}" for name, place in in_lists]
     raise EleusisError(": ".join([*items, message]))
+
+
+def _model_at(model: type[BaseModel], path: Sequence[int | str]) -> type[BaseModel]:
+    """The one that the path's last key belongs to, where a list holds models of its own."""
+    for step in path[:-1]:
+        field = model.model_fields.get(str(step))
+        for item in get_args(field.annotation) if field else ():
+            if isinstance(item, type) and issubclass(item, BaseModel):
+                model = item
+    return model

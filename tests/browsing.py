@@ -31,6 +31,14 @@ def shot(page, name):
     accessible(page)
 
 
+def at_both_widths(page, name):
+    shot(page, name)
+    own = page.viewport_size
+    page.set_viewport_size(PHONE)
+    shot(page, f"{name}-360")
+    page.set_viewport_size(own)
+
+
 def forget_last_tap(page):
     """Or the page would take a tap that comes so soon for a slip of the finger."""
     page.evaluate("act.at = 0")
@@ -59,3 +67,22 @@ def state(page, rule):
 def checked(page):
     """The answer to a check moves the buttons below it, and a click under way would miss."""
     page.locator(".verdict[aria-busy=true]").first.wait_for(state="detached")
+
+
+def places(page, selector):
+    """Where each is on the page, however far that is scrolled. All are measured at one moment."""
+    found = page.evaluate(
+        """selector => [...document.querySelectorAll(selector)].map((element) => {
+            const { left, top, width, height } = element.getBoundingClientRect();
+            return width ? [left + scrollX, top + scrollY, width, height].map(Math.round) : null;
+        })""",
+        selector,
+    )
+    assert any(found)
+    return found
+
+
+def is_on_screen(locator):
+    """All of it, and not clipped by any box that it is in."""
+    return locator.evaluate("""element => new Promise((done) => new IntersectionObserver(
+        ([seen]) => done(seen.intersectionRatio > 0.98)).observe(element))""")

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
+from classes import device, spare_pages  # noqa: F401 (fixtures)
 from providers import provider  # noqa: F401 (a fixture)
 from serving import Server
 
@@ -80,8 +81,8 @@ def browser(chromium):
         return page
 
     yield open_page
-    for device in devices:
-        device.close()
+    for context in devices:
+        context.close()
     assert not errors
 
 

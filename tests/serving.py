@@ -1,6 +1,7 @@
 """A real classroom server on loopback, and plain clients for it."""
 
 import json
+import os
 import re
 import secrets
 import subprocess
@@ -12,7 +13,8 @@ from threading import Condition, Thread
 # Fair, and spelt so that a leak can be searched for.
 SECRET = "title: Sesame\nhint: Mind the colours.\ncard.color != last.color or card.rank == 77123"
 SAME = "card is red xor last is red"
-PATIENCE = 180  # seconds: only a backstop, for a test that would hang
+# Seconds: only a backstop, for a test that would hang.
+PATIENCE = int(os.environ.get("PATIENCE", 180))
 
 
 class Server:
@@ -49,9 +51,10 @@ class Server:
         headers = {"Authorization": f"Bearer {token}"}
         connection.request(method or ("POST" if text else "GET"), f"/api/{path}", text, headers)
         with connection.getresponse() as answer:
-            content = answer.read().decode()
+            content, kind = answer.read(), answer.headers.get_content_type()
         connection.close()
-        return answer.status, content if path.endswith(".csv") else json.loads(content)
+        read = {"application/json": json.loads, "text/csv": bytes.decode}.get(kind, bytes)
+        return answer.status, read(content)
 
     def room(self):
         return Client(self, self.send("rooms", "{}", self.key)[1]["code"], self.key)

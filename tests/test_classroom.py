@@ -246,7 +246,7 @@ def test_what_keeps_the_server_from_starting(server, eleusis, folder):
     assert "another eleusis serve" in eleusis("serve", "--data", server.folder).err
     assert "try another --port" in eleusis("serve", "--data", "new", "--port", server.port).err
     with closing(sqlite3.connect("new/classroom.db")) as newer:
-        newer.execute("PRAGMA user_version = 2")
+        newer.execute("PRAGMA user_version = 3")
     assert "newer format" in eleusis("serve", "--data", "new").err
     assert "https://" in eleusis("serve", "--public-url", "school").err
 

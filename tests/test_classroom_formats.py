@@ -11,7 +11,7 @@ from conftest import ROOT
 
 from eleusis.classroom.exercises import EXERCISES
 from eleusis.classroom.exercises.plan import Plan
-from eleusis.classroom.lesson.exports import records_json, results_csv
+from eleusis.classroom.lesson.exports import records_json, results_sheet
 from eleusis.classroom.lesson.room import CHANGES, EVENTS, Room
 from eleusis.classroom.lesson.screens import (
     DECISIONS,
@@ -20,7 +20,12 @@ from eleusis.classroom.lesson.screens import (
     teacher_screen,
 )
 from eleusis.classroom.lesson.store import Store
-from eleusis.classroom.web.actions import PRACTICE_ACTIONS, PUPIL_ACTIONS, TEACHER_ACTIONS
+from eleusis.classroom.web.actions import (
+    PARTICIPANT_ACTIONS,
+    PRACTICE_ACTIONS,
+    PUPIL_ACTIONS,
+    TEACHER_ACTIONS,
+)
 
 LESSON = ROOT / "tests" / "samples" / "classroom_format_1_lesson"
 # Our English is made from the rule each time, and may get better.
@@ -48,7 +53,8 @@ def events(tmp_path):
 def test_the_stored_names_of_events_and_exercises(events):
     kinds = {"join", "change", "lock", "start", "deal", "move", "appeal", "undo", "note"}
     kinds |= {"pause", "timer", "hint", "stop", "show"}
-    assert set(EVENTS) == kinds == {event["do"] for event in events}
+    assert kinds == {event["do"] for event in events}
+    assert set(EVENTS) == kinds | {"change call", "mark", "turn card"}
     changed = {name for event in events for name in event.get("changes", ())}
     assert set(CHANGES) == {"name", "token", "away", "removed"} == changed
     started = {event["kind"] for event in events if event["do"] == "start"}
@@ -57,13 +63,14 @@ def test_the_stored_names_of_events_and_exercises(events):
 
 
 def test_the_actions_of_each_role():
-    allowed = {"check", "note", "move", "review", "deal", "undo", "back"}
+    allowed = {"check", "note", "move", "review", "deal", "undo", "back", "call"}
     assert set(PUPIL_ACTIONS) == allowed
     allowed |= {"start", "hint", "end"}
     assert set(PRACTICE_ACTIONS) == allowed
     allowed |= {"stop", "pause", "timer", "lock", "skip", "move_on", "judge", "show"}
-    allowed |= {"add_team", "add_rival", "rename", "remove", "away", "release"}
+    allowed |= {"add_team", "add_rival", "rename", "remove", "away", "release", "mark"}
     assert set(TEACHER_ACTIONS) == allowed
+    assert set(PARTICIPANT_ACTIONS) == {"start", "check", "note", "move", "hint", "end"}
 
 
 def test_the_decisions_that_pages_are_sent(events):
@@ -100,7 +107,13 @@ def test_a_released_lesson_gives_the_same_screens_and_exports(events):
         room.apply(event)
         screens = {"teacher": teacher_screen(room, {1}), "projector": projector_screen(room)}
         screens |= {pupil: pupil_screen(room, pupil) for pupil in room.present}
-        assert without_new_keys(json.loads(json.dumps(screens)), expected) == expected, event
-    assert results_csv(room) == released["results"]
+        screens = json.loads(json.dumps(screens))
+        for viewer, screen in screens.items():
+            # That release cut a tie for the last place on the list.
+            scores, listed = screen.get("scores", []), len(expected[viewer].get("scores", []))
+            assert all(row["points"] == scores[listed - 1]["points"] for row in scores[listed:])
+            del scores[listed:]
+        assert without_new_keys(screens, expected) == expected, event
+    assert results_sheet(room).as_csv() == released["results"]
     records = json.loads(records_json(room))
     assert without_new_keys(records, released["records"]) == released["records"]

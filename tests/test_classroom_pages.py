@@ -1,115 +1,22 @@
 """Each exercise, played to its end in Chromium. With SHOTS set to a folder, it keeps pictures."""
 
-import json
 import re
 from pathlib import Path
 
 import pytest
 from browsing import PHONE, checked, forget_last_tap, pick, press, sees, shot, state
-from serving import PATIENCE, SAME, SECRET, Client
+from classes import Class, play_one, tap
+from serving import SAME
 
-from eleusis import Layout, load_rule, parse_rule
+from eleusis import load_rule
 
 pytestmark = pytest.mark.slow
 
 NASTY = "<img src=x onerror=a()>"
 
 
-@pytest.fixture(scope="module")
-def spare_pages():
-    """A new device starts a process, which takes about a second, so the tests hand theirs on."""
-    return []
-
-
-@pytest.fixture
-def browser(chromium, server, spare_pages):
-    """Gives a page on a device of its own. An error in any page's script fails the test."""
-    used, errors = [], []
-
-    def note(error):
-        errors.append(error)
-
-    def new_page():
-        page = chromium.new_context().new_page()
-        page.set_default_timeout(1000 * PATIENCE)
-        page.on("dialog", lambda dialog: dialog.accept("Dara"))
-        # Finding the library's fair rules would keep a core busy for seconds.
-        page.route("**/api/library", lambda route: route.fulfill(json=[]))
-        return page
-
-    def open_page(width=1280, height=720):
-        page = spare_pages.pop(0) if spare_pages else new_page()
-        page.set_viewport_size({"width": width, "height": height})
-        page.on("pageerror", note)
-        used.append(page)
-        return page
-
-    yield open_page
-    for page in used:
-        page.remove_listener("pageerror", note)
-        page.goto(f"{server.url}static/class.css")  # the same origin, with no script running
-        page.evaluate("localStorage.clear()")
-    spare_pages[:0] = used
-    assert not errors
-
-
-def cards(page):
-    return page.locator(".felt:not(.sample) .card").locator("visible=true")
-
-
-class Class:
-    def __init__(self, server, browser, *names):
-        self.code = server.send("rooms", "{}", server.key)[1]["code"]
-        self.client = Client(server, self.code, server.key)
-        self.teacher = browser()
-        self.teacher.goto(f"{server.url}teacher?room={self.code}#key={server.key}")
-        link = self.teacher.get_by_text("Open the projector").get_attribute("href")
-        # Two windows of one browser would slow each other down.
-        self.wall, self.pupils = browser(), []
-        if not names:  # the projector is then on the teacher's computer
-            self.wall.goto(server.url)
-            self.wall.evaluate("key => memory.set('key', key)", server.key)
-        self.wall.goto(server.url + link)
-        for name in names:
-            self.pupils.append(page := browser(**PHONE))
-            page.goto(f"{server.url}?room={self.code}")
-            page.get_by_label("Your name").fill(name)
-            page.keyboard.press("Enter")
-            sees(page, "You are in")
-            sees(self.teacher, f"{len(self.pupils)} in the room")
-
-    def start(self, kind, **choices):
-        teacher = self.teacher
-        press(teacher, kind)
-        teacher.get_by_label("Secret rule").select_option("own")
-        for label, value in choices.items():
-            control = teacher.locator(".fields").get_by_label(re.compile(f"^{label}"))
-            control.fill(value) if label == "Players" else control.select_option(value)
-        state(teacher, SECRET)
-        sees(teacher, "Fair: at least 26")
-        shot(teacher, "teacher-plan")
-        press(teacher, "Start the round")
-        sees(teacher, "End and score")
-        assert "77123" not in teacher.locator("body").inner_text() and "key" not in teacher.url
-
-    def mover(self):
-        """The page of the next pupil to have a turn, once it shows that."""
-
-        def to_move(screen):
-            return [p["pupil"] for p in screen["pupils"] if p["since"] and p["device"] == "phone"]
-
-        self.client.listen()
-        (number,) = to_move(self.client.sees(to_move))
-        sees(self.pupils[number - 1], "Your turn")
-        return self.pupils[number - 1]
-
-    def ended(self):
-        for page in (self.teacher, self.wall, *self.pupils):
-            sees(page, "The rule was")
-
-
-def test_delfy(server, browser):
-    room = Class(server, browser, "Sam", "Sam", NASTY)
+def test_delfy(server, device):
+    room = Class(server, device, "Sam", "Sam", NASTY)
     teacher, wall, (sam, other, nasty) = room.teacher, room.wall, room.pupils
     sees(other, "Sam 2")
     sees(wall, NASTY)
@@ -177,14 +84,8 @@ def test_delfy(server, browser):
     sees(teacher, "This class's data")
 
 
-def enter_first(wall, label):
-    """The other teams' buttons move once this team's have gone."""
-    wall.get_by_label(label).click()
-    wall.get_by_label(label).wait_for(state="detached")
-
-
-def test_delfy_from_the_projector_alone(server, browser):
-    room = Class(server, browser)
+def test_delfy_from_the_projector_alone(server, device):
+    room = Class(server, device)
     for name in ("Owls", "Foxes"):
         room.teacher.get_by_label("Team name").fill(name)
         press(room.teacher, "Add a team")
@@ -193,28 +94,21 @@ def test_delfy_from_the_projector_alone(server, browser):
     room.start("Delfy", Cards="10")
     for number in range(10):
         sees(room.wall, f"{10 - number} card")
-        enter_first(room.wall, "Owls: fits")
-        room.wall.get_by_label("Foxes: does not fit").click()
+        press(room.wall, "Owls: fits")
+        press(room.wall, "Foxes: does not fit")
+        sees(room.wall, "0 to call")
+        press(room.wall, "Turn the card now")
+    press(room.wall, "Foxes: has the rule")
+    press(room.wall, "Owls: has the rule")
+    press(room.wall, "Foxes: does not have")
     shot(room.wall, "wall-teams")
-    enter_first(room.wall, "Owls: has the rule")
-    room.wall.get_by_label("Foxes: does not have").click()
+    press(room.wall, "End and score")
     room.ended()
+    assert room.wall.locator(".finders").inner_text() == "✓ Found the rule: Owls"
 
 
-def play_one(page, fitting=True):
-    """Whether there was such a card in hand."""
-    before = cards(page).count()
-    red = page.locator(".layout > li > .card").last.get_attribute("data-card")[-1] in "DH"
-    wanted = page.locator(f".hand .card.{'black' if red == fitting else 'red'}")
-    found = wanted.count() > 0
-    (wanted if found else page.locator(".hand .card")).first.click()
-    press(page, "I expect it fits")
-    cards(page).nth(before).or_(page.get_by_text("The rule was")).first.wait_for()
-    return found
-
-
-def test_express_with_a_pupil_dealing(server, browser):
-    room = Class(server, browser, "Ana", "Ben", "Cleo")
+def test_express_with_a_pupil_dealing(server, device):
+    room = Class(server, device, "Ana", "Ben", "Cleo")
     room.start("Tables", Dealer="1")
     for page in room.pupils:
         sees(page, re.compile("writing the rule|You deal"))
@@ -248,8 +142,8 @@ def test_express_with_a_pupil_dealing(server, browser):
     shot(page, "phone-debrief")
 
 
-def test_eleusis_with_a_rival_until_the_bell(server, browser):
-    room = Class(server, browser, "Ana", "Ben")
+def test_eleusis_with_a_rival_until_the_bell(server, device):
+    room = Class(server, device, "Ana", "Ben")
     pick(room.teacher, "Seat a rival", "sparc")
     sees(room.wall, "sparc")
     room.start("Tables", Game="eleusis")
@@ -264,8 +158,8 @@ def test_eleusis_with_a_rival_until_the_bell(server, browser):
 
 
 @pytest.mark.parametrize("kind", ["Solo", "Puzzle"])
-def test_solo_and_puzzles_in_class(server, browser, kind):
-    room = Class(server, browser, "Ana", "Ben")
+def test_solo_and_puzzles_in_class(server, device, kind):
+    room = Class(server, device, "Ana", "Ben")
     room.start(kind)
     for page, rule in zip(room.pupils * 2, [SAME, "card is red", None, SAME], strict=True):
         if rule:
@@ -274,15 +168,15 @@ def test_solo_and_puzzles_in_class(server, browser, kind):
             if kind == "Solo":
                 play_one(page)
             if rule != SAME:
-                sees(page, "Wrong guesses")
+                sees(page, "Your guess was wrong")
                 shot(page, f"phone-{kind.lower()}")
                 shot(room.wall, f"wall-{kind.lower()}")
     room.ended()
     sees(room.pupils[1], f"Your score: {27 if kind == 'Solo' else 8}")
 
 
-def test_cautions_and_a_secret_from_the_library(server, browser):
-    room = Class(server, browser, "Ana")
+def test_cautions_and_a_secret_from_the_library(server, device):
+    room = Class(server, device, "Ana")
     teacher, (pupil,) = room.teacher, room.pupils
     press(teacher, "Solo")
     teacher.get_by_label("Secret rule").select_option("own")
@@ -301,8 +195,8 @@ def test_cautions_and_a_secret_from_the_library(server, browser):
     shot(room.wall, "wall-secret")
 
 
-def test_english_counts_once_it_is_confirmed(server, browser):
-    room = Class(server, browser, "Ana")
+def test_english_counts_once_it_is_confirmed(server, device):
+    room = Class(server, device, "Ana")
     teacher, (ana,) = room.teacher, room.pupils
     press(teacher, "Puzzle")
     teacher.get_by_label("Secret rule").select_option("own")
@@ -334,8 +228,7 @@ def test_english_counts_once_it_is_confirmed(server, browser):
     press(ana, "Add to notebook")
     sees(ana, "You typed “not red or even”")
     guess.click()
-    sees(ana, "Wrong guesses")
-    assert ana.locator(".notes li").last.inner_text() == second
+    sees(ana, f"Your guess was wrong: {second}")
     shot(ana, "phone-chosen")
     press(teacher, "Show the rule")
     sees(teacher, "Typed as “not red or even”")
@@ -352,8 +245,8 @@ def test_english_counts_once_it_is_confirmed(server, browser):
     sees(ana, "You found it. Your score: 8")
 
 
-def test_the_front_page_by_keyboard(server, browser):
-    page = browser(**PHONE)
+def test_the_front_page_by_keyboard(server, device):
+    page = device(**PHONE)
     page.goto(server.url)
     shot(page, "phone-front")
     page.get_by_role("button", name="Solo practice").press("Enter")
@@ -369,13 +262,8 @@ def test_the_front_page_by_keyboard(server, browser):
     sees(page, "explains every card")
 
 
-def tap(page, *keys):
-    for key in keys:
-        page.locator(f".pad [data-card='{key}']").click()
-
-
-def test_the_referee(server, browser):
-    room = Class(server, browser, "Ana")
+def test_the_referee(server, device):
+    room = Class(server, device, "Ana")
     (ana,), wall = room.pupils, room.wall
     room.start("Referee", Game="express", Who="1", Players="Ben, Cleo")
     tap(ana, "5H", "6C", "KS")
@@ -393,8 +281,8 @@ def test_the_referee(server, browser):
     assert wall.locator(".scores li").all_inner_texts() == ["Cleo\n7", "Ben\n1"]
 
 
-def test_the_referee_at_new_eleusis(server, browser):
-    room = Class(server, browser)
+def test_the_referee_at_new_eleusis(server, device):
+    room = Class(server, device)
     teacher = room.teacher
     room.start("Referee", Game="new-eleusis", Players="Ana, Ben, Cleo")
     tap(teacher, "AH", "2C", "3D")
@@ -414,23 +302,3 @@ def test_the_referee_at_new_eleusis(server, browser):
     room.ended()
     scores = ["Ana\n7", "Cleo\n4", "Ben\n0", "Ana\n17", "Cleo\n14", "Ben\n10"]
     assert room.wall.locator(".scores li").all_inner_texts() == scores
-
-
-def test_the_offline_referee_agrees_with_the_oracle(eleusis, folder, browser):
-    rule = "if previous is refused then card is red else card.rank > line[-2].rank"
-    too_many_states = "card.suit != line[-6].suit"
-    assert eleusis("sheets", rule, too_many_states).code == 0
-    page = browser()
-    page.goto((folder / "sheets" / "referee.html").as_uri())
-    # Hidden meanwhile, or each click would fit the layout to the page.
-    page.evaluate("""() => {
-        document.body.style.display = "none";
-        for (let n = 0; n < 60; n++) part("turn").click();
-        document.body.style.display = "";
-    }""")
-    page.click("#turn")
-    page.click("#undo")
-    shot(page, "offline")
-    layout = Layout.parse(page.evaluate("writeLayout(plays)"))
-    assert len(layout) == 30 and not parse_rule(rule).contradictions(layout)
-    assert len(json.loads(page.text_content("#rules"))) == 1

@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import pairwise
 from random import Random
 
 import pytest
@@ -12,11 +13,14 @@ from eleusis import Card, Layout, compare, parse_rule
 from eleusis.classroom.debrief import Choice, debrief
 from eleusis.classroom.exercises import EXERCISES
 from eleusis.classroom.exercises.plan import Plan
+from eleusis.classroom.exercises.table import Standing
+from eleusis.classroom.lesson.standings import ranked, top_of
 from eleusis.classroom.lesson.start import start_event
 from eleusis.classroom.pupils import Pupil
 from eleusis.classroom.puzzles import make_puzzle
 from eleusis.classroom.reviews import fair_rules, library, review_idea
 from eleusis.classroom.sentences import CONDITIONS, is_simple, simple_rules
+from eleusis.grammar.analysis.walks import random_turns
 from eleusis.grammar.cards import DECK
 
 KIT = ROOT / "docs" / "kit"
@@ -87,11 +91,43 @@ def test_the_debrief_counts_as_the_slow_reference_does():
         ]
         before = before.play(Card.parse(name), fits)
         assert step["alive"] == len(alive)
-    assert steps[3]["dead"][0]["ours"] and steps[2]["best"]["card"] == "9S"
+    assert steps[3]["dead"][0]["ours"]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_debrief_advises_only_a_new_card_that_tells_more(seed):
+    secret = parse_rule("card.suit != last.suit")
+    *_, layout = random_turns(secret, Random(seed), 12)
+    steps, advised = debrief(secret, layout, [], []), 0
+    for number, (before, step) in enumerate(pairwise(steps), 1):
+        split, best = step["split"], step["best"]
+        for votes in filter(None, (split, best)):
+            assert votes["accept"] + votes["refuse"] == before["alive"]
+        if split:
+            assert step["killed"] == split["refuse" if split["fits"] else "accept"]
+        if best and best != split:
+            advised += 1
+            assert best["card"] not in re.findall(r"\w+", str(Layout.of(layout.events[:number])))
+            smaller, played = (min(votes["accept"], votes["refuse"]) for votes in (best, split))
+            assert smaller > played or step["killed"] == 0
+    assert advised
+
+
+def test_no_tie_is_cut_in_the_top_five():
+    rng = Random(0)
+    for _ in range(300):
+        count, spread = rng.randrange(1, 40), rng.randrange(1, 12)
+        ranking = ranked(Standing(n, "", rng.randrange(spread), "") for n in range(count))
+        named, tied = top_of(ranking, 5)
+        left_out = ranking[len(named) + len(tied) :]
+        assert named + tied + left_out == ranking and len(named) <= 10
+        assert len(named + tied) >= min(5, count) and len({row.score for row in tied}) <= 1
+        groups = [{row.score for row in part} for part in (named, tied, left_out)]
+        assert sum(map(len, groups)) == len(set().union(*groups))
 
 
 def test_an_idea_is_checked_against_the_table():
-    found = review_idea("card is red", Layout.parse("5S 6H 7S"))
+    found = review_idea("card is red", [Layout.parse("5S 6H 7S")])
     assert (found["objection"], found["event"]) == ("The 7♠ contradicts this: it was accepted.", 2)
 
 

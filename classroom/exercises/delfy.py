@@ -1,23 +1,74 @@
 """Delfy: the whole class sits at one table, and all call each card at once."""
 
-from ...oracle.moves import Call, Move, Pass
+from ...grammar.layout import Layout
+from ...oracle.games import delfy
+from ...oracle.moves import Call, Guess, Move, Pass
+from ...oracle.oracle import Judgement
 from ...oracle.views.games import DelfyView
+from ...support.errors import EleusisError
 from ..debrief import Choice
+from ..guesses import IN_WORDS, Ruling
 from ..pupils import Names
 from .exercise import Exercise
 from .plan import Plan
-from .table import Json, Standing, Table
+from .table import Audience, Json, Standing, Table
 
 
 class DelfyTable(Table):
+    """A team's call, or whether it has the rule, is only a mark until the teacher goes on.
+
+    So the card does not turn at the last team's entry, which may have been a slip.
+    """
+
+    @property
+    def _game(self) -> delfy.Delfy:
+        assert isinstance(self.played, delfy.Delfy)
+        return self.played
+
     def _view(self, pupil: int | None = None) -> DelfyView:
-        view = self.played.view(self.seat_of(pupil)) if self.played else None
-        assert isinstance(view, DelfyView)
-        return view
+        return self._game.view(self.seat_of(pupil))
+
+    # These two are asked for each of hundreds of pupils, so they build no list.
+
+    def waits_for(self, pupil: int | None) -> bool:
+        return self.seat_of(pupil) in self._game.to_move()
+
+    def is_finished(self) -> bool:
+        return not self._game.to_move()
+
+    def move(self, pupil: int, move: Move, ruling: Ruling | None, expects: bool | None) -> None:
+        super().move(pupil, move, ruling, expects)
+        self.marks.pop(pupil, None)
+
+    def audience(self, mover: int, before: Layout) -> Audience:
+        return [mover] if self.layout is before and not self.is_finished() else None
+
+    def change_call(self, pupil: int, accepted: bool) -> None:
+        self._game.change_call(self.pupils.index(pupil), Call(accepted))
+
+    def mark(self, team: int, yes: bool) -> None:
+        if not self.waits_for(team):
+            raise EleusisError("nobody is waiting for that team")
+        self.marks[team] = yes
+
+    def turn_card(self) -> None:
+        """The marks become calls, and whoever else has not called passes."""
+        if not self._view().card:
+            raise EleusisError("there is no card to turn")
+        for pupil in self.waiting():
+            self.move(pupil, Call(self.marks[pupil]) if pupil in self.marks else Pass(), None, None)
+
+    def stop(self, for_good: bool) -> None:
+        if self._view().card:
+            self.marks.clear()
+        elif for_good:
+            for team, right in list(self.marks.items()):
+                self.move(team, Guess(f"{IN_WORDS}said aloud"), Ruling(Judgement(right)), None)
+        super().stop(for_good)
 
     def _calls_by_card(self) -> list[list[tuple[int, Move]]]:
         """The last list is for the card on show, and is not complete."""
-        moves = self.played.moves if self.played else []
+        moves = self._game.moves
         return [moves[n * self.players : (n + 1) * self.players] for n in range(len(self.layout))]
 
     def admit(self, pupil: int) -> None:
@@ -35,10 +86,8 @@ class DelfyTable(Table):
         shared |= {"card": view.card and str(view.card), "cards_left": view.cards_left}
         votes = view.last_calls.count(True), view.last_calls.count(False)
         seen: Json = {"view": shared, "votes": votes if view.last_calls else None}
-        if seat is not None and self.played:
-            latest = next((move for s, move in reversed(self.played.moves) if s == seat), None)
-            called = view.card and seat not in view.to_move
-            seen["call"] = latest.accepted if called and isinstance(latest, Call) else None
+        if seat is not None:
+            seen["call"] = self._game.call_of(seat)
             seen["last_call"] = view.last_calls[seat] if view.last_calls else None
             seen["tokens"] = view.tokens[seat]
         return seen

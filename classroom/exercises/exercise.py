@@ -6,16 +6,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ...grammar.cards import Card, spell
-from ...grammar.constraints import Constraint
 from ...grammar.layout import Layout
 from ...grammar.rule import Rule, parse_rule
 from ...oracle.games import CARD_GAMES
 from ...oracle.moves import Move
 from ...oracle.oracle import Oracle
 from ...support.errors import EleusisError
+from ..guesses import IN_WORDS
 from ..pupils import Pupils
+from ..reviews import objection_to
 from .plan import Plan
-from .table import IN_WORDS, Json, Standing, Table
+from .table import Json, Standing, Table
 
 
 @dataclass
@@ -25,12 +26,12 @@ class Note:
     words: str
     rule: Rule | None
     typed: str = field(default="", compare=False)  # the pupil's own English, if the rule came so
-    _checked: tuple[Layout | None, Constraint | None] = field(default=(None, None), compare=False)
+    _checked: tuple[tuple[Layout, ...], Json] | None = field(default=None, compare=False)
 
-    def against(self, layout: Layout) -> Constraint | None:
-        """The first play of the layout that contradicts the rule, if any."""
-        if self.rule and self._checked[0] is not layout:
-            self._checked = layout, next(iter(self.rule.contradictions(layout)), None)
+    def objection(self, evidence: tuple[Layout, ...]) -> Json:
+        """As `objection_to` gives it. It is kept until there is new evidence."""
+        if not self._checked or self._checked[0] != evidence:
+            self._checked = evidence, objection_to(self.rule, evidence)
         return self._checked[1]
 
 
@@ -58,6 +59,7 @@ class Exercise(ABC):
     seats_teams = False  # also those with no device, for whom the teacher moves
     in_groups = False  # the class is split among numbered tables
     table_each = False  # each pupil has a table, and the projector shows none at first
+    usually_explains = False  # unless the teacher says not, a wrong guess gets a counterexample
     scores_title = "Scores"
 
     def __init__(self, start: Json) -> None:
@@ -65,8 +67,10 @@ class Exercise(ABC):
         self.game: str = start["game"]
         self.options: dict[str, int] = start["options"]
         self.secret = parse_rule(start["rule"])
-        self.top: int = start["top"]  # how many scores are shown; 0 for all
+        self.top: int = start["top"]
+        self.counterexamples: bool = start.get("counterexamples", False)
         self.tables: list[Table] = []
+        self._places: dict[int, Table] = {}  # of the pupils who have been looked up
         self.notes: dict[int, list[Note]] = defaultdict(list)
         self.appeals: dict[int, Json] = {}  # moves with a guess in words, for the teacher to judge
         self.over = self.paused = self.hinted = False
@@ -127,7 +131,11 @@ class Exercise(ABC):
             self.tables[0].admit(number)
 
     def table_of(self, pupil: int) -> Table | None:
-        return next((table for table in self.tables if table.seats(pupil)), None)
+        if not (table := self._places.get(pupil)) or not table.seats(pupil):
+            table = next((table for table in self.tables if table.seats(pupil)), None)
+        if table:
+            self._places[pupil] = table
+        return table
 
     def table_in_play(self, pupil: int) -> Table:
         """A pause holds up all but the teacher's verdict on a guess in words."""
@@ -147,7 +155,9 @@ class Exercise(ABC):
         return self.deals_cards and not self.own_pace
 
     def is_finished(self, absent: set[int]) -> bool:
-        return set(self.waiting()) <= absent if self.own_pace else not self.waiting()
+        if self.own_pace and absent:
+            return set(self.waiting()) <= absent
+        return all(table.is_finished() for table in self.tables)
 
     def pause(self, paused: bool, at: float) -> None:
         if paused != self.paused and self.bell is not None:
@@ -180,8 +190,12 @@ class Exercise(ABC):
     def how(self) -> str:
         return CARD_GAMES[self.game].how(self.options)
 
-    def scores_shown(self, ranking: list[Standing]) -> list[Standing]:
-        return ranking[: self.top] if self.top else ranking
+    def is_scored(self) -> bool:
+        return True
+
+    def top_shown(self) -> int:
+        """How many scores the class sees; 0 for all."""
+        return self.top
 
     def match(self, rounds: Sequence["Exercise"]) -> list[Standing]:
         """The totals of a match that has run over several of the room's rounds."""

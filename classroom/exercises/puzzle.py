@@ -1,6 +1,7 @@
 """A puzzle: everyone tries to explain the same fixed layout."""
 
 from ...grammar.analysis.survey import QUICK_BUDGET, survey
+from ...grammar.layout import Layout
 from ...oracle.dealer import warning_for
 from ...oracle.moves import Guess, Move
 from ...oracle.oracle import Judgement
@@ -9,11 +10,22 @@ from ..pupils import Names, Pupils
 from ..puzzles import make_puzzle
 from .exercise import Exercise
 from .plan import Plan
-from .table import Json, Standing, Table
+from .table import Audience, Json, Standing, Table
 
 
 class PuzzleTable(Table):
-    """It is never dealt. A solver scores 10, less 2 for each wrong guess, and at least 2."""
+    """It is never dealt. A solver scores 10, less 2 for each wrong guess, and at least 2.
+
+    The counterexample to a wrong guess is added to that pupil's layout alone.
+    """
+
+    def layout_for(self, pupil: int | None) -> Layout:
+        guesses = [] if pupil is None else self.guesses[pupil]
+        shown = [guess.counterexample for guess in guesses if guess.counterexample]
+        return shown[-1] if shown else self.layout
+
+    def evidence(self, pupil: int) -> tuple[Layout, ...]:
+        return (self.layout_for(pupil),)
 
     def admit(self, pupil: int) -> None:
         self.pupils.append(pupil)
@@ -21,8 +33,17 @@ class PuzzleTable(Table):
     def waiting(self) -> list[int]:
         return [] if self._stopped else [pupil for pupil in self.pupils if not self.found(pupil)]
 
+    def waits_for(self, pupil: int | None) -> bool:
+        return not self._stopped and pupil in self.pupils and not self.found(pupil)
+
+    def is_finished(self) -> bool:
+        return self._stopped or all(map(self.found, self.pupils))
+
+    def audience(self, mover: int, before: Layout) -> Audience:
+        return None if self.found(mover) else [mover]
+
     def allows(self, pupil: int, move: Move) -> bool:
-        return pupil in self.waiting() and isinstance(move, Guess)
+        return self.waits_for(pupil) and isinstance(move, Guess)
 
     def _apply(self, pupil: int, move: Move, judgement: Judgement | None) -> None:
         if not self.allows(pupil, move):
@@ -33,8 +54,9 @@ class PuzzleTable(Table):
 
     def seen_by(self, pupil: int | None, names: Names) -> Json:
         guesses = [] if pupil is None else self.guesses[pupil]
-        view = {"game": "puzzle", "layout": str(self.layout), "may_guess": pupil in self.waiting()}
-        return {"view": view | {"wrong_guesses": [text for text, right in guesses if not right]}}
+        view = {"game": "puzzle", "layout": str(self.layout_for(pupil))}
+        wrong = [guess.text for guess in guesses if not guess.right]
+        return {"view": view | {"may_guess": self.waits_for(pupil), "wrong_guesses": wrong}}
 
     def standings(self, names: Names) -> list[Standing]:
         return [Standing(pupil, names[pupil], *self._score(pupil)) for pupil in self.pupils]
@@ -48,7 +70,7 @@ class PuzzleTable(Table):
 
 class Puzzle(Exercise):
     table_type = PuzzleTable
-    own_pace = fixed_layout = True
+    own_pace = fixed_layout = usually_explains = True
     deals_cards = False
 
     @staticmethod

@@ -11,7 +11,7 @@ class Solo(Exercise):
 
     @staticmethod
     def game_for(plan: Plan) -> tuple[str, Json]:
-        return "solo", {}
+        return "solo", {"turns": plan.turns}
 
     def seating(self, plan: Plan, pupils: Pupils, seed: int) -> list[Json]:
         return [{"pupils": [number]} for number in self.eligible(pupils)]

@@ -1,12 +1,15 @@
 """What a class leaves behind: results, records, and the figures of the debrief."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+from typing import NamedTuple
 
 from ...oracle.record_files import write_records
 from ...support.errors import EleusisError
-from ...support.spreadsheets import BYTE_ORDER_MARK, as_csv
+from ...support.spreadsheets import BYTE_ORDER_MARK, as_csv, as_xlsx
 from ..exercises.exercise import Exercise
-from ..exercises.table import IN_WORDS, Json, Table
+from ..exercises.table import Json, Table
+from ..guesses import IN_WORDS
 from .room import Room
 
 COLUMNS: tuple[str, ...] = (
@@ -15,16 +18,35 @@ COLUMNS: tuple[str, ...] = (
 )  # fmt: skip
 
 
-def results_csv(room: Room) -> str:
+class Sheet(NamedTuple):
+    columns: Sequence[str]
+    rows: list[Json]
+
+    def as_csv(self) -> str:
+        return BYTE_ORDER_MARK + as_csv(self.rows, self.columns)
+
+    def as_xlsx(self) -> bytes:
+        return as_xlsx(self.rows, self.columns)
+
+
+def clock_time(seconds: float) -> str:
+    """
+    >>> clock_time(86_400.5)
+    '1970-01-02T00:00:00.500+00:00'
+    """
+    return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="milliseconds")
+
+
+def results_sheet(room: Room) -> Sheet:
     """Of the rounds that have ended."""
-    return BYTE_ORDER_MARK + as_csv(_rows(room), COLUMNS)
+    return Sheet(COLUMNS, list(_rows(room)))
 
 
 def _rows(room: Room) -> Iterator[Json]:
-    ended = [past for past in room.exercises if past.over]
+    ended, names = [past for past in room.exercises if past.over], room.names
     for number, past in enumerate(ended, 1):
         for place, table in enumerate(past.tables, 1):
-            for row in table.standings(room.names):
+            for row in table.standings(names):
                 # A referee knows its players' scores, but not what they thought.
                 work = [""] * 7 if row.pupil is None else _work(past, table, row.pupil)
                 who = number, past.kind, past.game, place, row.name, row.role
@@ -34,18 +56,22 @@ def _rows(room: Room) -> Iterator[Json]:
 
 def _work(past: Exercise, table: Table, pupil: int) -> list[object]:
     """The columns from `found_rule` to `notes`."""
-    guess, right = table.guesses[pupil][-1] if table.guesses[pupil] else ("", False)
+    guesses = table.guesses[pupil]
+    guess, right = (guesses[-1].text, guesses[-1].right) if guesses else ("", False)
     yes = "yes, in words" if guess.startswith(IN_WORDS) else "yes"
-    wrong = [verdict for _, verdict in table.guesses[pupil]].count(False)
+    wrong = sum(not one.right for one in guesses)
     expected = [expects for expects, _ in table.tests[pupil]]
     plays = len(expected), expected.count(True), expected.count(False)
     notes = " | ".join(note.words for note in past.notes[pupil])
     return [yes if right else "no", wrong, guess, *plays, notes]
 
 
-def records_json(room: Room) -> str:
-    tables = [table for past in room.exercises if past.over for table in past.tables]
-    records = [record for table in tables if (record := table.record(room.names))]
+def records_json(*rooms: Room) -> str:
+    records = []
+    for room in rooms:
+        tables = [table for past in room.exercises if past.over for table in past.tables]
+        names = room.names
+        records += [record for table in tables if (record := table.record(names))]
     if not records:
         raise EleusisError("no game has ended yet")
     return write_records(records)

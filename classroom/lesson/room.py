@@ -1,42 +1,42 @@
 """A room is what its events have made it. `EVENTS`, at the end, lists every kind."""
 
 from collections.abc import Callable
+from copy import copy
 
 from ...grammar.rule import parse_rule
 from ...oracle.moves import Move
-from ...oracle.oracle import Judgement
 from ...support.errors import EleusisError
 from ..exercises import EXERCISES
 from ..exercises.exercise import Exercise, Note
-from ..exercises.table import Json
+from ..exercises.table import Audience, Json
+from ..guesses import Ruling
 from ..pupils import Names, Pupil
+from .standings import Standings
 
 
 class Room:
     """The pupils of a class, and the rounds that they have played.
 
     >>> room = Room("BCDF", practice=False)
-    >>> seen_by_all = room.apply({"do": "join", "name": "Ana", "token": "her token"})
-    >>> seen_by_all = room.apply({"do": "change", "pupil": 1, "changes": {"name": "Anna"}})
-    >>> room.names, room.playing, seen_by_all
-    ({1: 'Anna'}, False, True)
+    >>> room.apply({"do": "join", "name": "Ana", "token": "her token"})
+    >>> room.apply({"do": "change", "pupil": 1, "changes": {"name": "Anna"}})
+    >>> room.names, room.playing
+    ({1: 'Anna'}, False)
     """
 
     def __init__(self, code: str, practice: bool) -> None:
         self.code, self.practice = code, practice
         self.locked = False
         self.pupils: dict[int, Pupil] = {}
+        self.seats: dict[str, int] = {}  # the pupil who was last given each token
         self.exercises: list[Exercise] = []
         self.done: set[str] = set()  # the ids of requests, so that one sent twice counts once
+        self.standings = Standings(self.exercises, self.pupils)
+        self.opened_at = self.changed_at = 0.0  # the times of its first and latest events
 
     @property
     def names(self) -> Names:
         return {number: pupil.name for number, pupil in self.pupils.items()}
-
-    @property
-    def shown_names(self) -> Names:
-        """A name may be why its pupil was removed."""
-        return {n: f"(removed {n})" if p.removed else p.name for n, p in self.pupils.items()}
 
     @property
     def present(self) -> dict[int, Pupil]:
@@ -52,22 +52,41 @@ class Room:
     def playing(self) -> bool:
         return bool(self.exercises) and not self.exercise.over
 
+    def seat_with(self, token: str) -> int | None:
+        """The pupil whose device has this hashed token."""
+        pupil = self.pupils.get(number := self.seats.get(token, 0))
+        return number if pupil and pupil.token == token and not pupil.removed else None
+
     def turn(self, pupil: int) -> str:
         """Names the move that the pupil is to make, so that a second tap is known as stale."""
         table = self.exercise.table_of(pupil) if self.exercises else None
         return f"{len(self.exercises)}.{table.turns[pupil] if table else 0}"
 
-    def apply(self, event: Json) -> bool:
-        """Returns whether other pupils may see a change. A refused event changes nothing."""
-        unseen = EVENTS[event["do"]](self, event)
+    def apply(self, event: Json) -> Audience:
+        """Returns the pupils who may see a change. A refused event changes nothing."""
+        audience = EVENTS[event["do"]](self, event)
+        if audience is None:
+            self.standings = Standings(self.exercises, self.pupils)
+        self.changed_at = event.get("at", 0.0)
+        self.opened_at = self.opened_at or self.changed_at
         if event.get("id"):
             self.done.add(event["id"])
-        return not unseen
+        return audience
+
+    def up_to(self, number: int) -> "Room":
+        """To look back at a round: the room without those that came after it."""
+        if number not in range(1, len(self.exercises) + 1):
+            raise EleusisError("there is no such round")
+        earlier = copy(self)
+        earlier.exercises = self.exercises[:number]
+        earlier.standings = Standings(earlier.exercises, self.pupils)
+        return earlier
 
 
 def _join(room: Room, event: Json) -> None:
     number = len(room.pupils) + 1
     room.pupils[number] = Pupil(event["name"], event["token"], event.get("learner", ""))
+    room.seats[event["token"]] = number
     if room.playing:
         room.exercise.admit(number, event)
 
@@ -75,6 +94,22 @@ def _join(room: Room, event: Json) -> None:
 def _change(room: Room, event: Json) -> None:
     for name, value in event["changes"].items():
         setattr(room.pupils[event["pupil"]], CHANGES[name], value)
+    if "token" in event["changes"]:
+        room.seats[event["changes"]["token"]] = event["pupil"]
+    if room.playing:
+        _note_absence(room, event["pupil"])
+
+
+def _note_absence(room: Room, number: int) -> None:
+    if table := room.exercise.table_of(number):
+        table.note_absence(number, room.pupils[number].absent)
+
+
+def _start(room: Room, event: Json) -> None:
+    room.exercises.append(EXERCISES[event["kind"]](event))
+    for number, pupil in room.pupils.items():
+        if pupil.absent:
+            _note_absence(room, number)
 
 
 def _lock(room: Room, event: Json) -> None:
@@ -83,7 +118,7 @@ def _lock(room: Room, event: Json) -> None:
 
 def _deal(room: Room, event: Json) -> None:
     table = room.exercise.table_in_play(event["pupil"])
-    if event["pupil"] not in table.waiting():
+    if not table.waits_for(event["pupil"]):
         raise EleusisError("you are not the dealer")
     table.deal(parse_rule(event["rule"]), event["deal"])
     table.turns[event["pupil"]] += 1
@@ -92,17 +127,31 @@ def _deal(room: Room, event: Json) -> None:
         table.dealer = None
 
 
-def _move(room: Room, event: Json) -> bool:
-    pupil, verdict = event["pupil"], event.get("judgement")
+def _move(room: Room, event: Json) -> Audience:
+    pupil = event["pupil"]
     table = room.exercise.table_in_play(pupil)
-    judged = Judgement(bool(verdict[0]), verdict[1]) if verdict else None
     before = table.layout
-    table.move(pupil, Move.from_json(event["move"]), judged, event.get("expects"))
+    table.move(pupil, Move.from_json(event["move"]), Ruling.of_event(event), event.get("expects"))
     room.exercise.appeals.pop(pupil, None)
-    unseen = room.exercise.simultaneous and table.layout is before
-    if not unseen:
+    if table.layout is not before or not room.exercise.simultaneous:
         table.moved_at = event["at"]
-    return unseen
+    return table.audience(pupil, before)
+
+
+def _change_call(room: Room, event: Json) -> Audience:
+    room.exercise.table_in_play(event["pupil"]).change_call(event["pupil"], event["on"])
+    return [event["pupil"]]
+
+
+def _mark(room: Room, event: Json) -> Audience:
+    room.exercise.table_in_play(event["pupil"]).mark(event["pupil"], event["on"])
+    return []
+
+
+def _turn_card(room: Room, event: Json) -> None:
+    table = room.exercise.tables[0]
+    table.turn_card()
+    table.moved_at = event["at"]
 
 
 def _appeal(room: Room, event: Json) -> None:
@@ -114,12 +163,12 @@ def _undo(room: Room, event: Json) -> None:
     room.exercise.appeals.clear()
 
 
-def _note(room: Room, event: Json) -> bool:
+def _note(room: Room, event: Json) -> Audience:
     rule = parse_rule(event["rule"]) if event["rule"] else None
     note = Note(event["words"], rule, event.get("typed", ""))
     notes = room.exercise.notes[event["pupil"]]
     notes[:] = [*(other for other in notes if other != note), note]
-    return True  # a notebook is unseen
+    return [event["pupil"]]
 
 
 def _hint(room: Room, event: Json) -> None:
@@ -131,14 +180,17 @@ def _show(room: Room, event: Json) -> None:
 
 
 # Classroom files hold the names in these two tables, so they must never change.
-# A handler returns True if its event is unseen: it changes no other pupil's screen.
-EVENTS: dict[str, Callable[[Room, Json], bool | None]] = {
+# A handler may return its event's audience, if that is not everyone and no score has changed.
+EVENTS: dict[str, Callable[[Room, Json], Audience]] = {
     "join": _join,
     "change": _change,
     "lock": _lock,
-    "start": lambda room, event: room.exercises.append(EXERCISES[event["kind"]](event)),
+    "start": _start,
     "deal": _deal,
     "move": _move,
+    "change call": _change_call,
+    "mark": _mark,
+    "turn card": _turn_card,
     "appeal": _appeal,
     "undo": _undo,
     "note": _note,

@@ -1,19 +1,17 @@
 """All that is sent to each kind of screen. Until a round ends, only its dealer and the teacher
 get the secret."""
 
-from collections import Counter
-from collections.abc import Container, Iterable
-from functools import lru_cache
+from collections.abc import Container
 
-from ...grammar.language.english import english
-from ...grammar.language.parser import parse
 from ...grammar.rule import Rule
 from ...oracle.views import decisions
 from ..exercises.exercise import Exercise
-from ..exercises.table import IN_WORDS, Json, Standing, Table
+from ..exercises.table import Json, Table
+from ..guesses import in_english
 from ..pupils import TEACHER
-from ..reviews import objection, stated
+from ..reviews import stated
 from .room import Room
+from .standings import ranked, score_json
 
 REFUSALS_WHEN_STUCK, GUESSES_WHEN_STUCK = 4, 3
 
@@ -30,7 +28,7 @@ DECISIONS: dict[type, str] = {
 FACE_UP = {decisions.MISTAKE_PILE: "mistake pile", decisions.SHOWN_HAND: "shown hand"}
 
 
-def _secret(rule: Rule | None) -> Json | None:
+def secret_json(rule: Rule | None) -> Json | None:
     return rule and stated(rule) | {"text": str(rule), "title": rule.header.title}
 
 
@@ -47,6 +45,7 @@ def _round(room: Room) -> Json:
             | {"in_groups": now.in_groups, "table_each": now.table_each}
             | {"fixed_layout": now.fixed_layout, "has_stand_ins": now.has_stand_ins()}
             | {"closing_guesses": bool(now.options.get("guesses"))}
+            | {"counterexamples": now.counterexamples}
         )
     return screen
 
@@ -67,113 +66,94 @@ def _decision(table: Table) -> Json | None:
     return sent
 
 
-@lru_cache(maxsize=4096)
-def _in_english(guess: str) -> str:
-    return guess.removeprefix(IN_WORDS) if guess.startswith(IN_WORDS) else english(parse(guess))
-
-
-def _table(room: Room, table: Table, pupil: int | None) -> Json:
+def _table(room: Room, table: Table, pupil: int | None, reveal: bool = True) -> Json:
     now = room.exercise
-    knows = now.over or (pupil is not None and pupil == table.dealer)
-    seen = table.seen_by(pupil, room.shown_names)
+    knows = (now.over and reveal) or (pupil is not None and pupil == table.dealer)
+    seen = table.seen_by(pupil, room.standings.names)
     return seen | {
-        "wrong_guesses": list(map(_in_english, (seen["view"] or {}).get("wrong_guesses", ()))),
+        "wrong_guesses": list(map(in_english, (seen["view"] or {}).get("wrong_guesses", ()))),
         "decision": _decision(table),
         "number": now.tables.index(table),
-        "finished": not table.waiting(),
+        "finished": table.is_finished(),
+        "why_ended": table.played.why_ended() if table.played else "",
         "hint": table.secret.header.hint if now.hinted and table.secret else "",
-        "secret": _secret(table.secret) if knows else None,
+        "secret": secret_json(table.secret) if knows else None,
     }
 
 
-def _ranked(rows: Iterable[Standing]) -> list[Standing]:
-    scored = (row for row in rows if row.points is not None)
-    return sorted(scored, key=lambda row: row.points or 0, reverse=True)
-
-
-def _score(row: Standing) -> Json:
-    working = row.working if row.tokens is None else ""
-    return {"name": row.name, "points": row.points, "working": working, "role": row.role}
-
-
-def _scores(room: Room, table: Table | None) -> Json:
-    """Those of one's own group, if there are groups, or else of the class; and of the match."""
-    now, names = room.exercise, room.shown_names
-    if table and now.in_groups:
-        shown = _ranked(table.standings(names))
-    else:
-        gone = room.pupils.keys() - room.present.keys()
-        rows = (row for one in now.tables for row in one.standings(names) if row.pupil not in gone)
-        shown = now.scores_shown(_ranked(rows))
-    match = _ranked(now.match(room.exercises))
-    return {"scores": list(map(_score, shown)), "match": list(map(_score, match))}
-
-
 def _seat(room: Room, table: Table, pupil: int) -> Json:
-    now = room.exercise
+    now, evidence = room.exercise, table.evidence(pupil)
     return {
         "turn": room.turn(pupil),
-        "to_move": pupil in table.waiting(),
+        "to_move": table.waits_for(pupil),
         "deals": pupil == table.dealer,
         "appealed": pupil in now.appeals,
-        "guesses": [right for _, right in table.guesses[pupil]],
+        "guesses": [guess.right for guess in table.guesses[pupil]],
+        "judged": [guess.to_json() for guess in table.guesses_shown_to(pupil)],
         "last_test": table.tests[pupil][-1] if table.tests[pupil] else None,
         "notes": [
             {"words": note.words, "rule": note.rule and str(note.rule), "typed": note.typed}
-            | objection(note.against(table.layout))
+            | note.objection(evidence)
             for note in now.notes[pupil]
         ],
     }
 
 
-def pupil_screen(room: Room, pupil: int) -> Json:
-    own = room.pupils[pupil]
+def pupil_screen(room: Room, pupil: int, reveal: bool = True) -> Json:
+    """Without `reveal`, the rule stays secret even after the round."""
+    own, standings = room.pupils[pupil], room.standings
     screen = _round(room) | {"name": own.name, "away": own.away, "practice": room.practice}
     table = room.exercise.table_of(pupil) if room.exercises else None
     if not table:
         return screen | {"table": None}
-    mine = _ranked(row for row in table.standings(room.shown_names) if row.pupil == pupil)
-    me = _seat(room, table, pupil) | {"score": _score(mine[0]) if mine else None}
-    return screen | {"table": _table(room, table, pupil), "me": me} | _scores(room, table)
+    me = _seat(room, table, pupil) | {"score": standings.of_pupil.get(pupil)}
+    screen |= {"table": _table(room, table, pupil, reveal), "me": me} | standings.board
+    if room.exercise.in_groups:  # each sees the scores of their own group
+        scores = ranked(table.standings(standings.names))
+        screen |= {"scores": list(map(score_json, scores)), "tied": None}
+    return screen
 
 
 def projector_screen(room: Room) -> Json:
     screen = _round(room) | {"names": [pupil.name for pupil in room.present.values()]}
     if not room.exercises:
         return screen
-    now = room.exercise
+    now, first = room.exercise, room.exercise.tables[0]
     table = None if now.shown[0] is None else now.tables[now.shown[0]]
     waiting = set(now.waiting())
-    teams = [
+    screen["teams"] = [
         {"pupil": number, "name": p.name, "turn": room.turn(number), "to_move": number in waiting}
+        | {"mark": first.marks.get(number), "away": p.away}
         for number, p in room.present.items()
         if now.seats_teams and not (now.over or p.token or p.learner)
     ]
     screen["table"] = table and _table(room, table, None)
-    screen["secret"] = _secret(now.secret) if now.over and not table else None
-    return screen | _scores(room, None) | {"waiting": len(waiting), "teams": teams}
+    screen["secret"] = secret_json(now.secret) if now.over and not table else None
+    screen["found"] = [name for one in now.tables for name in one.finders(room.standings.names)]
+    screen["waiting"] = len(waiting - first.marks.keys())
+    # For the page to ask, before it turns a card that nobody has had time to call.
+    people = (n for n, p in room.present.items() if not (p.learner or p.away))
+    screen["called"] = any(n in first.marks or n not in waiting for n in people)
+    return screen | room.standings.board
 
 
 def teacher_screen(room: Room, online: Container[object]) -> Json:
-    points: Counter[int | None] = Counter()
-    for table in (table for past in room.exercises if past.over for table in past.tables):
-        for row in table.standings(room.shown_names):
-            points[row.pupil] += row.points or 0
+    totals = room.standings.totals
     screen = projector_screen(room) | {"locked": room.locked}
     screen["pupils"] = [
-        {"pupil": number, "name": pupil.name, "away": pupil.away, "total": points[number]}
+        {"pupil": number, "name": pupil.name, "away": pupil.away, "total": totals[number]}
         | {"device": "rival" if pupil.learner else "phone" if pupil.token else "team"}
         | {"online": number in online, "turn": room.turn(number)}
-        | (_progress(room.exercise, number) if room.exercises else {})
+        | (progress(room.exercise, number) if room.exercises else {})
         for number, pupil in room.present.items()
     ]
     if room.exercises:
         now = room.exercise
-        names = {TEACHER: "The referee", **room.shown_names}
+        names = {TEACHER: "The referee", **room.standings.names}
         secrets = dict.fromkeys(table.secret for table in now.tables if table.secret)
         screen["hinted"] = now.hinted
         screen["secrets"] = [
-            (_secret(rule) or {})
+            (secret_json(rule) or {})
             | {"hint": rule.header.hint}
             | {"tables": [n + 1 for n, table in enumerate(now.tables) if table.secret == rule]}
             for rule in secrets
@@ -187,23 +167,26 @@ def teacher_screen(room: Room, online: Container[object]) -> Json:
     return screen
 
 
-def _progress(now: Exercise, pupil: int) -> Json:
+def progress(now: Exercise, pupil: int) -> Json:
+    """What the teacher sees of one pupil in a round."""
     table = now.table_of(pupil)
     if not table:
         return {}
-    notes, tests, guesses = now.notes[pupil], table.tests[pupil], len(table.guesses[pupil])
+    notes, tests, guesses = now.notes[pupil], table.tests[pupil], table.guesses[pupil]
     found = table.found(pupil)
     refusals = next((n for n, (_, fits) in enumerate(reversed(tests)) if fits), len(tests))
+    refuted = (note.objection(table.evidence(pupil))["objection"] for note in notes)
     signs = {
         f"{refusals} refusals in a row": refusals >= REFUSALS_WHEN_STUCK,
-        f"{guesses} wrong guesses": guesses >= GUESSES_WHEN_STUCK,
-        "every idea is refuted": len(notes) > 1 and all(n.against(table.layout) for n in notes),
+        f"{len(guesses)} wrong guesses": len(guesses) >= GUESSES_WHEN_STUCK,
+        "every idea is refuted": len(notes) > 1 and all(refuted),
     }
     return {
         "table": now.tables.index(table),
-        "since": table.moved_at if pupil in table.waiting() else None,
+        "since": table.moved_at if table.waits_for(pupil) else None,
         "found": found,
         "stuck": "" if found or now.over else ", ".join(sign for sign in signs if signs[sign]),
         "note": notes[-1].words if notes else "",
         "typed": notes[-1].typed if notes else "",
+        "guess": in_english(guesses[-1].text) if guesses else "",
     }

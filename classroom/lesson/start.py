@@ -16,11 +16,13 @@ from ..sentences import is_simple
 
 
 def start_event(plan: Plan, pupils: Pupils, used: Sequence[Rule], seed: int) -> Json:
-    """`used` are the secrets that this class has had."""
+    """A rule that is drawn is none of those `used`, if the level has another."""
     game, options = EXERCISES[plan.kind].game_for(plan)
     rule = review_secret(plan.rule if plan.rule.strip() else _drawn(plan, game, used, seed))["rule"]
     start: Json = {"kind": plan.kind, "game": game, "options": options, "top": plan.top}
     exercise = EXERCISES[plan.kind](start | {"rule": rule, "tables": []})
+    chosen = plan.counterexamples
+    start["counterexamples"] = exercise.usually_explains if chosen is None else chosen
     tables = exercise.seating(plan, pupils, derived_seed(seed, "seats"))
     for number, entry in enumerate(tables):
         entry |= exercise.cards_for(entry, derived_seed(seed, "table", number))
@@ -28,11 +30,10 @@ def start_event(plan: Plan, pupils: Pupils, used: Sequence[Rule], seed: int) -> 
 
 
 def _drawn(plan: Plan, game: str, used: Sequence[Rule], seed: int) -> str:
-    """If it can be, a rule that is not among the class's last ten."""
     # A fixed layout is no game, so any rule that suits plain Eleusis will do.
     to_suit = "eleusis" if EXERCISES[plan.kind].fixed_layout else game
     rules = draw_secrets(seed, level=plan.level, game=to_suit)
     sayable = filter(is_simple, rules) if plan.level == "easy" else rules
-    had = [fingerprint(rule) for rule in used[-10:]]
+    had = [fingerprint(rule) for rule in used]
     candidates = islice(sayable, len(had) + 1)
     return min(candidates, key=lambda rule: had.count(fingerprint(rule))).file_text()

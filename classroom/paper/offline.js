@@ -149,8 +149,6 @@ function onKey(press) {
 
 part("rule").append(...rules.map(({ label }, value) => h("option", { value }, label)));
 part("pad").append(drawPad(play));
-// For voice control, a key's name must hold what is written on it.
-for (const key of part("pad").querySelectorAll("button")) key.ariaLabel = `${key.textContent} ${cardWords(key.dataset.card)}`;
 part("rule").onchange = ({ target }) => askToRestart(Number(target.value), `Change to ${rules[target.value].label}`);
 part("clear").onclick = () => askToRestart(game.rule, "Clear the table");
 part("turn").onclick = turnUp;

@@ -14,11 +14,12 @@ from ...grammar.cards import Card
 from ...grammar.errors import RuleError
 from ...grammar.rule import Rule, parse_rule
 from ...inducer.registry import LEARNERS
-from ...oracle.moves import Move
+from ...oracle.moves import Call, Move
 from ...support.errors import EleusisError, unknown
 from ..exercises import EXERCISES
 from ..exercises.plan import LONGEST_SECRET, Plan
-from ..exercises.table import IN_WORDS, Json, Table
+from ..exercises.table import Json, Table
+from ..guesses import IN_WORDS
 from ..lesson.start import start_event
 from ..pupils import TEACHER, Pupils, clean_text, free_name
 from ..reviews import preview_secret, review_idea, review_secret
@@ -27,6 +28,7 @@ from .live import RELEASED, LiveRoom, Viewer
 
 MOST_ROUNDS, MOST_NOTES, MOST_GUESSES = 200, 40, 40
 LONGEST_IDEA = 500
+RULES_NOT_REPEATED = 10
 LARGEST_PRACTICE_NOTE = 150  # the server itself applies notes, and so the classes wait meanwhile
 
 
@@ -37,7 +39,7 @@ class Action(BaseModel):
     number: int | None = None  # of the round that the screen showed
     pupil: int = TEACHER
     text: str = Field(default="", max_length=LONGEST_SECRET)
-    typed: str = Field(default="", max_length=LONGEST_IDEA)  # the English of a confirmed note
+    typed: str = Field(default="", max_length=LONGEST_IDEA)  # the English of a confirmed rule
     move: Json = {}
     expects: bool | None = None
     words: bool = False
@@ -51,9 +53,13 @@ class Action(BaseModel):
 async def perform(live: LiveRoom, viewer: Viewer, action: Action) -> Json:
     """A pupil acts only for themselves. The teacher may say which pupil an action is about."""
     if viewer == "teacher":
-        pupil, allowed = action.pupil, TEACHER_ACTIONS
+        pupil, allowed = action.pupil, LESSON_TEACHER_ACTIONS if live.course else TEACHER_ACTIONS
         if pupil not in (TEACHER, *live.room.present):
             raise EleusisError("there is no such pupil")
+    elif isinstance(viewer, int) and live.course:
+        pupil, allowed = viewer, PARTICIPANT_ACTIONS
+        if live.course.lesson.closed:
+            raise EleusisError("this lesson has been closed")
     elif isinstance(viewer, int):
         pupil, allowed = viewer, PRACTICE_ACTIONS if live.room.practice else PUPIL_ACTIONS
     else:
@@ -91,7 +97,7 @@ class Request:
         if self.action.turn != self.live.room.turn(self.pupil):
             raise Refusal(409, "that move has been made already")
         table = self.live.room.exercise.table_in_play(self.pupil)
-        if self.pupil not in table.waiting():
+        if not table.waits_for(self.pupil):
             raise EleusisError("it is not your turn")
         return table
 
@@ -100,6 +106,16 @@ class Request:
             raise Refusal(409, "another round has begun")
         if in_play and not self.live.room.playing:
             raise Refusal(409, "no round is being played")
+
+    def _check_card(self) -> Table:
+        """Delfy's table, unless the screen's card has turned. `step` counts those that had."""
+        self._check_round(in_play=True)
+        now = self.live.room.exercise
+        if not now.simultaneous:
+            raise EleusisError("only Delfy has calls")
+        if self.action.step != len(now.tables[0].layout):
+            raise Refusal(409, "that card has been turned")
+        return now.tables[0]
 
     @contextmanager
     def _one_at_a_time(self) -> Iterator[None]:
@@ -128,7 +144,8 @@ class Request:
                 raise EleusisError("write your idea first")
             return {"english": clean_text(text), "rule": None}
         with self._one_at_a_time():
-            return await self.live.queues.review(partial(review_idea, layout=table.layout), text)
+            review = partial(review_idea, evidence=table.evidence(self.pupil))
+            return await self.live.queues.review(review, text)
 
     async def note(self) -> None:
         idea = _confirmed(await self.check(self.action.text))
@@ -156,11 +173,19 @@ class Request:
             with self._one_at_a_time():
                 event = await self.live.judged_event(table, self.pupil, move)
             self._check_turn()  # again, since the judging took time
-            self._commit(**event, expects=self.action.expects)
+            self._commit(**event, expects=self.action.expects, typed=clean_text(self.action.typed))
         elif self.live.room.practice:
             raise EleusisError("there is no teacher here to judge plain words")
         else:
             self._commit("appeal", move=move.to_json(), expects=self.action.expects)
+
+    async def call(self) -> None:
+        """At Delfy, a first call or a changed one. `on` says that the card will fit."""
+        table = self._check_card()
+        if table.waits_for(self.pupil):
+            self._commit("move", move=Call(self.action.on).to_json())
+        else:
+            self._commit("change call", on=self.action.on)
 
     async def review(self) -> Json:
         """For a dealer, while they write. But any pupil can ask for it."""
@@ -202,7 +227,7 @@ class Request:
             if room.playing:
                 raise EleusisError("end this round first")
             pupils = room.present
-            used = [past.secret for past in room.exercises]
+            used = [past.secret for past in room.exercises[-RULES_NOT_REPEATED:]]
             with self._one_at_a_time():
                 event = await self._start_event(plan, pupils, used)
             if pupils.keys() == room.present.keys():  # or someone joined meanwhile
@@ -223,6 +248,22 @@ class Request:
         kind = plan.kind if EXERCISES[plan.kind].own_pace else "solo"
         await self.start(Plan(kind=kind, level=plan.level))
 
+    async def start_next(self) -> None:
+        """The next round of a lesson."""
+        self._check_round()
+        room, course = self.live.room, self.live.course
+        assert course
+        if room.playing:
+            raise EleusisError("end this round first")
+        place = len(room.exercises)
+        self._commit(**course.start_event(place))
+        self.live.ask_bayes(place)  # so that it is ready for the debrief
+
+    async def take_hint(self) -> None:
+        if not (self.live.course and self.live.course.offers_hint(self.live.room)):
+            raise EleusisError("this round has no hint")
+        await self.control("hint")
+
     async def control(self, do: str, **fields: object) -> None:
         """An event that asks only for the round to be in play."""
         self._check_round(in_play=True)
@@ -235,14 +276,15 @@ class Request:
         self._check_turn()
         self._commit(**self.live.default_event(self.pupil))
 
+    async def mark(self) -> None:
+        """A team's call or, after the cards, whether it has the rule."""
+        self._check_card()
+        self._commit("mark", on=self.action.on)
+
     async def move_on(self) -> None:
-        """Turn Delfy's card without those who have not called. `step` counts the cards so far."""
-        table = self.live.room.exercise.tables[0]
-        self._check_round(in_play=True)
-        if self.action.step != len(table.layout):
-            raise Refusal(409, "that card has been turned")
-        for pupil in table.waiting():
-            self.live.commit(self.live.default_event(pupil))
+        """Turn Delfy's card, without those who have not called."""
+        self._check_card()
+        self._commit("turn card")
 
     async def judge(self) -> None:
         self._check_turn()
@@ -282,6 +324,7 @@ PUPIL_ACTIONS: dict[str, Callable[[Request], Awaitable[Json | None]]] = {
     "check": lambda request: request.check(request.action.text),
     "note": Request.note,
     "move": Request.move,
+    "call": Request.call,
     "review": Request.review,
     "deal": Request.deal,
     "undo": Request.undo,
@@ -299,6 +342,7 @@ TEACHER_ACTIONS = PRACTICE_ACTIONS | {
     "timer": lambda request: request.control("timer", seconds=request.action.seconds),
     "lock": Request.lock,
     "skip": Request.skip,
+    "mark": Request.mark,
     "move_on": Request.move_on,
     "judge": Request.judge,
     "show": Request.show,
@@ -309,3 +353,6 @@ TEACHER_ACTIONS = PRACTICE_ACTIONS | {
     "away": lambda request: request.change(away=request.action.on),
     "release": lambda request: request.change(token=RELEASED),
 }
+PARTICIPANT_ACTIONS = {name: PRACTICE_ACTIONS[name] for name in ("check", "note", "move", "end")}
+PARTICIPANT_ACTIONS |= {"start": Request.start_next, "hint": Request.take_hint}
+LESSON_TEACHER_ACTIONS = {"release": TEACHER_ACTIONS["release"]}

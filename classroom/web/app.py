@@ -3,8 +3,11 @@
 import asyncio
 from functools import cache
 from importlib.resources import files
+from time import time
+from typing import Literal
 
 from fastapi import Depends, FastAPI, Request
+from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, Response, StreamingResponse
 from starlette.requests import ClientDisconnect
 
@@ -14,13 +17,16 @@ from ...support import pages
 from ...support.errors import EleusisError
 from ..examples import EXAMPLES
 from ..exercises.table import Json
-from ..lesson.exports import records_json, results_csv
+from ..lesson import move_rows
+from ..lesson.exports import Sheet, records_json, results_sheet
 from ..lesson.store import StoreError
 from ..reviews import library
 from ..sentences import CONDITIONS, JOINTS, TESTS
 from .actions import Action, perform
 from .authors import Draft
-from .guard import RateLimit, Refusal, hashed, read_body
+from .downloads import Suffix, download
+from .guard import RateLimit, Refusal, new_token, read_body, token_of
+from .lesson_routes import lesson_routes
 from .live import LiveRoom, Viewer
 from .school import School
 
@@ -32,7 +38,6 @@ _HEADERS = {
 }
 _STREAM_HEADERS = _HEADERS | {"X-Accel-Buffering": "no"}  # or a proxy would hold the events back
 _TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript"}
-SHORTEST_TOKEN = 20
 
 
 @cache
@@ -46,10 +51,6 @@ def _asset(name: str) -> Response:
     if name not in _assets():
         raise Refusal(404, "there is no such page")
     return Response(_assets()[name], headers=_HEADERS, media_type=_TYPES[name.rpartition(".")[2]])
-
-
-def _token(request: Request) -> str:
-    return request.headers.get("authorization", "").removeprefix("Bearer ")
 
 
 def _address(request: Request) -> str:
@@ -74,29 +75,23 @@ def make_app(school: School) -> FastAPI:
                 status, error = 429, flood
         return JSONResponse({"error": str(error)}, status, _HEADERS)
 
+    @app.exception_handler(RequestValidationError)
+    async def no_such_address(request: Request, error: RequestValidationError) -> Response:
+        return JSONResponse({"error": "there is no such page"}, 404, _HEADERS)
+
     @app.exception_handler(ClientDisconnect)
     async def gone(request: Request, error: ClientDisconnect) -> Response:
         return Response(status_code=400)
 
     def enter(request: Request, code: str) -> tuple[LiveRoom, Viewer]:
         live = school.room(code)
-        viewer = school.viewer(live, _token(request))
+        viewer = school.viewer(live, token_of(request))
         if viewer is None:
             raise Refusal(401, "you have no seat in this room")
         (teachers if viewer == "teacher" else members).spend((live.room.code, viewer))
         return live, viewer
 
-    async def require_teacher(request: Request) -> None:
-        if not school.is_teacher(_token(request)):
-            raise Refusal(401, "this needs the teacher's link, which eleusis serve prints")
-
-    private = [Depends(require_teacher)]
-
-    def new_token(request: Request) -> str:
-        """A device makes up its own, so that joining twice gives it one seat."""
-        if len(_token(request)) < SHORTEST_TOKEN:
-            raise Refusal(401, f"send a random token of {SHORTEST_TOKEN} or more letters")
-        return hashed(_token(request))
+    private = [Depends(school.require_teacher)]
 
     async def draft_in(request: Request, limit: RateLimit = authors) -> Draft:
         new_token(request)  # which a page of another site cannot make a browser send
@@ -112,6 +107,10 @@ def make_app(school: School) -> FastAPI:
     @app.get("/teacher")
     async def teacher() -> Response:
         return _asset("teacher.html")
+
+    @app.get("/lessons")
+    async def lessons() -> Response:
+        return _asset("lessons.html")
 
     @app.get("/projector")
     async def projector() -> Response:
@@ -164,6 +163,10 @@ def make_app(school: School) -> FastAPI:
         network = school.network
         return {
             "rooms": school.store.rooms(practice=False),
+            "lessons": [
+                {"code": code, "title": school.lesson(code).plan.title, "opened": opened}
+                for code, opened in school.store.lessons().items()
+            ],
             "addresses": network.addresses(),
             "reachable": network.lan or bool(network.public_url),
             "learners": list(LEARNERS),
@@ -196,13 +199,13 @@ def make_app(school: School) -> FastAPI:
         live = school.room(code)
         if live.room.practice:
             raise Refusal(404, "there is no room with that code")
-        if school.viewer(live, _token(request)) is None:
+        if school.viewer(live, token_of(request)) is None:
             live.join(action.text, new_token(request))
         return {"code": live.room.code}
 
     @app.get("/api/rooms/{code}/events")
     async def events(request: Request, code: str) -> Response:
-        stream = school.stream(*enter(request, code), _token(request))
+        stream = school.stream(*enter(request, code), token_of(request))
         return StreamingResponse(stream, headers=_STREAM_HEADERS, media_type="text/event-stream")
 
     @app.post("/api/rooms/{code}/act")
@@ -210,21 +213,45 @@ def make_app(school: School) -> FastAPI:
         live, viewer = enter(request, code)
         return JSONResponse(await perform(live, viewer, await read_body(request, Action)))
 
-    @app.get("/api/rooms/{code}/debrief/{table:int}")
-    async def debrief(request: Request, code: str, table: int) -> Json:
-        return await enter(request, code)[0].debrief(table)
+    @app.get("/api/rooms/{code}/screen")
+    async def screen(request: Request, code: str) -> Response:
+        """Once, for a page that must not hold a connection open."""
+        return JSONResponse({"now": time(), "screen": school.screen(*enter(request, code))})
 
-    @app.get("/api/rooms/{code}/results.csv", dependencies=private)
-    async def results(code: str) -> Response:
-        return Response(results_csv(school.room(code).room), media_type="text/csv")
+    @app.get("/api/rooms/{code}/rounds/{round:int}")
+    async def earlier_round(request: Request, code: str, round: int) -> Json:
+        live, _ = enter(request, code)
+        if not live.course:
+            raise Refusal(404, "only a self-paced lesson looks back at its rounds")
+        return live.course.screen(live.room, round)
+
+    @app.get("/api/rooms/{code}/debrief/{table:int}")
+    async def debrief(request: Request, code: str, table: int, round: int | None = None) -> Json:
+        live, _ = enter(request, code)
+        return await live.debrief(table, round)
+
+    @app.get("/api/rooms/{code}/bayes")
+    async def bayes(request: Request, code: str, round: int | None = None) -> Json:
+        live, _ = enter(request, code)
+        return await live.bayes(round)
 
     @app.get("/api/rooms/{code}/records.json", dependencies=private)
     async def records(code: str) -> Response:
         return Response(records_json(school.room(code).room), media_type="application/json")
+
+    @app.get("/api/rooms/{code}/{name}.{suffix}", dependencies=private)
+    async def sheet(code: str, name: Literal["results", "moves"], suffix: Suffix) -> Response:
+        room = school.room(code).room
+        if name == "results":
+            return await download(school, results_sheet(room), suffix)
+        events = school.store.events(room.code)
+        rows = await school.queues.run("exports", move_rows.move_rows, events)
+        return await download(school, Sheet(move_rows.COLUMNS, rows), suffix)
 
     @app.delete("/api/rooms/{code}", dependencies=private)
     async def delete(code: str) -> Json:
         school.delete(school.room(code).room.code)
         return {}
 
+    app.include_router(lesson_routes(school))
     return app

@@ -11,6 +11,7 @@ from pydantic import BaseModel, ValidationError
 from ...support.errors import EleusisError
 
 LARGEST_REQUEST = 16_384
+SHORTEST_TOKEN = 20
 _MOST_SENDERS = 10_000
 
 _M = TypeVar("_M", bound=BaseModel)
@@ -24,6 +25,17 @@ class Refusal(EleusisError):
 
 def hashed(token: str) -> str:
     return sha256(token.encode()).hexdigest()
+
+
+def token_of(request: Request) -> str:
+    return request.headers.get("authorization", "").removeprefix("Bearer ")
+
+
+def new_token(request: Request) -> str:
+    """Hashed. A device makes up its own, so that joining twice gives it one seat."""
+    if len(token_of(request)) < SHORTEST_TOKEN:
+        raise Refusal(401, f"send a random token of {SHORTEST_TOKEN} or more letters")
+    return hashed(token_of(request))
 
 
 class RateLimit:
@@ -44,12 +56,12 @@ class RateLimit:
             raise Refusal(429, "too many requests; wait a moment")
 
 
-async def read_body(request: Request, model: type[_M]) -> _M:
+async def read_body(request: Request, model: type[_M], largest: int = LARGEST_REQUEST) -> _M:
     body = b""
     async for chunk in request.stream():
         body += chunk
-        if len(body) > LARGEST_REQUEST:
-            raise Refusal(413, f"a request holds at most {LARGEST_REQUEST:,} bytes")
+        if len(body) > largest:
+            raise Refusal(413, f"a request holds at most {largest:,} bytes")
     try:
         return model.model_validate_json(body)
     except ValidationError as error:

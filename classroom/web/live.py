@@ -3,7 +3,7 @@
 import asyncio
 import secrets
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Awaitable
 from contextlib import suppress
 from time import time
 from typing import TypeAlias
@@ -11,30 +11,43 @@ from typing import TypeAlias
 from ...oracle.moves import Move
 from ...support.errors import EleusisError
 from ..debrief import debrief
-from ..exercises.table import Json, Table
+from ..exercises.table import Audience, Json, Table
+from ..guesses import layout_after
 from ..lesson.exports import habits
 from ..lesson.room import Room
 from ..lesson.store import Store, StoreError
 from ..pupils import clean_name, free_name
+from ..selfpaced.bayes import played_by_bayes
+from ..selfpaced.course import Course
+from ..selfpaced.lesson import PARTICIPANT
 from .queues import WorkQueues, rival_move
 
 Viewer: TypeAlias = int | str  # a pupil, "teacher" or "projector"
 
 RIVAL_PAUSE = 0.7  # seconds, so that a table can follow its moves
 GRACE = 60  # seconds to finish in, if the bell was due while the server was down
-MOST_PUPILS, MOST_IDEAS = 100, 100
+MOST_PUPILS, MOST_IDEAS = 400, 100
 RELEASED = "released"  # in place of a token: the next to join under this name takes the seat
 
 
 class LiveRoom:
-    def __init__(self, code: str, practice: bool, store: Store, queues: WorkQueues) -> None:
-        self.store, self.queues = store, queues
+    """With a `course`, it is the room of one participant in a self-paced lesson."""
+
+    def __init__(
+        self,
+        code: str,
+        practice: bool,
+        store: Store,
+        queues: WorkQueues,
+        course: Course | None = None,
+    ) -> None:
+        self.store, self.queues, self.course = store, queues, course
         self.room = self._load(code, practice)
         self.listeners: dict[Viewer, list[asyncio.Event]] = defaultdict(list)
         self.busy: set[Viewer] = set()  # those whose rule is being read or judged
         self.closed = False
         self._stand_ins: dict[int, asyncio.Task[None]] = {}
-        self._debriefs: dict[tuple[int, int], asyncio.Task[list[Json]]] = {}
+        self._id = secrets.token_hex()  # a deleted room's code may be used again
         self._bell: asyncio.TimerHandle | None = None
         now = self.room.exercise if self.room.playing else None
         if now and now.bell and not now.paused and now.bell < time() + GRACE:
@@ -52,13 +65,13 @@ class LiveRoom:
         if self.closed:
             raise EleusisError("this room has been closed")
         event = event | {"at": time()}
-        seen_by_all = self.room.apply(event)
+        audience = self.room.apply(event)
         try:
             self.store.append(self.room.code, event)
         except StoreError:
             self.room = self._load(self.room.code, self.room.practice)
             raise
-        self.wake(None if seen_by_all else [event["pupil"]])
+        self.wake(audience)
         self._carry_on()
 
     def join(self, name: str, token: str = "", learner: str = "", id: str = "") -> None:
@@ -79,7 +92,7 @@ class LiveRoom:
             event["deal"] = room.exercise.shuffled(room.exercise.secret, 1, secrets.randbits(64))
         self.commit({"do": "join", "id": id, **event})
 
-    def wake(self, pupils: Collection[int] | None = None) -> None:
+    def wake(self, pupils: Audience = None) -> None:
         """Send new screens to the teacher, the projector and these pupils; by default, to all."""
         viewers = self.listeners if pupils is None else (*pupils, "teacher", "projector")
         for viewer in viewers:
@@ -93,15 +106,16 @@ class LiveRoom:
         if not self.room.playing or self.room.exercise.paused:
             return
         now, pupils = self.room.exercise, self.room.pupils
-        absent = {number for number, pupil in pupils.items() if pupil.away or pupil.removed}
+        absent = {number for number, pupil in pupils.items() if pupil.absent}
         if now.is_finished(absent):
             self._end()
             return
         if now.bell:
             self._bell = asyncio.get_running_loop().call_later(now.bell - time(), self._ring)
-        if now.has_stand_ins():
+        stood_in_for = absent | {number for number, pupil in pupils.items() if pupil.learner}
+        if stood_in_for and now.has_stand_ins():
             for pupil in now.waiting():
-                if (pupil in absent or pupils[pupil].learner) and pupil not in self._stand_ins:
+                if pupil in stood_in_for and pupil not in self._stand_ins:
                     self._stand_ins[pupil] = asyncio.create_task(self._stand_in(pupil))
 
     def _ring(self) -> None:
@@ -122,7 +136,7 @@ class LiveRoom:
         try:
             await asyncio.sleep(0 if self.room.exercise.simultaneous else RIVAL_PAUSE)
             table = self.room.exercise.table_in_play(pupil)
-            event = self.default_event(pupil) if own.away or own.removed else None
+            event = self.default_event(pupil) if own.absent else None
             if not event and own.learner and table.played:
                 seat = table.pupils.index(pupil)
                 seen = table.played.view(seat), table.played.legal(seat)
@@ -140,7 +154,7 @@ class LiveRoom:
         """What stands for a missing pupil's move. For a missing dealer, the server deals."""
         now = self.room.exercise
         table = now.table_in_play(pupil)
-        if not now.deals_cards or pupil not in table.waiting():
+        if not now.deals_cards or not table.waits_for(pupil):
             raise EleusisError("nobody is waiting for that pupil")
         if table.played:
             move = table.played.default_move(table.pupils.index(pupil))
@@ -152,29 +166,52 @@ class LiveRoom:
     async def judged_event(self, table: Table, pupil: int, move: Move) -> Json:
         event: Json = {"do": "move", "pupil": pupil, "move": move.to_json()}
         if move.guessed is not None and (secret := table.secret):
-            layout = table.layout
-            for card in move.laid:
-                layout = layout.play(card, secret.accepts(card, layout))
-            event["judgement"] = await self.queues.judge(secret, move.guessed, layout)
+            layout = layout_after(move, secret, table.layout_for(pupil))
+            explain = self.room.exercise.counterexamples
+            event |= (await self.queues.judge(move.guessed, secret, layout, explain)).to_json()
         return event
 
-    async def debrief(self, number: int) -> Json:
-        past = self.room.exercise
-        key = len(self.room.exercises), number
-        if not past.over or number not in range(len(past.tables)):
+    def _looking_back(self, number: int | None) -> Room:
+        """The room at that round, by default the latest, if its rule may be known."""
+        room = self.room if number is None else self.room.up_to(number)
+        if not room.exercise.over:
             raise EleusisError("the debrief comes when the round is over")
-        table = past.tables[number]
-        if key not in self._debriefs:
+        if self.course and not self.course.reveals(self.room):
+            raise EleusisError(f"the debrief comes {self.course.lesson.plan.debrief}")
+        return room
+
+    async def debrief(self, place: int, number: int | None = None) -> Json:
+        """Of the table at that place in the round with that number."""
+        room = self._looking_back(number)
+        past = room.exercise
+        if place not in range(len(past.tables)):
+            raise EleusisError("there is no such table")
+        table = past.tables[place]
+        layout = table.layout_for(PARTICIPANT if room.practice else None)
+
+        async def work() -> Json:
             notebooks = (own for pupil, own in past.notes.items() if past.table_of(pupil) is table)
             rules = dict.fromkeys(note.rule for own in notebooks for note in own if note.rule)
-            ideas = list(rules)[:MOST_IDEAS]
-            secret = table.secret or past.secret
-            choices = table.choices(self.room.shown_names)
-            work = self.queues.run("rivals", debrief, secret, table.layout, choices, ideas)
-            self._debriefs = {k: task for k, task in self._debriefs.items() if k[0] == key[0]}
-            self._debriefs[key] = asyncio.create_task(work)
-        steps = await asyncio.shield(self._debriefs[key])
-        return {"layout": str(table.layout), "steps": steps, "habits": habits(past)}
+            ideas, secret = list(rules)[:MOST_IDEAS], table.secret or past.secret
+            choices = table.choices(room.standings.names)
+            steps = await self.queues.run("rivals", debrief, secret, layout, choices, ideas)
+            return {"layout": str(layout), "steps": steps, "habits": habits(past)}
+
+        return await self.queues.once((self._id, len(room.exercises), place), work)
+
+    async def bayes(self, number: int | None = None) -> Json:
+        """How `bayes` did on the deal of a lesson's round."""
+        return await self.ask_bayes(len(self._looking_back(number).exercises) - 1)
+
+    def ask_bayes(self, place: int) -> Awaitable[Json]:
+        """It plays each deal once, for all the participants."""
+        if not self.course:
+            raise EleusisError("bayes plays only the rounds of a self-paced lesson")
+        lesson, start = self.course.lesson, self.course.start_event(place)
+        key = lesson.code, self.course.group.rounds[place], start["counterexamples"]
+        return self.queues.once(
+            key, lambda: self.queues.run("bayes", played_by_bayes, start, lesson.seed)
+        )
 
     def close(self) -> None:
         self.closed = True

@@ -10,14 +10,17 @@ from functools import lru_cache
 from time import time
 
 import segno
+from fastapi import Request
 
 from ...inducer.players.provider import Provider
 from ...support.errors import EleusisError
 from ..exercises.table import Json
 from ..lesson.screens import projector_screen, pupil_screen, teacher_screen
 from ..lesson.store import Store
+from ..selfpaced.course import Course
+from ..selfpaced.lesson import Group, Lesson
 from .authors import Authors
-from .guard import Refusal, hashed
+from .guard import Refusal, hashed, token_of
 from .live import LiveRoom, Viewer
 from .network import Network
 from .queues import WorkQueues
@@ -29,16 +32,26 @@ HEARTBEAT = 10
 
 
 @lru_cache(maxsize=32)
-def _qr_code(link: str) -> str:
+def qr_code(link: str) -> str:
     return segno.make(link, error="m").svg_data_uri(border=2, light="#fff", omitsize=True)
+
+
+def new_code(letters: int) -> str:
+    return "".join(secrets.choice(_LETTERS) for _ in range(letters))
+
+
+def _plain(code: str) -> str:
+    return "".join(code.split()).upper()
 
 
 class School:
     def __init__(self, store: Store, network: Network, model: Provider | None = None) -> None:
         self.store, self.network = store, network
         self.queues, self._practice_queues = WorkQueues(), WorkQueues(practice=True)
+        self._lesson_queues = WorkQueues()
         self.authors = Authors(model)
         self._open: dict[str, LiveRoom] = {}
+        self._lessons: dict[str, Lesson] = {}
         self.choose_address(store.setting("address"))
 
     def choose_address(self, wanted: str) -> None:
@@ -53,14 +66,27 @@ class School:
             live.wake(())
 
     def room(self, code: str) -> LiveRoom:
-        code = "".join(code.split()).upper()
-        if code not in self._open:
+        if (code := _plain(code)) not in self._open:
             practice = self.store.is_practice(code)
             if practice is None:
                 raise Refusal(404, "there is no room with that code")
-            queues = self._practice_queues if practice else self.queues
-            self._open[code] = LiveRoom(code, practice, self.store, queues)
+            queues, course = self._practice_queues if practice else self.queues, None
+            if assignment := self.store.assignment(code):
+                lesson, group = assignment
+                course = Course(self.lesson(lesson), Group.from_json(group))
+                queues = self._lesson_queues
+            self._open[code] = LiveRoom(code, practice, self.store, queues, course)
         return self._open[code]
+
+    def is_open(self, code: str) -> bool:
+        return code in self._open
+
+    def lesson(self, code: str) -> Lesson:
+        if (code := _plain(code)) not in self._lessons:
+            if not (stored := self.store.lesson(code)):
+                raise Refusal(404, "there is no lesson with that code")
+            self._lessons[code] = Lesson.from_json(code, *stored)
+        return self._lessons[code]
 
     def open_room(self, practice: bool) -> LiveRoom:
         if practice and len(rooms := self.store.rooms(True)) >= MOST_PRACTICE_ROOMS:
@@ -70,17 +96,25 @@ class School:
             self.delete(code)
         code = ""
         while not code or self.store.is_practice(code) is not None:
-            code = "".join(secrets.choice(_LETTERS) for _ in range(12 if practice else 4))
+            code = new_code(12 if practice else 4)
         self.store.add_room(code, practice)
         return self.room(code)
 
-    def delete(self, code: str) -> None:
-        self.store.delete(code)
-        if code in self._open:
+    def delete(self, *codes: str) -> None:
+        self.store.delete(*codes)
+        for code in self._open.keys() & codes:
             self._open.pop(code).close()
+
+    def delete_lesson(self, code: str) -> None:
+        self.delete(code, *self.store.participants(code))
+        self._lessons.pop(code).closed = True  # to any who are just joining
 
     def is_teacher(self, token: str) -> bool:
         return hmac.compare_digest(hashed(token), hashed(self.store.key))
+
+    async def require_teacher(self, request: Request) -> None:
+        if not self.is_teacher(token_of(request)):
+            raise Refusal(401, "this needs the teacher's link, which eleusis serve prints")
 
     def projector_pass(self, code: str) -> str:
         return hmac.new(self.store.key.encode(), code.encode(), "sha256").hexdigest()[:10]
@@ -90,13 +124,13 @@ class School:
             return "teacher"
         if hmac.compare_digest(mark := hashed(token), hashed(self.projector_pass(live.room.code))):
             return "projector"
-        return next((n for n, pupil in live.room.present.items() if pupil.token == mark), None)
+        return live.room.seat_with(mark)
 
     def screen(self, live: LiveRoom, viewer: Viewer) -> Json:
         room = live.room
         if isinstance(viewer, int):
-            return pupil_screen(room, viewer)
-        way_in = {"address": self.address, "qr": _qr_code(f"{self.address}?room={room.code}")}
+            return live.course.screen(room) if live.course else pupil_screen(room, viewer)
+        way_in = {"address": self.address, "qr": qr_code(f"{self.address}?room={room.code}")}
         if viewer == "projector":
             return projector_screen(room) | way_in
         online = {viewer for viewer, listeners in live.listeners.items() if listeners}
@@ -107,13 +141,15 @@ class School:
         """Server-sent events. Each holds the whole screen, so a missed one loses nothing."""
         changed = asyncio.Event()
         listeners = live.listeners[viewer]
-        sent = ""
+        sent, mark = "", hashed(token)
         listeners.append(changed)
         while len(listeners) > MOST_SCREENS:
             listeners.pop(0).set()
         live.wake(())
         try:
-            while changed in listeners and not live.closed and self.viewer(live, token) == viewer:
+            while changed in listeners and not live.closed:
+                if isinstance(viewer, int) and live.room.seat_with(mark) != viewer:
+                    break
                 changed.clear()
                 if (screen := json.dumps(self.screen(live, viewer))) != sent:
                     sent = screen
@@ -139,4 +175,5 @@ class School:
         """Stops the workers."""
         self.queues.close()
         self._practice_queues.close()
+        self._lesson_queues.close()
         self.authors.queues.close()

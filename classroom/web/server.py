@@ -16,6 +16,8 @@ from .app import make_app
 from .network import Network
 from .school import School
 
+_CONNECTIONS = 8192
+
 
 class _Server(uvicorn.Server):
     def __init__(self, school: School, ready: Callable[[School], None]) -> None:
@@ -37,9 +39,21 @@ class _Server(uvicorn.Server):
         await super().shutdown(sockets)
 
 
+def _allow_many_connections() -> None:
+    """Each phone holds two, and macOS starts a program with room for only 256."""
+    with suppress(ImportError, ValueError, OSError):  # Windows has no such limit
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= soft < _CONNECTIONS:
+            wanted = _CONNECTIONS if hard == resource.RLIM_INFINITY else min(hard, _CONNECTIONS)
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+
+
 def serve(
     folder: Path, network: Network, ready: Callable[[School], None], model: Provider | None = None
 ) -> None:
+    _allow_many_connections()
     with closing(Store(folder)) as store, network.listen() as listener:
         school = School(store, network, model)
         with closing(school), suppress(KeyboardInterrupt):

@@ -1,14 +1,11 @@
 """An experiment's settings, as a TOML file, flags or a dictionary give them."""
 
 import os
-import tomllib
-from contextlib import suppress
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, Field, field_validator
 
-from ...support.errors import EleusisError
-from ...support.files import read_text
+from ...support.files import parse_toml, read_text
 from ..deals import Deals
 from .contestant import Limits
 
@@ -50,10 +47,4 @@ class Settings(BaseModel, extra="forbid"):
 
 
 def read_settings(path: str | os.PathLike[str]) -> dict[str, Any]:
-    text = read_text(path)
-    with suppress(tomllib.TOMLDecodeError, RecursionError):
-        return tomllib.loads(text)
-    try:  # with the quotes and spaces of a word processor made plain
-        return tomllib.loads(text.translate(str.maketrans("“”‘’\xa0", "\"\"'' ")))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise EleusisError(f"{path} is not a TOML file: {error}") from None
+    return parse_toml(read_text(path), str(path))

@@ -37,6 +37,8 @@ const rankOf = (card) => card.slice(0, -1);
 const symbolOf = (card) => SUITS[card.slice(-1)][0] + "\ufe0e";
 const cardLabel = (card) => rankOf(card) + symbolOf(card);
 const cardWords = (card) => `${RANK_WORDS[rankOf(card)] || rankOf(card)} of ${SUITS[card.slice(-1)][1]}`;
+// For voice control, a button's name must hold what is written on it.
+const keyName = (card) => `${cardLabel(card)} ${cardWords(card)}`;
 
 function drawCard(card, { kind = "", tag = "span", label = "", ...attributes } = {}) {
   const rank = rankOf(card);
@@ -44,7 +46,7 @@ function drawCard(card, { kind = "", tag = "span", label = "", ...attributes } =
   const face = COURT[rank]
     ? h("span.court", h("i", COURT[rank] + "\ufe0e"))
     : h("span.pips", PIPS[rank][0].map(pip(0)), PIPS[rank][0].map(pip(100)), PIPS[rank][1].map(pip(50)));
-  const named = { role: tag === "span" && "img", "aria-label": cardWords(card) + label, "data-card": card };
+  const named = { role: tag === "span" && "img", "aria-label": (tag === "span" ? cardWords(card) : keyName(card)) + label, "data-card": card };
   const made = h(`${tag}.card`, named, attributes, h("span.index", cardLabel(card)), face);
   made.classList.add(/[DH]$/.test(card) ? "red" : "black", ...kind.split(" ").filter(Boolean));
   return made;
@@ -102,5 +104,5 @@ function fitLayout(line) {
 // A key for each of the 52 cards.
 const drawPad = (tap, allowed = () => true) => h(".pad", { role: "group", "aria-label": "The cards" },
   Object.keys(SUITS).map((suit) => h("div", RANKS.map((rank) => h(/[DH]/.test(suit) ? "button.red" : "button", {
-    type: "button", "aria-label": cardWords(rank + suit), "data-card": rank + suit, disabled: !allowed(rank + suit), onclick: () => tap(rank + suit),
+    type: "button", "aria-label": keyName(rank + suit), "data-card": rank + suit, disabled: !allowed(rank + suit), onclick: () => tap(rank + suit),
   }, cardLabel(rank + suit))))));

@@ -116,6 +116,10 @@ class CardRound(Round):
         if self._playing():
             self.stopped_after = len(self.moves)
 
+    def why_ended(self) -> str:
+        """Once the cards are done with, the reason, if the players cannot see it for themselves."""
+        return ""
+
     def _playing(self) -> tuple[int, ...]:
         return self._next() if self.stopped_after is None else ()
 

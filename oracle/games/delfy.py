@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ...grammar.cards import Card
-from ..game import Options, Scores
+from ..game import IllegalMoveError, Options, Scores
 from ..moves import Call, Move, Pass
 from ..scoring import delfy_scores, tokens_after
 from ..views.games import DelfyView
@@ -62,6 +62,18 @@ class Delfy(CardRound):
         right = ", ".join(f"{{{seat}}}" for seat, call in enumerate(calls) if call == accepted)
         self._tell(None, f"{card.label} was {'accepted' if accepted else 'refused'}")
         self._tell(None, f"Right: {right or 'nobody'}")
+
+    def change_call(self, seat: int, call: Call) -> None:
+        """Until the card turns. The round keeps no trace of the seat's earlier move."""
+        if not self._playing() or seat not in self._calls:
+            raise IllegalMoveError(f"seat {seat} has no call to change")
+        on_this_card = list(self._calls)  # the seats, in the order of their moves
+        self.moves[on_this_card.index(seat) - len(on_this_card)] = seat, call
+        self._calls[seat] = call.accepted
+
+    def call_of(self, seat: int) -> bool | None:
+        """On the card that has yet to turn. It is for that seat's eyes only."""
+        return self._calls.get(seat) if self._playing() else None
 
     def view(self, seat: int | None) -> DelfyView:
         return DelfyView(

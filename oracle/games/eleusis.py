@@ -77,6 +77,11 @@ class Eleusis(CardRound):
         layouts = self.layout, self.layout.play(cards[0], False)  # some rules see a refusal
         return not any(self._oracle.accepts(card, layout) for layout in layouts for card in cards)
 
+    def why_ended(self) -> str:
+        if self._stage == "over" and all(self._piles):
+            return "The table is blocked: the mistakes that are left do not get onto the line."
+        return ""
+
     def view(self, seat: int | None) -> EleusisView:
         return EleusisView(
             **self._shared_view(seat),

@@ -79,6 +79,10 @@ class Express(DrawingRound):
             self._wrong.append(guess)
         self._tell(seat, f"guessed {'right' if self._guesser == seat else 'wrong'}")
 
+    def why_ended(self) -> str:
+        ran_out = not self._next() and self._guesser is None and all(self._hands)
+        return "The stock has run out." if ran_out else ""
+
     def view(self, seat: int | None) -> ExpressView:
         return ExpressView(
             **self._shared_view(seat),

@@ -1,17 +1,30 @@
 // What lies on a table, as every screen shows it.
 "use strict";
 
+const KIND_NAMES = { solo: "Solo", puzzle: "Puzzle" };
 const verdictOf = (fits) => h(fits ? "b.yes" : "b.no", fits ? "✓ accepted" : "✗ refused");
 
+// It scrolls to the end of the line when a card is played, and to a marked card when that is new.
 function drawFelt(place, layout, marked = []) {
   if (!fill(place, [layout, marked], () => layout && drawLayout(readLayout(layout), { marked }))) return;
-  const line = place.firstChild;
+  const line = place.firstChild, isNewLayout = place.layout !== layout;
+  place.layout = layout;
   if (!line) return;
-  if (place.classList.contains("whole")) fitLayout(line);
-  else {
-    const sought = line.querySelector(".marked")?.closest("li");
-    line.scrollLeft = sought ? sought.offsetLeft - line.clientWidth / 2 : line.scrollWidth;
-  }
+  if (place.classList.contains("whole")) return fitLayout(line);
+  const sought = !isNewLayout && line.querySelector(".marked")?.closest("li");
+  line.scrollLeft = sought ? sought.offsetLeft - line.clientWidth / 2 : line.scrollWidth;
+}
+
+function drawClock(round) {
+  if (!round || round.over || round.bell === null) return null;
+  const clock = h("span.clock", { role: "timer" });
+  const tick = () => {
+    const left = Math.max(0, Math.ceil(round.paused ? round.bell : round.bell - serverTime()));
+    clock.textContent = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
+    setTimeout(() => clock.isConnected && tick(), 250);
+  };
+  tick();
+  return clock;
 }
 
 function drawVotes([yes, no]) {
@@ -47,26 +60,22 @@ function drawSeats(table) {
   ];
 }
 
-function drawScores(title, rows, working = false) {
-  if (!rows?.length) return null;
-  return h("section.scores", h("h2", title), h("ol", rows.map((row) => h("li",
-    h("span", row.name, row.role === "dealer" && " (dealer)", working && row.working && h("small", row.working)), h("b", `${row.points}`)))));
+function drawScores(title, rows, working, tied) {
+  if (!rows?.length && !tied) return null;
+  const score = (row) => h("li", h("span", row.name, row.role === "dealer" && " (dealer)", working && row.working && h("small", row.working)), h("b", `${row.points}`));
+  return h("section.scores", h("h2", title), h("ol", rows.map(score), tied && h("li", h("i", `${tied.count} tied`), h("b", `${tied.points}`))));
 }
 
+const drawBoard = ({ round, scores, tied, match }, working = false) => [drawScores(round.scores_title, scores, working, tied), drawScores("Match", match)];
+
+// With real cards, someone may have named the rule without the referee's typing it in.
+function drawFinders({ round, found }) {
+  if (!found.length) return round.over && !round.real_cards && h("p.finders", "Nobody named the rule.");
+  const most = round.over ? 30 : 6;
+  return h("p.finders", h("b.yes", "✓ Found the rule: "), found.slice(0, most).join(", "), found.length > most && ` and ${found.length - most} more`);
+}
+
+const drawWhyEnded = (table) => table?.why_ended && h("p", table.why_ended);
 const drawHint = (table) => table?.hint && h("p.warning", h("b", "Hint: "), table.hint);
 const drawSecret = (secret, title = "The rule was") => secret && h("section.secret", h("h2", title), h("p", secret.english),
   secret.in_short && h("p", h("b", "In short: "), secret.in_short), h("code", secret.text));
-
-// The teacher enters the calls of teams that have no device.
-function drawTeams(screen) {
-  if (!screen.teams?.length || screen.round.paused) return null;
-  return h("ul.teams", screen.teams.map(({ pupil, name, turn, to_move }) => {
-    const move = (text, kind, made, label) => button(text, () => act({ do: "move", pupil, turn, move: made }), kind, { "aria-label": `${name}: ${label}` });
-    const calls = () => [move("✓", "yes", { move: "call", accepted: true }, "fits"), move("✗", "no", { move: "call", accepted: false }, "does not fit")];
-    const guess = (text, kind, right, label) => button(text, async () => {
-      await act({ do: "move", pupil, turn, words: true, move: { move: "guess", rule: "said aloud" } }) && act({ do: "judge", pupil, turn, on: right });
-    }, kind, { "aria-label": `${name}: ${label}` });
-    const guesses = () => [guess("✓ has the rule", "yes", true, "has the rule"), guess("✗", "no", false, "does not have the rule")];
-    return h("li", h("b", name), !to_move ? h("span", "done") : screen.table.decision.kind === "call" ? calls() : guesses());
-  }));
-}

@@ -2,7 +2,7 @@
 "use strict";
 
 function debriefPanel(go, whole = false) {
-  const [felt, story, chart, habits] = [h(whole ? ".felt.whole" : ".felt"), h(".story", { "aria-live": "polite" }), h(".chart", { "aria-hidden": "true" }), h(".habits")];
+  const [felt, story, chart, habits] = [h(whole ? ".felt.whole" : ".felt.steady"), h(".story", { "aria-live": "polite" }), h(".chart", { "aria-hidden": "true" }), h(".habits")];
   const slider = h("input", { type: "range", min: 0, value: 0, "aria-label": "The play", oninput: () => go(Number(slider.value)) });
   const nudge = (by) => () => go(Math.max(0, Math.min(Number(slider.max), Number(slider.value) + by)));
   const controls = go && h(".row.steps", button("← Back", nudge(-1)), slider, button("Next →", nudge(1), "main"));
@@ -12,7 +12,7 @@ function debriefPanel(go, whole = false) {
     if (key !== `${round}.${table}`) {
       key = `${round}.${table}`;
       fill(story, "loading", () => h("p", "Working through the round…"));
-      loading = call(`rooms/${link.code}/debrief/${table}`).catch((error) => { key = ""; trouble(error.message); });
+      loading = call(`rooms/${link.code}/debrief/${table}?round=${round}`).catch((error) => { key = ""; trouble(error.message); });
     }
     const asked = loading, found = await asked;
     if (asked !== loading || !found) return;
@@ -25,7 +25,7 @@ function debriefPanel(go, whole = false) {
     fill(habits, [key], () => tellHabits(found.habits));
     drawFelt(felt, writeLayout(events.slice(0, step + 1)));
   }
-  return { element: h("section.debrief", felt, controls, h(".lessons", story, h("div", chart, habits))), draw };
+  return { element: h("section.debrief", felt, controls, h(".lessons.fitted", story, h("div", chart, habits))), draw };
 }
 
 function tell(steps, number, { cards, kind }) {
@@ -34,14 +34,15 @@ function tell(steps, number, { cards, kind }) {
   if (!before) {
     return [h("h2", "The starter: ", chips(cards)), h("p", h("b.figure", `${step.alive}`), " rival rules are alive: the simple ones, and those from the notebooks."), list(step.living, step.alive)];
   }
-  const best = step.best, played = best && cards.includes(best.card);
+  const { split, best } = step, votes = ({ accept, refuse }) => `${accept} said yes and ${refuse} said no`;
   return [
     h("h2", step.by && `${step.by}: `, chips(cards), " ", kind === "no play" ? "no play" : verdictOf(kind === "accepted"),
       step.expected !== null && h("small", step.expected === (kind === "accepted") ? " as expected" : " a surprise")),
     step.votes && drawVotes(step.votes),
     h("p", h("b.figure", `${before.alive} → ${step.alive}`), " rival rules alive. ", step.killed ? "This play killed:" : step.alive ? "It killed none. Still alive:" : ""),
     step.killed ? list(step.dead, step.killed) : list(step.living, step.alive),
-    best && h("p", played ? "This was the most telling card: " : ["The most telling card would have been ", chips([best.card]), ": "], `${count(best.accept, "rule")} said yes and ${best.refuse} said no.`),
+    split && h("p", `To this card, ${votes(split)}. `, best && (best.card === split.card ? "No card was more telling."
+      : ["The ", chips([best.card]), ` would have told more: ${votes(best)}, and it would have been ${best.fits ? "accepted" : "refused"}.`])),
   ];
 }
 

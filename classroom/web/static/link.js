@@ -1,39 +1,19 @@
-// The link to the server, and redrawing without disturbing what someone is doing.
+// The link to the server: requests, actions, and following a room.
 "use strict";
 
-const part = (id) => document.getElementById(id);
-const sleep = (ms) => new Promise((wake) => setTimeout(wake, ms));
-const randomText = () => [...crypto.getRandomValues(new Uint32Array(4))].map((n) => n.toString(36).padStart(7, "0")).join("");
-const count = (n, noun) => `${n} ${noun}${n === 1 ? "" : "s"}`;
-const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
-const link = { code: "", token: "", skew: 0 };
-
-// Some browsers refuse all storage. The page then works until it is closed.
-const memory = {
-  get(name) { try { return JSON.parse(localStorage.getItem(name)); } catch { return null; } },
-  set(name, value) { try { localStorage.setItem(name, JSON.stringify(value)); } catch { /* see above */ } },
-};
-
-function trouble(text, lasting = false) {
-  clearTimeout(trouble.timer);
-  part("trouble").hidden = !text;
-  part("trouble").textContent = capitalised(text);
-  if (!lasting) trouble.timer = setTimeout(() => { part("trouble").hidden = true; }, 6000);
-}
-
-function announce(text) {
-  if (part("said").textContent !== text) part("said").textContent = text;
-}
+// Actions are sent with `actingToken`, if there is one.
+const link = { code: "", token: "", actingToken: "", skew: 0 };
+const serverTime = () => Date.now() / 1000 + link.skew;
 
 // A request that may not have arrived is sent again. The server counts it once.
 async function request(path, body, method = body ? "POST" : "GET") {
-  const headers = { Authorization: `Bearer ${link.token}`, "Content-Type": "application/json" };
+  const headers = { Authorization: `Bearer ${(body && link.actingToken) || link.token}`, "Content-Type": "application/json" };
   for (let tries = 0; ; tries++) {
     const answer = await fetch(`api/${path}`, { method, headers, body: body && JSON.stringify(body) }).catch(() => null);
     if (answer?.ok) return answer;
     const told = await answer?.json().catch(() => null);
     if (told?.error) throw Object.assign(new Error(told.error), { status: answer.status });
-    if (tries === 30) throw new Error("the teacher's computer does not answer");
+    if (tries === 30) throw new Error("the teacher's computer does not answer, so that was not sent");
     await sleep(1000);
   }
 }
@@ -48,14 +28,38 @@ function ask(action) {
   return answer;
 }
 
-// The second tap of a double tap may land after the next card has come up, so it is dropped here.
-const DOUBLE_TAP = 400;
-async function act(action) {
-  const key = action.do === "move" && !action.tap ? `move ${action.pupil}` : JSON.stringify({ ...action, turn: 0, step: action.do === "show" && action.step });
-  if (key === act.key && Date.now() - act.at < DOUBLE_TAP) return false;
-  Object.assign(act, { key, at: Date.now() });
+// While an answer is overdue, a sign says so.
+const OVERDUE = 600;
+const overdue = { count: 0, sign: document.body.appendChild(h("p", { id: "waiting", role: "status" })) };
+async function waitFor(answer) {
+  const countUp = (by) => { overdue.sign.textContent = (overdue.count += by) ? "Waiting for an answer…" : ""; };
+  let late = false;
+  const timer = setTimeout(() => { late = true; countUp(1); }, OVERDUE);
   try {
-    await ask(action);
+    return await answer;
+  } finally {
+    clearTimeout(timer);
+    if (late) countUp(-1);
+  }
+}
+
+// The second tap of a double tap may land on the next card or the next guess, so it is dropped here.
+const DOUBLE_TAP = 400;
+function tapOf(action) {
+  if (action.do === "judge" || (action.do === "move" && !action.tap)) return action.do;
+  return JSON.stringify({ ...action, turn: 0, step: action.do === "show" && action.step });
+}
+
+function isSecondTap(key) {
+  if (key === act.key && Date.now() - act.at < DOUBLE_TAP) return true;
+  Object.assign(act, { key, at: Date.now() });
+  return false;
+}
+
+async function act(action) {
+  if (isSecondTap(tapOf(action))) return false;
+  try {
+    await waitFor(ask(action));
     trouble("");
     return true;
   } catch (error) {
@@ -64,83 +68,59 @@ async function act(action) {
   }
 }
 
+// A browser keeps six connections to a server, for all its tabs, and a stream takes one up for good.
+// So only the tabs that were used last have streams. The others ask every second.
+const MOST_STREAMS = 3;
+function shareStreams(giveUp) {
+  const id = randomText(), usedSince = new Set(), tabs = window.BroadcastChannel && new BroadcastChannel("streams");
+  const mayStream = () => usedSince.size < MOST_STREAMS;
+  const claim = () => { usedSince.clear(); tabs?.postMessage({ id, streams: true }); };
+  tabs?.addEventListener("message", ({ data }) => {
+    if (data.streams) usedSince.add(data.id);
+    else usedSince.delete(data.id);
+    if (!mayStream()) giveUp();
+  });
+  onfocus = claim;
+  onpagehide = () => tabs?.postMessage({ id, streams: false });
+  claim();
+  return mayStream;
+}
+
+async function readStream(answer, heard) {
+  const reader = answer.body.pipeThrough(new TextDecoderStream()).getReader();
+  for (let rest = "", piece; !(piece = await reader.read()).done;) {
+    const events = (rest + piece.value).split("\n\n");
+    rest = events.pop();
+    const latest = events.findLast((event) => event.startsWith("data:"));
+    heard(latest && JSON.parse(latest.slice(5)));
+  }
+}
+
 // Follows the room until the seat or the room is gone. A silent stream is taken for a dead one.
 async function follow(draw) {
-  let stopper, lost = false;
-  document.onvisibilitychange = () => document.hidden || stopper.abort();
+  let stopper, watch, failures = 0;
+  const stop = () => stopper?.abort(), mayStream = shareStreams(stop);
+  function heard(update) {
+    clearTimeout(watch);
+    watch = setTimeout(stop, 25000);
+    if (!update) return;
+    link.skew = update.now - Date.now() / 1000;
+    if (failures > 1) trouble("");
+    failures = 0;
+    queueMicrotask(() => draw(update.screen));
+  }
+  document.onvisibilitychange = () => document.hidden || stop();
   for (;;) {
+    const streaming = mayStream();
     stopper = new AbortController();
-    let watch = setTimeout(() => stopper.abort(), 25000);
+    heard(null);
     try {
-      const answer = await fetch(`api/rooms/${link.code}/events`, { headers: { Authorization: `Bearer ${link.token}` }, signal: stopper.signal });
+      const answer = await fetch(`api/rooms/${link.code}/${streaming ? "events" : "screen"}`, { headers: { Authorization: `Bearer ${link.token}` }, signal: stopper.signal });
       if (answer.status === 401 || answer.status === 404) return (await answer.json()).error;
-      const reader = answer.body.getReader();
-      for (let text = "", decoder = new TextDecoder(); answer.ok;) {
-        const { value, done } = await reader.read();
-        if (done) break;
-        clearTimeout(watch);
-        watch = setTimeout(() => stopper.abort(), 25000);
-        const events = (text + decoder.decode(value, { stream: true })).split("\n\n");
-        text = events.pop();
-        const latest = events.filter((event) => event.startsWith("data:")).pop();
-        if (!latest) continue;
-        const { now, screen } = JSON.parse(latest.slice(5));
-        link.skew = now - Date.now() / 1000;
-        if (lost) trouble("");
-        lost = false;
-        queueMicrotask(() => draw(screen));
-      }
+      if (answer.ok && streaming) await readStream(answer, heard);
+      else if (answer.ok) heard(await answer.json());
     } catch { /* and so try again */ } finally { clearTimeout(watch); }
-    if (lost) trouble("The connection is lost. Trying again…", true);
-    await sleep(lost ? 1000 : 100);
-    lost = true;
+    if (++failures > 1) trouble("The connection is lost. Trying again…", true);
+    await sleep(failures > 1 || !streaming ? 1000 : 100);
   }
-}
-
-// A button that is replaced under a finger would lose the tap, so that waits until it lifts.
-const finger = { on: null, waiting: new Map() };
-onpointerdown = ({ target }) => { clearTimeout(finger.timer); finger.on = target.closest("button"); };
-onpointerup = onpointercancel = () => {
-  finger.timer = setTimeout(() => {
-    finger.on = null;
-    for (const [place, later] of finger.waiting) fill(place, ...later);
-  }, 50);
-};
-
-// Fills an element only when its facts have changed, and puts the focus back.
-function fill(place, facts, make) {
-  const key = JSON.stringify(facts);
-  finger.waiting.delete(place);
-  if (place.facts === key) return false;
-  if (place.contains(finger.on)) {
-    finger.waiting.set(place, [facts, make]);
-    return false;
-  }
-  const focused = place.contains(document.activeElement) && document.activeElement;
-  const name = (one) => one.getAttribute("aria-label") || one.textContent;
-  place.facts = key;
-  place.replaceChildren(...h("div", make()).childNodes);
-  if (focused && !focused.isConnected) {
-    const twin = [...place.querySelectorAll(focused.tagName)].find((one) => name(one) === name(focused) && !one.disabled);
-    if (!twin) place.tabIndex = -1;
-    (twin || place).focus({ preventScroll: true });
-  }
-  return true;
-}
-
-const button = (text, onclick, kind = "", more = {}) => h(`button${kind && "." + kind}`, { type: "button", onclick }, more, text);
-const field = (text, control) => h("label.field", h("span", text), control);
-const menu = (choices, more = {}) => h("select", more, choices.map(([value, text]) => h("option", { value }, text)));
-const serverTime = () => Date.now() / 1000 + link.skew;
-
-function drawClock(round) {
-  if (!round || round.over || round.bell === null) return null;
-  const clock = h("span.clock", { role: "timer" });
-  const tick = () => {
-    const left = Math.max(0, Math.ceil(round.paused ? round.bell : round.bell - serverTime()));
-    clock.textContent = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
-    setTimeout(() => clock.isConnected && tick(), 250);
-  };
-  tick();
-  return clock;
 }

@@ -1,45 +1,54 @@
 // The front page, and a pupil's seat.
 "use strict";
 
-// The token is stored before it is sent, so a join that is cut off still finds its seat again.
-link.token = memory.get("token") || randomText();
-memory.set("token", link.token);
+// A token belongs to one name in one room. So a new name gets a new seat, and an old one its own.
+// It is stored before it is sent, so a join that is cut off still finds its seat again.
+const seatKey = (code, name) => `${code.toUpperCase()} ${name.trim().toLowerCase()}`;
+function keepToken(key, token) {
+  const others = Object.entries(memory.get("seats") || {}).filter(([other]) => other !== key);
+  memory.set("seats", Object.fromEntries([...others.slice(-50), [key, token]]));
+  return token;
+}
+const tokenFor = (key) => keepToken(key, memory.get("seats")?.[key] || randomText());
 
 function enter(code) {
   memory.set("room", link.code = code);
+  memory.set("token", link.token);
   history.replaceState(null, "", location.pathname);
-  const seat = seatPage();
-  follow(seat).then((reason) => { memory.set("room", null); frontPage(); trouble(reason); });
+  follow(seatPage(leave)).then((reason) => { memory.set("room", null); frontPage(); trouble(reason); });
 }
 
-function leave() {
+function leave({ practice, round, code, name }) {
+  if (practice && round && !round.over && !confirm("Leave this round? You cannot come back to it.")) return;
+  if (!practice) keepToken(seatKey(code, name), link.token); // the room may know them by another name
   memory.set("room", null);
   location.reload();
 }
+
+const drawWelcome = () => [
+  h(".felt.welcome", drawLayout(readLayout("5H 6C [KS] 9D [4H 2D] QS 2H"), { latest: false })),
+  h("p.big", "A secret rule says which card may come next. Find it by experiment."),
+];
 
 function frontPage(wanted = "") {
   const code = h("input.code", { required: true, value: wanted, maxlength: 8, autocapitalize: "characters", autocomplete: "off" });
   const name = h("input", { required: true, maxlength: 24, autocomplete: "off" });
   const level = levelMenu();
-  const trying = (work) => async (event) => {
-    event.preventDefault();
-    if (trying.busy) return;
-    trying.busy = true;
-    await work().catch((error) => trouble(error.message));
-    trying.busy = false;
-  };
-  const join = async () => enter((await call(`rooms/${encodeURIComponent(code.value.replace(/\W/g, "") || "-")}/join`, { text: name.value })).code);
-  const practise = (kind) => trying(async () => {
-    link.code = (await call("practice", {})).code;
-    await ask({ do: "start", plan: { kind, level: level.value } });
+  const join = attempt(async () => {
+    const room = code.value.replace(/\W/g, "") || "-";
+    if (room.length === 8) return location.assign(`?lesson=${room}`);
+    link.token = tokenFor(seatKey(room, name.value));
+    enter((await waitFor(call(`rooms/${room}/join`, { text: name.value }))).code);
+  });
+  const practise = (kind) => attempt(async () => {
+    link.token = randomText();
+    link.code = (await waitFor(call("practice", {}))).code;
+    await waitFor(ask({ do: "start", plan: { kind, level: level.value } }));
     enter(link.code);
   });
-  part("bar").facts = null;
-  part("bar").replaceChildren(h("h1", "Eleusis"));
-  part("main").replaceChildren(
-    h(".felt.welcome", drawLayout(readLayout("5H 6C [KS] 9D [4H 2D] QS 2H"), { latest: false })),
-    h("p.big", "A secret rule says which card may come next. Find it by experiment."),
-    h("form.panel", { onsubmit: trying(join) }, h("h2", "Join your class"), field("Room code", code), field("Your name, or your team's", name), h("button.main.wide", "Join")),
+  fill(part("bar"), "front", () => h("h1", "Eleusis"));
+  part("main").replaceChildren(...drawWelcome(),
+    h("form.panel", { onsubmit: join }, h("h2", "Join your class"), field("Room code", code), field("Your name, or your team's", name), h("button.main.wide", "Join")),
     h("section.panel", h("h2", "Play alone"), field("Level", level), h(".pair", button("Solo practice", practise("solo"), "main"), button("A puzzle", practise("puzzle")))),
     h("section.panel", h("h2", "Make up a rule"), h("p", "Write a secret rule of your own, try it out and save it."), h(".pair", h("a.button", { href: "author" }, "Write a rule"))));
   if (wanted) name.focus();
@@ -51,105 +60,52 @@ function levelMenu() {
   return level;
 }
 
-function seatPage() {
-  let number, draw;
-  return (screen) => {
-    fill(part("bar"), [screen.name, screen.round], () => [
-      h("h1", screen.round?.title || "Eleusis"), drawClock(screen.round),
-      h("span.who", screen.practice ? "Practice" : `${screen.name} · ${screen.code}`), button("Leave", leave),
-    ]);
-    if (number !== `${screen.number} ${!screen.table}`) {
-      number = `${screen.number} ${!screen.table}`;
-      draw = screen.table ? roundPage(screen) : lobby();
-    }
-    draw(screen);
-  };
+function drawPlayAgain({ number, round }) {
+  if (round && !round.over) return null;
+  const level = levelMenu(), start = (kind) => () => act({ do: "start", number, plan: { kind, level: level.value } });
+  const [same, other, otherName] = round?.fixed_layout ? ["puzzle", "solo", "Solo practice"] : ["solo", "puzzle", "A puzzle"];
+  return h("section.panel", field("Level", level), h(".pair", button("Play again", start(same), "main"), button(otherName, start(other))));
 }
 
 const backButton = (screen) => screen.away && h("p.warning", "The teacher has marked you as away. ", button("I am back", () => act({ do: "back" }), "main"));
 
-function lobby() {
-  const place = h("section.panel");
-  part("main").replaceChildren(place);
-  return (screen) => fill(place, screen, () => (screen.practice ? practiceButtons(screen)
-    : [h("h2", `You are in, ${screen.name}`), h("p", screen.round ? "You will have a seat in the next round." : "Wait for your teacher to start."), backButton(screen)]));
+function lobby(next) {
+  const place = h("div");
+  part("main").replaceChildren(next, place);
+  return (screen) => fill(place, screen, () => !screen.practice && h("section.panel",
+    h("h2", `You are in, ${screen.name}`), h("p", screen.round ? "You will have a seat in the next round." : "Wait for your teacher to start."), backButton(screen)));
 }
 
-function practiceButtons({ number, round, table }) {
-  if (round && !round.over) return h(".row", !table.hint && button("Give me a hint", () => act({ do: "hint" })), button("Give up", () => act({ do: "end", number })));
-  const level = levelMenu(), start = (kind) => () => act({ do: "start", number, plan: { kind, level: level.value } });
-  return [field("Level", level), h(".pair", button("Play again", start("solo"), "main"), button("A puzzle", start("puzzle")))];
+function whoIs({ lesson, practice, round, number, name, code }) {
+  if (lesson) return round ? `${number} of ${lesson.rounds.length} · ${name}` : name;
+  return practice ? "Practice" : `${name} · ${code}`;
 }
 
-function roundPage(first) {
-  const own = { card: null, guess: null, step: 0 };
-  const [top, felt, news, moves, seats, buttons, notes, scores, foot] = [".top", ".felt", "p.news", "section.panel", "div", ".pair", "div", "div", "div"].map((tag) => h(tag));
-  const dealing = first.me.deals, pad = first.round.real_cards && refereePad();
-  let screen = first, layout;
-  const redraw = () => draw(screen);
-  const box = dealing ? secretBox(["menus", "typed"], redraw) : ideaBox(redraw);
-  const writing = h("section.panel", h("h2", dealing ? "You deal: write a secret rule" : "What is the rule?"), box.element, buttons, notes);
-  const debrief = debriefPanel((step) => { own.step = step; redraw(); });
-  const how = h("details.panel", h("summary", "How to play"), h("p", first.round.how), h("p", "Accepted cards run along the top. Refused cards lie crossed out below the card that they tried to follow."));
-  part("main").replaceChildren(top, felt, news, moves, seats, debrief.element, writing, scores, foot, how);
-  felt.classList.toggle("wrapped", first.round.fixed_layout);
-  if (pad) moves.append(pad.element);
-  scrollTo(0, 0);
-
-  function drawButtons({ round, table, me }) {
-    const idle = !box.ready();
-    if (dealing) return button("Deal this rule", () => act({ do: "deal", turn: me.turn, text: box.rule() }), "main", { disabled: idle || !!box.found?.warning });
-    // A table that has finished has no decision, and its button keeps its label.
-    const withCard = table.decision ? table.decision.kind === "test" : !!table.view?.turns;
-    const guess = async () => {
-      if (withCard) own.guess = { ...box.stated(), english: box.english() };
-      else await act({ do: "move", turn: me.turn, ...guessOf(box.stated()) });
-      redraw();
-      top.scrollIntoView({ block: "start" });
-    };
-    const may = table.view?.may_guess && me.to_move && !pad && !me.appealed && !round.paused && !(first.practice && box.way === "words");
-    return [button("Add to notebook", () => act({ do: "note", ...box.stated() }), "", { disabled: idle }),
-      button(withCard ? "Guess with my next card" : "Guess", guess, "main", { disabled: idle || !may })];
+// In a lesson, an earlier round may be on show instead of the latest.
+function seatPage(leave) {
+  const next = h("div");
+  let page, draw, latest;
+  const lookBack = (number) => call(`rooms/${link.code}/rounds/${number}`).then(show, (error) => trouble(error.message));
+  function show(screen) {
+    const { round, lesson } = screen;
+    fill(part("bar"), [whoIs(screen), round], () => [h("h1", round?.title || "Eleusis"), drawClock(round), h("span.who", whoIs(screen)), button("Leave", () => leave(latest))]);
+    fill(next, [lesson, screen.number, round?.over], () => (lesson ? drawLesson(screen, lookBack) : screen.practice && drawPlayAgain(screen)));
+    if (page !== `${screen.number} ${!screen.table}`) {
+      page = `${screen.number} ${!screen.table}`;
+      draw = screen.table ? roundPage(screen, next) : lobby(next);
+    }
+    draw(screen);
   }
-
-  function drawNotes({ table, me }) {
-    const page = (note) => h(note.objection ? "li.refuted" : "li", h("span", note.words), note.typed && h("small.idea", `You typed “${note.typed}”`),
-      note.objection ? h("small.no", `✗ ${note.objection}`) : note.rule && [h("small.yes", "✓ Still fits. "), button("Use", () => box.write(note.rule), "small")]);
-    const wrong = table.wrong_guesses;
-    return [me.notes.length > 0 && [h("h3", "Your notebook"), h("ul.notes", me.notes.map(page).reverse())],
-      wrong.length > 0 && [h("h3", "Wrong guesses"), h("ul.notes", wrong.map((text) => h("li", text)))]];
-  }
-
-  function draw(latest) {
-    screen = latest;
-    const { round, table, me } = screen, view = table.view, over = round.over;
-    const said = me.guesses.length && !me.guesses.at(-1) && !view.news ? `Your guess${me.guesses.length > 1 ? ` number ${me.guesses.length}` : ""} was wrong.` : view?.news || "";
-    fill(top, [over, table.hint, screen.away, me.score, me.guesses], () => [backButton(screen), !over ? drawHint(table) : [
-      drawSecret(table.secret), me.score && h("p.big", me.guesses.includes(true) && "You found it. ", `Your ${round.scores_title.toLowerCase().replace("scores", "score")}: ${me.score.points}`, h("small", ` ${me.score.working}`)),
-    ]]);
-    felt.hidden = over || !view;
-    drawFelt(felt, view?.layout || "", box.found?.objection ? [box.found.event] : []);
-    fill(news, [over, said], () => !over && said);
-    moves.hidden = over || (dealing && !view) || (pad && !me.to_move);
-    if (pad) me.to_move && pad.draw(screen);
-    else fill(moves, [round, table, { ...me, notes: 0 }, own.card, own.guess], () => !over && drawMoves(screen, own, redraw));
-    fill(seats, [over, view], () => !over && drawSeats(table));
-    writing.hidden = over || (dealing ? !!view : !view || me.guesses.includes(true) || (pad && me.to_move));
-    fill(buttons, [me.turn, me.to_move, me.appealed, round.paused, view?.may_guess, box.way, box.ready(), box.found], () => drawButtons(screen));
-    fill(notes, [me.notes, view?.wrong_guesses], () => drawNotes(screen));
-    fill(scores, [screen.scores, screen.match], () => !screen.practice && [drawScores(round.scores_title, screen.scores, true), drawScores("Match", screen.match)]);
-    fill(foot, [over, table.hint], () => screen.practice && practiceButtons(screen));
-    debrief.element.hidden = !over;
-    if (over) debrief.draw(screen.number, table.number, own.step);
-    else if (layout !== view?.layout && !dealing && box.text()) box.check();
-    layout = view?.layout;
-    announce(spoken(over ? `The round is over. ${table.secret?.english || ""}` : `${said || newsOf(table)} ${!me.to_move ? "" : view?.card ? `Will the ${cardLabel(view.card)} fit?` : "Your turn."}`));
-  }
-  return draw;
+  return (screen) => {
+    if (JSON.stringify(screen) !== JSON.stringify(latest)) show(latest = screen);
+  };
 }
 
 (async () => {
-  const wanted = new URLSearchParams(location.search).get("room")?.toUpperCase(), before = memory.get("room");
-  if (before && (!wanted || wanted === before)) enter(before);
-  else frontPage(wanted);
+  const asked = new URLSearchParams(location.search), wanted = asked.get("room")?.toUpperCase(), before = memory.get("room");
+  if (asked.get("lesson")) await lessonFrontPage(asked.get("lesson")).catch((error) => part("main").replaceChildren(h("p.warning", `Sorry: ${error.message}.`)));
+  else if (before && (!wanted || wanted === before)) {
+    link.token = memory.get("token");
+    enter(before);
+  } else frontPage(wanted);
 })();

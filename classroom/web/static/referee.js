@@ -1,17 +1,19 @@
-// The referee's pad: tap each real card as it is played.
+// The referee's pad, for one round: tap each real card as it is played.
 "use strict";
 
 function refereePad() {
   const moves = h("fieldset"), guessing = h("div"), box = ideaBox(() => { judge.disabled = !box.ready(); });
-  const judge = button("Judge this guess", () => send({ do: "move", ...guessOf(box.stated()) }), "main.wide");
-  let screen, sent, picked = [], showing = false;
-  const send = async (action) => {
+  const judge = button("Judge this guess", async () => await send({ do: "move", ...guessOf(box.stated()) }) && box.clear(), "main.wide");
+  let screen, sent, layout, picked = [], showing = false;
+  async function send(action) {
     sent = screen.me.turn;
     moves.disabled = true;
-    if (await act({ turn: sent, ...action })) [picked, showing] = [[], false];
+    const done = await act({ turn: sent, ...action });
+    if (done) [picked, showing] = [[], false];
     else sent = null;
     draw(screen);
-  };
+    return done;
+  }
   const move = (made) => send({ do: "move", move: made, tap: true });
   guessing.append(box.element, judge);
 
@@ -19,41 +21,58 @@ function refereePad() {
     const { view, decision } = screen.table;
     if (!view) return send({ do: "deal", text: card });
     if (!showing && !["play string", "prophesy"].includes(decision?.kind)) return move({ move: "play", card });
-    if (showing || picked.length < 4) picked.push(card);
+    if (!isSecondTap(card) && (showing || picked.length < 4)) picked.push(card);
     draw(screen);
   }
 
-  function controls({ table, round, me }) {
+  // It takes back the latest tap, which may be one that has not been played yet.
+  function undo() {
+    if (!picked.length && !showing) return send({ do: "undo" });
+    if (isSecondTap(tapOf({ turn: 0, do: "undo" }))) return;
+    if (!picked.pop()) showing = false;
+    draw(screen);
+  }
+
+  // What to ask for, and the buttons beside Undo. `allowed` says which keys of the pad are live.
+  function due({ table, round, me }) {
     const { view, decision } = table, who = view && table.names[view.to_move[0]];
-    const undo = view && button("↶ Undo", () => send({ do: "undo" }));
-    if (round.paused || me.appealed) return h("p.big", round.paused ? "The round is paused." : "The teacher judges that guess.");
-    if (view && !decision) return [h("p.big", "The cards are played out."), undo];
-    if (decision?.kind === "call") {
-      return [h("p.big", `What does ${who}, the Prophet, call it?`),
-        h(".pair", button("✓ Right", () => move({ move: "call", accepted: true }), "yes"), button("✗ Wrong", () => move({ move: "call", accepted: false }), "no")), undo];
+    if (round.paused || me.appealed) return { prompt: round.paused ? "The round is paused." : "The teacher judges that guess." };
+    if (!view) return { prompt: "Turn up a card, and tap it as the starter.", allowed: DECK };
+    if (!decision) return { prompt: table.why_ended || "The cards are played out." };
+    if (decision.kind === "call") {
+      const calls = [button("✓ Right", () => move({ move: "call", accepted: true }), "yes"), button("✗ Wrong", () => move({ move: "call", accepted: false }), "no")];
+      return { prompt: `What does ${who}, the Prophet, call it?`, buttons: calls };
     }
-    const prophesying = decision?.kind === "prophesy", picking = decision?.source === "shown hand";
-    const optional = prophesying ? "become Prophet" : decision?.kind === "guess" && !decision.closing && "guess";
-    const prompt = !view ? "Turn up a card, and tap it as the starter." : showing ? "Tap every card of the shown hand."
-      : optional ? `${who} may ${optional}. Or tap the next player's card.` : picking ? `Tap the card that ${who} picks.`
-        : table.names.length === 1 ? "Tap each card as it is played." : `${who} plays${decision.source ? ` from the ${decision.source}` : ""}.`;
-    const allowed = (card) => !decision?.cards || decision.cards.includes(card);
+    const prophesying = decision.kind === "prophesy";
+    const optional = prophesying ? "become Prophet" : decision.kind === "guess" && !decision.closing && "guess";
+    const prompt = showing ? "Tap every card of the shown hand." : optional ? `${who} may ${optional}. Or tap the next player's card.`
+      : decision.source === "shown hand" ? `Tap the card that ${who} picks.` : table.names.length === 1 ? "Tap each card as it is played."
+        : `${who} plays${decision.source ? ` from the ${decision.source}` : ""}.`;
     const lay = () => move(showing ? { move: "show hand", cards: picked } : picked[1] ? { move: "play string", cards: picked } : { move: "play", card: picked[0] });
-    return [
-      h("p.big", prompt), drawPad(tap, allowed),
-      h(".row",
-        picked.length > 0 && [chips(picked), button(showing ? `Show these ${picked.length}` : "Play", lay, "main"), button("Drop the last", () => { picked.pop(); draw(screen); })],
+    return {
+      prompt, allowed: decision.cards || DECK,
+      buttons: [
+        (optional || decision.may_show_hand) && button("No play", () => { [picked, showing] = [[], !showing]; draw(screen); }, "", { "aria-pressed": `${showing}` }),
         prophesying && button(`${who} becomes Prophet`, () => move({ move: "prophesy" })),
-        (optional || decision?.may_show_hand) && button("No play", () => { [picked, showing] = [[], !showing]; draw(screen); }, "", { "aria-pressed": `${showing}` }),
-        optional && button(prophesying ? "No Prophet" : "No guess", () => move({ move: "pass" })), undo),
-    ];
+        optional && button(prophesying ? "No Prophet" : "No guess", () => move({ move: "pass" })),
+        picked.length > 0 && [button(showing ? `Show these ${picked.length}` : "Play", lay, "main"), chips(picked)],
+      ],
+    };
+  }
+
+  // The prompt has room for two lines, and all that comes and goes is below the pad and after Undo.
+  function controls() {
+    const { prompt, allowed = [], buttons } = due(screen), idle = !screen.table.view || screen.round.paused || screen.me.appealed;
+    return [h("p.big.prompt", prompt), drawPad(tap, (card) => allowed.includes(card)), h(".row", button("↶ Undo", undo, "", { disabled: idle }), buttons)];
   }
 
   function draw(latest) {
     screen = latest;
-    fill(moves, [screen.table, screen.me, screen.round.paused, picked, showing], () => controls(screen));
+    fill(moves, [screen.table, screen.me, screen.round.paused, picked, showing], controls);
     moves.disabled = sent === screen.me.turn; // until the verdict is here, a tap would be stale
     guessing.hidden = !screen.table.view?.may_guess || screen.me.appealed;
+    const [before, now] = [layout, layout = screen.table.view?.layout];
+    if (before !== now && box.text()) box.check();
   }
   return { element: h("div", moves, guessing), draw };
 }

@@ -37,7 +37,7 @@ function sentenceMenus(onchange) {
 
 // `probe` reviews a text as it is written, and `show` draws what it found beyond the reading.
 // English comes back with its `readings`, and counts only once the writer has chosen one.
-function ruleBox({ ways, probe, show, onchange = () => {}, longest = 500 }) {
+function ruleBox({ ways, probe, show, onchange = () => {}, longest = 500, wordsNote = "" }) {
   const box = { way: ways[0], found: null };
   const tabs = h(".tabs", { role: "group", "aria-label": "How to state the rule" });
   const verdict = h(".verdict", { "aria-live": "polite" });
@@ -47,7 +47,7 @@ function ruleBox({ ways, probe, show, onchange = () => {}, longest = 500 }) {
   const areas = {
     menus: sentence.element,
     typed: h("div", typed, h("p.note", "English, Python or the rule language.")),
-    words: h("div", words, h("p.note", "The computer does not read these words. Only a teacher can judge them.")),
+    words: h("div", words, h("p.note", `The computer does not read these words. ${wordsNote}`)),
   };
   let readings = null, chosen = null;
   let edits = 0, unread = false, busy = false, wanted = false, checking = false, timer;
@@ -69,7 +69,7 @@ function ruleBox({ ways, probe, show, onchange = () => {}, longest = 500 }) {
 
   // One request at a time, and none for a text that has been typed over meanwhile.
   box.check = async () => {
-    wanted = busy || !box.found?.error;
+    wanted = busy || (box.way !== "words" && !box.found?.error);
     if (checking) return;
     for (checking = true; wanted;) {
       wanted = false;
@@ -141,11 +141,12 @@ function ruleBox({ ways, probe, show, onchange = () => {}, longest = 500 }) {
   box.state = () => ({ way: box.way, typed: typed.value, picks: sentence.picks(), chosen });
   box.restore = async (state) => {
     await sentence.set(state.picks || []);
+    words.value = "";
     typed.value = state.typed || "";
     chosen = state.chosen || null;
     choose(ways.includes(state.way) ? state.way : "typed");
   };
-  box.clear = () => box.restore({});
+  box.clear = () => box.restore({ way: box.way });
 
   typed.oninput = words.oninput = changed;
   box.element = h(".rulebox", tabs, Object.values(areas), verdict);
@@ -153,9 +154,10 @@ function ruleBox({ ways, probe, show, onchange = () => {}, longest = 500 }) {
   return box;
 }
 
-const ideaBox = (onchange) => ruleBox({
-  ways: Object.keys(WAYS), probe: (text) => ask({ do: "check", text }), onchange,
-  show: (found) => (found.objection ? h("p.no", `✗ ${found.objection}`) : h("p.yes", "✓ No card on the table contradicts this.")),
+const ideaBox = (onchange, hasTeacher = true) => ruleBox({
+  ways: Object.keys(WAYS), wordsNote: hasTeacher ? "Only a teacher can judge them." : "They are for your notebook.",
+  probe: (text) => ask({ do: "check", text }), onchange,
+  show: (found) => (found.objection ? h("p.no.checked", `✗ ${found.objection}`) : h("p.yes.checked", "✓ No card on the table contradicts this. It may still be wrong.")),
 });
 
 const secretBox = (ways, onchange, probe = (text) => ask({ do: "review", text })) => ruleBox({
@@ -176,4 +178,4 @@ function fileOpener(write) {
   return [input, button("Open a rule file", () => input.click())];
 }
 
-const guessOf = ({ text, words }) => ({ move: { move: "guess", rule: text }, words });
+const guessOf = ({ text, words, typed }) => ({ move: { move: "guess", rule: text }, words, typed });

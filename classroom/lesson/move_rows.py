@@ -1,0 +1,117 @@
+"""A row for each move of a room, read off its events. A round need not have ended."""
+
+from collections.abc import Sequence
+
+from ...grammar.cards import Card, spell
+from ...oracle.moves import Call, Move, ShowHand
+from ...oracle.views.decisions import ToCall
+from ..exercises.table import Json, Table
+from ..guesses import IN_WORDS, Ruling, in_english
+from .exports import clock_time
+from .room import Room
+
+COLUMNS: tuple[str, ...] = (
+    "round", "exercise", "name", "time", "seconds", "move", "card", "expectation", "verdict",
+    "stated_rule", "stated_in_english", "typed", "guess", "counterexample", "layout_before", "rule",
+)  # fmt: skip
+
+_VERDICTS = {True: "accepted", False: "refused", None: ""}
+_GUESSES = {True: "right", False: "wrong"}
+
+
+def move_rows(events: Sequence[Json]) -> list[Json]:
+    """This runs in a worker, as it plays the room again."""
+    room, started, rows = Room("", practice=False), 0.0, []
+    for event in events:
+        cells = _cells(room, event)
+        room.apply(event)
+        if cells is None:
+            continue
+        if event["do"] == "start":
+            started = event["at"]
+        rows.append(
+            dict.fromkeys(COLUMNS, "")
+            | {"round": len(room.exercises), "exercise": room.exercise.kind}
+            | {"time": clock_time(event["at"]), "seconds": round(event["at"] - started, 3)}
+            | {"name": _name(room, event), "rule": str(room.exercise.secret)}
+            | cells
+        )
+    return rows
+
+
+def _name(room: Room, event: Json) -> str:
+    """Who made the move that has just been applied. At a referee's table it is not the referee."""
+    pupil = event.get("pupil") or (1 if len(room.pupils) == 1 else 0)
+    table = room.exercise.table_of(pupil)
+    if event["do"] == "move" and table and table.played:
+        return table.people(room.names)[1][table.played.moves[-1][0]]
+    return room.pupils[pupil].name if pupil else ""
+
+
+def _cells(room: Room, event: Json) -> Json | None:
+    """From the room as it was before the event. None if the event is no move."""
+    match event:
+        case {"do": "start" | "hint" | "undo" as name}:
+            return {"move": name}
+        case {"do": "stop", "for_good": True}:
+            return {"move": "give up" if event.get("pupil") else "end"}
+        case {"do": "move" | "appeal" | "change call" | "mark" | "note", "pupil": pupil}:
+            if table := room.exercise.table_of(pupil):
+                at_table = {"layout_before": str(table.layout_for(pupil))}
+                return at_table | {"rule": str(table.secret or "")} | _at_table(table, event)
+    return None
+
+
+def _at_table(table: Table, event: Json) -> Json:
+    match event["do"]:
+        case "note":
+            stated = {"stated_rule": event["rule"] or "", "stated_in_english": event["words"]}
+            return {"move": "note", "typed": event.get("typed", "")} | stated
+        case "change call":
+            return _move(table, Call(event["on"]), event) | {"move": "changed call"}
+        case "mark" if _to_call(table):
+            return _move(table, Call(event["on"]), event)
+        case "mark":
+            return {"move": "guess", "guess": _GUESSES[event["on"]]}
+        case "appeal":  # it makes a second row when the teacher has judged it
+            guess = str(Move.from_json(event["move"]).guessed)
+            return {"move": "guess in words", "stated_in_english": in_english(guess)}
+        case _:
+            return _move(table, Move.from_json(event["move"]), event)
+
+
+def _move(table: Table, move: Move, event: Json) -> Json:
+    cards, no_play, expects = move.laid, isinstance(move, ShowHand), event.get("expects")
+    if isinstance(move, Call) and (due := _to_call(table)):
+        cards, no_play, expects = due.cards, due.no_play, move.accepted
+    cells = {"move": move.to_json()["move"], "card": spell(cards), "typed": event.get("typed", "")}
+    if cards:
+        cells |= {"expectation": _VERDICTS[expects], "verdict": _verdict(table, cards, no_play)}
+    if move.guessed is not None and (ruling := Ruling.of_event(event)):
+        cells |= {
+            "stated_rule": "" if move.guessed.startswith(IN_WORDS) else move.guessed,
+            "stated_in_english": in_english(move.guessed),
+            "guess": _GUESSES[ruling.judgement.right],
+            "counterexample": str(ruling.counterexample or ""),
+        }
+    return cells
+
+
+def _to_call(table: Table) -> ToCall | None:
+    if not (table.played and (seats := table.played.to_move())):
+        return None
+    decision = table.played.view(seats[0]).decision
+    return decision if isinstance(decision, ToCall) else None
+
+
+def _verdict(table: Table, cards: Sequence[Card], no_play: bool) -> str:
+    secret, layout = table.secret, table.layout
+    assert secret
+    if no_play:
+        fits = any(secret.accepts(card, layout) for card in cards)
+        return "false no-play" if fits else "true no-play"
+    for card in cards:
+        if not secret.accepts(card, layout):
+            return _VERDICTS[False]
+        layout = layout.play(card, True)
+    return _VERDICTS[True]
