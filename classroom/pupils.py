@@ -23,10 +23,6 @@ class Pupil:
     away: bool = False
     removed: bool = False
 
-    @property
-    def absent(self) -> bool:
-        return self.away or self.removed
-
 
 Pupils: TypeAlias = Mapping[int, Pupil]  # by number
 Names: TypeAlias = Mapping[int, str]

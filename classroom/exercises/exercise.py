@@ -130,6 +130,10 @@ class Exercise(ABC):
         if join["token"] or self.seats_teams:
             self.tables[0].admit(number)
 
+    def note_absence(self, pupil: int, absent: bool) -> None:
+        if table := self.table_of(pupil):
+            table.note_absence(pupil, absent)
+
     def table_of(self, pupil: int) -> Table | None:
         if not (table := self._places.get(pupil)) or not table.seats(pupil):
             table = next((table for table in self.tables if table.seats(pupil)), None)

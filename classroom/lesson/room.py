@@ -29,6 +29,8 @@ class Room:
         self.locked = False
         self.pupils: dict[int, Pupil] = {}
         self.seats: dict[str, int] = {}  # the pupil who was last given each token
+        self.absent: set[int] = set()  # those who are away or removed
+        self.rivals: set[int] = set()
         self.exercises: list[Exercise] = []
         self.done: set[str] = set()  # the ids of requests, so that one sent twice counts once
         self.standings = Standings(self.exercises, self.pupils)
@@ -87,29 +89,26 @@ def _join(room: Room, event: Json) -> None:
     number = len(room.pupils) + 1
     room.pupils[number] = Pupil(event["name"], event["token"], event.get("learner", ""))
     room.seats[event["token"]] = number
+    if event.get("learner"):
+        room.rivals.add(number)
     if room.playing:
         room.exercise.admit(number, event)
 
 
 def _change(room: Room, event: Json) -> None:
+    number, pupil = event["pupil"], room.pupils[event["pupil"]]
     for name, value in event["changes"].items():
-        setattr(room.pupils[event["pupil"]], CHANGES[name], value)
-    if "token" in event["changes"]:
-        room.seats[event["changes"]["token"]] = event["pupil"]
+        setattr(pupil, CHANGES[name], value)
+    room.seats[pupil.token] = number
+    room.absent = {n for n, other in room.pupils.items() if other.away or other.removed}
     if room.playing:
-        _note_absence(room, event["pupil"])
-
-
-def _note_absence(room: Room, number: int) -> None:
-    if table := room.exercise.table_of(number):
-        table.note_absence(number, room.pupils[number].absent)
+        room.exercise.note_absence(number, number in room.absent)
 
 
 def _start(room: Room, event: Json) -> None:
     room.exercises.append(EXERCISES[event["kind"]](event))
-    for number, pupil in room.pupils.items():
-        if pupil.absent:
-            _note_absence(room, number)
+    for number in room.absent:
+        room.exercise.note_absence(number, True)
 
 
 def _lock(room: Room, event: Json) -> None:

@@ -227,8 +227,8 @@ def make_app(school: School) -> FastAPI:
 
     @app.get("/api/rooms/{code}/debrief/{table:int}")
     async def debrief(request: Request, code: str, table: int, round: int | None = None) -> Json:
-        live, _ = enter(request, code)
-        return await live.debrief(table, round)
+        live, viewer = enter(request, code)
+        return await live.debrief(viewer, table, round)
 
     @app.get("/api/rooms/{code}/bayes")
     async def bayes(request: Request, code: str, round: int | None = None) -> Json:

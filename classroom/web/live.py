@@ -105,14 +105,13 @@ class LiveRoom:
             self._bell.cancel()
         if not self.room.playing or self.room.exercise.paused:
             return
-        now, pupils = self.room.exercise, self.room.pupils
-        absent = {number for number, pupil in pupils.items() if pupil.absent}
+        now, absent = self.room.exercise, self.room.absent
         if now.is_finished(absent):
             self._end()
             return
         if now.bell:
             self._bell = asyncio.get_running_loop().call_later(now.bell - time(), self._ring)
-        stood_in_for = absent | {number for number, pupil in pupils.items() if pupil.learner}
+        stood_in_for = absent | self.room.rivals
         if stood_in_for and now.has_stand_ins():
             for pupil in now.waiting():
                 if pupil in stood_in_for and pupil not in self._stand_ins:
@@ -136,7 +135,7 @@ class LiveRoom:
         try:
             await asyncio.sleep(0 if self.room.exercise.simultaneous else RIVAL_PAUSE)
             table = self.room.exercise.table_in_play(pupil)
-            event = self.default_event(pupil) if own.absent else None
+            event = self.default_event(pupil) if pupil in self.room.absent else None
             if not event and own.learner and table.played:
                 seat = table.pupils.index(pupil)
                 seen = table.played.view(seat), table.played.legal(seat)
@@ -180,8 +179,12 @@ class LiveRoom:
             raise EleusisError(f"the debrief comes {self.course.lesson.plan.debrief}")
         return room
 
-    async def debrief(self, place: int, number: int | None = None) -> Json:
-        """Of the table at that place in the round with that number."""
+    async def debrief(self, viewer: Viewer, place: int, number: int | None = None) -> Json:
+        """Of the table at that place in the round with that number.
+
+        Hundreds of phones may each ask for their own, so the wall's does not queue behind them.
+        """
+        queue = "debriefs" if isinstance(viewer, int) else "rivals"
         room = self._looking_back(number)
         past = room.exercise
         if place not in range(len(past.tables)):
@@ -194,10 +197,10 @@ class LiveRoom:
             rules = dict.fromkeys(note.rule for own in notebooks for note in own if note.rule)
             ideas, secret = list(rules)[:MOST_IDEAS], table.secret or past.secret
             choices = table.choices(room.standings.names)
-            steps = await self.queues.run("rivals", debrief, secret, layout, choices, ideas)
+            steps = await self.queues.run(queue, debrief, secret, layout, choices, ideas)
             return {"layout": str(layout), "steps": steps, "habits": habits(past)}
 
-        return await self.queues.once((self._id, len(room.exercises), place), work)
+        return await self.queues.once((self._id, len(room.exercises), place, queue), work)
 
     async def bayes(self, number: int | None = None) -> Json:
         """How `bayes` did on the deal of a lesson's round."""

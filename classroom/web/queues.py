@@ -47,7 +47,7 @@ class WorkQueues:
     def __init__(self, practice: bool = False) -> None:
         sizes = {"quick": 1 if practice else 2}
         sizes |= dict.fromkeys(("english", "proofs", "rivals", "library"), 1)
-        sizes |= dict.fromkeys(("lessons", "bayes", "exports"), 1)
+        sizes |= dict.fromkeys(("debriefs", "lessons", "bayes", "exports"), 1)
         self._workers = {name: Workers(size) for name, size in sizes.items()}
         self._practice = practice
         self._kept: dict[Hashable, asyncio.Task[Any]] = {}

@@ -154,8 +154,8 @@ class School:
                 if (screen := json.dumps(self.screen(live, viewer))) != sent:
                     sent = screen
                     yield f'data: {{"now": {time()}, "screen": {screen}}}\n\n'
-                if not isinstance(viewer, int):  # thirty calls at once make one update
-                    await asyncio.sleep(0.05)
+                if not isinstance(viewer, int):  # these list every pupil, so they come less often
+                    await asyncio.sleep(0.05 + len(live.room.pupils) / 2000)
                 try:
                     async with asyncio.timeout(HEARTBEAT):
                         await changed.wait()

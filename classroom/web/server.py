@@ -1,6 +1,7 @@
 """Runs the classroom until Ctrl-C."""
 
 import asyncio
+import gc
 import socket
 from collections.abc import Callable
 from contextlib import closing, suppress
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import uvicorn
 
+from ...grammar.rule import parse_rule
 from ...inducer.players.provider import Provider
 from ..exercises.plan import Plan
 from ..lesson.start import start_event
@@ -32,6 +34,8 @@ class _Server(uvicorn.Server):
         rehearsal = self._school.queues.run("quick", start_event, plan, {}, [], 0)
         self._warming = asyncio.create_task(rehearsal)
         self._ready(self._school)
+        parse_rule("card is red")  # nor for the parser here
+        gc.freeze()  # or every full collection would go through all the code, while phones wait
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self._warming.cancel()

@@ -49,6 +49,6 @@ function tell(steps, number, { cards, kind }) {
 function tellHabits({ tests, hopeful, surprises, testers, only_hopeful }) {
   return tests > 0 && [
     h("p", h("b.figure", `${Math.round((100 * hopeful) / tests)}%`), ` of the ${count(tests, "play")} were of a card that was expected to fit.`),
-    h("p", `${only_hopeful} of ${testers} never tried a card that they expected to fail. ${surprises} of the verdicts came as a surprise.`),
+    h("p", testers > 1 && `${only_hopeful} of ${testers} never tried a card that they expected to fail. `, `${surprises} of the verdicts came as a surprise.`),
   ];
 }

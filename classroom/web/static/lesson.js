@@ -45,7 +45,8 @@ async function lessonFrontPage(code) {
   const goOn = ([who, { token }]) => button(`Go on as ${who}`, attempt(async () => { if (!await resume(token)) location.reload(); }), "main.wide");
   const earlier = byId ? [] : [...seats].filter(([, seat]) => seat.joined);
   fill(part("bar"), "front", () => h("h1", "Eleusis"));
-  part("main").replaceChildren(h("div", drawWelcome(), h("h2", lesson.title),
+  // No example is shown, as any would suggest a rule.
+  part("main").replaceChildren(h("div", h("h2", lesson.title), h("p", "In each round, a secret rule says which card may come next. Your task is to find it."),
     earlier.length > 0 && h("section.panel", h("p", "This browser has begun the lesson."), earlier.map(goOn)),
     byId && !id ? h("p.warning", "This link lacks your participant's id. Please use the link that you were given.")
       : h("form.panel", { onsubmit: begin }, earlier.length > 0 && h("h3", "Or begin as someone else"), lesson.closed && h("p.warning", "This lesson has been closed."),
@@ -64,7 +65,7 @@ function drawLesson({ lesson, round, number }, lookBack) {
   const ownLink = `${location.origin}${location.pathname}${location.search}#seat=${link.token}`;
   return h("section.panel",
     !round && [h("h2", lesson.title), lesson.instructions && h("p.written", lesson.instructions),
-      h("p", `There ${rounds.length === 1 ? "is" : "are"} ${count(rounds.length, "round")}, each with a secret rule of its own. You may stop at any time, and go on later from the same link.`)],
+      h("p", `There ${rounds.length === 1 ? "is" : "are"} ${count(rounds.length, "round")}. You may stop at any time, and go on later from the same link.`)],
     completion ? [h("h2", "You have finished the lesson"),
       completion.code && h("p.big", "Your completion code: ", h("code", completion.code)),
       completion.address && h("a.button.main", { href: completion.address }, "Go back to the study")]

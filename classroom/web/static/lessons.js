@@ -50,7 +50,7 @@ function newLessonPanel() {
   return h("section.panel", h("h2", "Line up a lesson"),
     h("form", { onsubmit: attempt(() => send(planned())), oninput: () => answer.replaceChildren() },
       field("Title", title), rounds, button("Add a round", add),
-      h(".fields", field("Hints", hint), field("A wrong guess gets a counterexample", counterexamples), field("Pupils see the rules", debrief)),
+      h(".fields", field("Hints", hint), field("Counterexamples to guesses", counterexamples), field("Pupils see the rules", debrief)),
       h("button.main.wide", "Open the lesson")),
     h(".row", picker, button("Open a lesson file", () => picker.click()), h("span.note", "A file can also hold a study's consent text, ids, conditions and completion code.")), answer);
 }
@@ -69,7 +69,7 @@ function whereIs({ finished, playing, scores, order }) {
 }
 
 function lessonPage(code, desk) {
-  const [door, secrets, heading] = [h("section.panel.door"), h("div"), h("h2")], list = rowList(["Name", "Where", "Scores", ""]);
+  const [door, secrets, heading] = [h("section.panel.door"), h("div"), h("h2")], list = rowList(["Name", "Where", ""]);
   let lesson, shown = false;
   const refresh = async () => draw(await call(`lessons/${code}`));
   const order = (question, work) => attempt(async () => { if (!question || confirm(question)) await waitFor(work()).then(refresh); });
@@ -97,7 +97,7 @@ function lessonPage(code, desk) {
     const active = new Date(one.active * 1000).toLocaleString([], { dateStyle: "short", timeStyle: "short" });
     return [room, [one, group, shown], () => [
       h("th.text", { scope: "row" }, name, [group, ...ideas].map((text) => h("small.idea", text))),
-      h("td.text", whereIs(one), h("small.idea", active)), h("td.text.narrow", one.scores.join(", ")),
+      h("td.text", whereIs(one), h("small.idea", one.scores.length > 0 && `scores: ${one.scores.join(", ")}`), h("small.idea", active)),
       h("td", dropDown("", [
         ["Move to another device", order(`Let the next one to join as ${name} go on from here?`, () => call(`rooms/${room}/act`, { do: "release", pupil: 1 }))],
         ["Delete", order(`Delete ${name}, with every move and result?`, () => call(`rooms/${room}`, null, "DELETE"))],

@@ -25,11 +25,6 @@ function leave({ practice, round, code, name }) {
   location.reload();
 }
 
-const drawWelcome = () => [
-  h(".felt.welcome", drawLayout(readLayout("5H 6C [KS] 9D [4H 2D] QS 2H"), { latest: false })),
-  h("p.big", "A secret rule says which card may come next. Find it by experiment."),
-];
-
 function frontPage(wanted = "") {
   const code = h("input.code", { required: true, value: wanted, maxlength: 8, autocapitalize: "characters", autocomplete: "off" });
   const name = h("input", { required: true, maxlength: 24, autocomplete: "off" });
@@ -47,7 +42,9 @@ function frontPage(wanted = "") {
     enter(link.code);
   });
   fill(part("bar"), "front", () => h("h1", "Eleusis"));
-  part("main").replaceChildren(...drawWelcome(),
+  part("main").replaceChildren(
+    h(".felt.welcome", drawLayout(readLayout("5H 6C [KS] 9D [4H 2D] QS 2H"), { latest: false })),
+    h("p.big", "A secret rule says which card may come next. Find it by experiment."),
     h("form.panel", { onsubmit: join }, h("h2", "Join your class"), field("Room code", code), field("Your name, or your team's", name), h("button.main.wide", "Join")),
     h("section.panel", h("h2", "Play alone"), field("Level", level), h(".pair", button("Solo practice", practise("solo"), "main"), button("A puzzle", practise("puzzle")))),
     h("section.panel", h("h2", "Make up a rule"), h("p", "Write a secret rule of your own, try it out and save it."), h(".pair", h("a.button", { href: "author" }, "Write a rule"))));

@@ -97,7 +97,8 @@ function roomPage(desk) {
     felt.hidden = !(view || round.real_cards) || telling;
     drawFelt(felt, view?.layout || "");
     fill(news, [table, round.over, telling, screen.secret, screen.found, screen.waiting, !screen.teams.length], () => !telling && drawNews(screen));
-    fill(teams, [screen.teams, view, round.paused], () => drawTeams(screen));
+    fill(teams, [screen.teams, view, round.paused], () => [drawTeams(screen),
+      screen.teams.length > 0 && view.card && button("All entered: turn it", () => turner.turn(), "main")]);
     refereeing.hidden = !me?.to_move;
     if (me?.to_move) {
       if (!pad) refereeing.replaceChildren((pad = refereePad()).element);

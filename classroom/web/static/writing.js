@@ -37,12 +37,12 @@ function sentenceMenus(onchange) {
 
 // `probe` reviews a text as it is written, and `show` draws what it found beyond the reading.
 // English comes back with its `readings`, and counts only once the writer has chosen one.
-function ruleBox({ ways, probe, show, onchange = () => {}, longest = 500, wordsNote = "" }) {
+function ruleBox({ ways, probe, show, onchange = () => {}, longest = 500, wordsNote = "", placeholder = "The card must be…" }) {
   const box = { way: ways[0], found: null };
   const tabs = h(".tabs", { role: "group", "aria-label": "How to state the rule" });
   const verdict = h(".verdict", { "aria-live": "polite" });
   const sentence = sentenceMenus(() => changed());
-  const typed = h("textarea", { rows: 3, "aria-label": "The rule", placeholder: "a different colour from the last card", autocapitalize: "off", autocorrect: "off", spellcheck: "false" });
+  const typed = h("textarea", { rows: 3, "aria-label": "The rule", placeholder, autocapitalize: "off", autocorrect: "off", spellcheck: "false" });
   const words = h("textarea", { rows: 2, maxlength: longest, "aria-label": "The rule in your own words", placeholder: "I think that…" });
   const areas = {
     menus: sentence.element,
@@ -161,7 +161,7 @@ const ideaBox = (onchange, hasTeacher = true) => ruleBox({
 });
 
 const secretBox = (ways, onchange, probe = (text) => ask({ do: "review", text })) => ruleBox({
-  ways, probe, onchange, longest: 2000,
+  ways, probe, onchange, longest: 2000, placeholder: "a different colour from the last card",
   show: (found) => [
     found.warning ? h("p.no", `✗ ${found.warning}`) : h("p.yes", `✓ Fair: at least ${found.fewest} of the 52 cards always fit.`),
     h(".felt.sample", drawLayout(readLayout(found.sample), { latest: false })),
