@@ -290,3 +290,69 @@ def test_a_removed_name_leaves_the_screens(server):
     teacher.start("tables")
     teacher.act("remove", pupil=2)
     assert "Pupil 2" not in json.dumps([ana.listen(), teacher.projector().screens])
+
+
+def rows_of(teacher, name):
+    return list(csv.DictReader(io.StringIO(teacher.get(name)[1].removeprefix("\ufeff"))))
+
+
+def test_a_changed_call_is_the_one_that_is_scored_and_recorded(server):
+    teacher, (ana, ben) = class_of(server, 2)
+    teacher.act("add_team", text="Owls")
+    teacher.start("delfy", cards=2, rule="true")
+    for on in (True, False):
+        for pupil in (ana, ben):
+            pupil.act("call", step=1, on=on)
+        teacher.act("mark", pupil=3, step=1, on=not on)
+    ana.act("call", step=1, on=True)
+    late = teacher.join("Late")
+    late.act("call", step=1, on=False)
+    late.act("call", step=1, on=True)
+    teacher.act("move_on", step=1)
+    assert ana.attempt("call", step=1, on=False)[0] == 409  # not a call on the next card
+    teacher.act("mark", pupil=3, step=2, on=False)
+    teacher.act("stop")  # that card never turns, and the mark is no guess
+    teacher.act("end")
+    tokens = [(row["tokens"], row["wrong_guesses"]) for row in rows_of(teacher, "results.csv")]
+    assert tokens == [("1", "0"), ("-1", "0"), ("1", "0"), ("1", "0")]
+    (record,) = read_records(json.dumps(teacher.get("records.json")[1]))
+    assert [move.accepted for _, move in record.moves[:4]] == [True, False, True, True]
+    hers = [row for row in rows_of(teacher, "moves.csv") if row["name"] == "Pupil 1"]
+    assert [(row["move"], row["expectation"], row["verdict"]) for row in hers] == [
+        ("call", "accepted", "accepted"),
+        ("changed call", "refused", "accepted"),
+        ("changed call", "accepted", "accepted"),
+    ]
+
+
+def test_a_referees_moves_are_exported_under_the_players_names(server):
+    teacher = server.room()
+    teacher.start("referee", game="express", players=["Ana", "Ben"])
+    teacher.act("deal", turn="1.0", text="5H")
+    for card in ("6C", "7C"):
+        teacher.move({"move": "play", "card": card})
+    rows = rows_of(teacher, "moves.csv")[1:]
+    found = [(row["name"], row["card"], row["verdict"]) for row in rows]
+    assert found == [("Ana", "6C", "accepted"), ("Ben", "7C", "refused")]
+
+
+def test_a_counterexample_goes_to_the_guesser_alone(server):
+    teacher, pupils = class_of(server, 3)
+    wall = teacher.projector()
+    teacher.start("tables", rule="true", counterexamples=True)
+    (mover,) = (pupil for pupil in pupils if pupil.listen()["me"]["to_move"])
+    mover.move(mover.listen()["table"]["legal"][0])
+    mover.move(guess("position != 9"))
+    (judged,) = mover.listen()["me"]["judged"]
+    assert len(Layout.parse(judged["counterexample"]).line) == 9
+    others = [one.listen() for one in (wall, *pupils) if one is not mover]
+    assert judged["counterexample"] not in json.dumps(others)
+
+
+def test_a_room_seats_400(server):
+    teacher = server.room()
+    answers = [
+        server.send(f"rooms/{teacher.code}/join", {"text": f"P{n}"}, f"{n:020}") for n in range(401)
+    ]
+    assert [status for status, _ in answers] == [200] * 400 + [400]
+    assert answers[-1][1]["error"] == "this room is full: it seats 400"

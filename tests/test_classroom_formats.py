@@ -3,11 +3,13 @@
 import json
 import lzma
 import shutil
+import tomllib
 from contextlib import closing
 from typing import get_args
 
 import pytest
 from conftest import ROOT
+from serving import Server
 
 from eleusis.classroom.exercises import EXERCISES
 from eleusis.classroom.exercises.plan import Plan
@@ -20,6 +22,7 @@ from eleusis.classroom.lesson.screens import (
     teacher_screen,
 )
 from eleusis.classroom.lesson.store import Store
+from eleusis.classroom.selfpaced.plan import read_plan
 from eleusis.classroom.web.actions import (
     PARTICIPANT_ACTIONS,
     PRACTICE_ACTIONS,
@@ -117,3 +120,36 @@ def test_a_released_lesson_gives_the_same_screens_and_exports(events):
     assert results_sheet(room).as_csv() == released["results"]
     records = json.loads(records_json(room))
     assert without_new_keys(records, released["records"]) == released["records"]
+
+
+@pytest.mark.slow
+def test_no_screen_changes_outside_an_events_audience(events):
+    """Or a phone would be left with an old screen. The slow way is to share no standings."""
+    room, before = Room("ROOM", practice=False), {}
+    for event in events:
+        audience = room.apply(event)
+        now = {pupil: pupil_screen(room, pupil) for pupil in room.present}
+        if audience is not None:
+            afresh = room.up_to(len(room.exercises))
+            assert now == {pupil: pupil_screen(afresh, pupil) for pupil in room.present}
+            assert {pupil for pupil in now if now[pupil] != before[pupil]} <= set(audience)
+        before = now
+
+
+@pytest.mark.slow
+def test_a_classroom_of_format_2(tmp_path):
+    """A class with changed calls and a counterexample, and a study that is under way."""
+    sample = ROOT / "tests" / "samples" / "classroom_format_2"
+    shutil.copy(sample.with_suffix(".db"), tmp_path / "classroom.db")
+    server = Server(tmp_path)
+    try:
+        for path, expected in json.loads(sample.with_suffix(".json").read_bytes()).items():
+            assert server.send(path, token=server.key) == (200, expected)
+    finally:
+        server.kill()
+
+
+def test_a_lesson_file_of_format_1():
+    """It has every key."""
+    text = (ROOT / "tests" / "samples" / "lesson_format_1.toml").read_text(encoding="utf-8")
+    assert read_plan(text, "sample").model_dump() == tomllib.loads(text)

@@ -11,7 +11,10 @@ import pytest
 from serving import PATIENCE
 
 from eleusis import EleusisError
+from eleusis.classroom.exercises.plan import Plan
+from eleusis.classroom.lesson.room import Room
 from eleusis.classroom.lesson.screens import pupil_screen
+from eleusis.classroom.lesson.start import start_event
 from eleusis.classroom.lesson.store import Store
 from eleusis.classroom.web.actions import Action, perform
 from eleusis.classroom.web.guard import RateLimit, Refusal
@@ -122,3 +125,20 @@ def test_with_several_networks_the_likeliest_comes_first(monkeypatch):
     visits = ["127.0.0.1", "192.168.1.9", "192.168.1.20", "192.168.1.20"]
     assert list(map(network.note_visit, visits)) == [False, False, True, False]
     assert list(Network(8000).addresses()) == ["http://127.0.0.1:8000/"]
+
+
+def test_standings_are_worked_out_once_for_each_card(monkeypatch):
+    room, asked = Room("ROOM", practice=False), []
+    for number in range(30):
+        room.apply({"do": "join", "name": f"P{number}", "token": f"token {number}"})
+    room.apply(start_event(Plan(rule="card is red"), room.pupils, [], 0) | {"at": 0.0})
+    table = room.exercise.tables[0]
+    standings = table.standings
+    monkeypatch.setattr(table, "standings", lambda names: asked.append(1) or standings(names))
+    for caller in room.pupils:
+        call = {"move": "call", "accepted": True}
+        audience = room.apply({"do": "move", "pupil": caller, "move": call, "at": 0.0})
+        assert audience == ([caller] if caller < 30 else None)
+        for pupil in room.pupils:
+            pupil_screen(room, pupil)
+    assert len(asked) == 2
