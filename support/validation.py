@@ -20,6 +20,7 @@ _MESSAGES = {
     "model_type": "{given} is not a table of names and values",
     "too_short": "{key} takes a list of values that is not empty",
     "too_long": "{key} takes at most {max_length:,} values",
+    "string_too_short": "{key} is empty",
     "string_too_long": "{key} takes at most {max_length:,} letters",
     "greater_than": "{key} takes a number above {gt:g}",
     "greater_than_equal": "{key} is at least {ge:g}",

@@ -325,6 +325,24 @@ def test_a_changed_call_is_the_one_that_is_scored_and_recorded(server):
     ]
 
 
+def test_the_moves_say_what_was_changed_and_what_the_server_played(server):
+    teacher, _ = class_of(server, 1)
+    teacher.act("add_team", text="Owls")
+    teacher.start("delfy", cards=1)
+    teacher.act("skip", pupil=1, turn="1.0")
+    for do, on in [("mark", True), ("mark", False), ("unmark", False)]:
+        teacher.act(do, pupil=2, step=1, on=on)
+    teacher.act("move_on", step=1)
+    teacher.act("rename", pupil=2, text="Bats")
+    for on in (True, False):
+        teacher.act("mark", pupil=2, step=2, on=on)
+    found = [(row["name"], row["move"], row["stand_in"]) for row in rows_of(teacher, "moves.csv")]
+    by_the_team = "call", "changed call", "withdrawn call", "guess", "changed guess"
+    assert found[:2] == [("", "start", ""), ("Pupil 1", "pass", "yes")]
+    assert found[2:] == [("Bats", move, "") for move in by_the_team]
+    assert teacher.listen()["table"]["votes"] == [0, 0]
+
+
 def test_a_referees_moves_are_exported_under_the_players_names(server):
     teacher = server.room()
     teacher.start("referee", game="express", players=["Ana", "Ben"])

@@ -71,7 +71,7 @@ def test_the_actions_of_each_role():
     allowed |= {"start", "hint", "end"}
     assert set(PRACTICE_ACTIONS) == allowed
     allowed |= {"stop", "pause", "timer", "lock", "skip", "move_on", "judge", "show"}
-    allowed |= {"add_team", "add_rival", "rename", "remove", "away", "release", "mark"}
+    allowed |= {"add_team", "add_rival", "rename", "remove", "away", "release", "mark", "unmark"}
     assert set(TEACHER_ACTIONS) == allowed
     assert set(PARTICIPANT_ACTIONS) == {"start", "check", "note", "move", "hint", "end"}
 

@@ -39,6 +39,63 @@ def test_teams_calls_keep_their_places_and_can_be_changed(server, device, where)
     assert scores == {"Owls": 1, "Foxes": -1, "Bats": 1}
 
 
+def test_a_teams_entry_can_be_cleared_and_the_last_card_moves_no_button(server, device):
+    room = Class(server, device)
+    teacher = room.teacher
+    room.add_teams("Owls", "Foxes")
+    room.begin("delfy", cards=1)
+    for name, left in [("Owls: fits", 1), ("Foxes: fits", 0), ("Foxes: fits", 1)]:
+        press(teacher, name)
+        sees(teacher, f"{left} to call")
+    before = places(teacher, "main button:not(.drop *)")
+    press(teacher, "All entered")
+    sees(teacher, "Name the rule!")
+    assert teacher.asked == ["1 team has no call yet. Turn it anyway?"]
+    assert places(teacher, "main button:not(.drop *)") == before
+
+
+def test_a_judged_guess_leaves_the_next_where_it_is(server, device):
+    room = Class(server, device)
+    pupils = room.fill(["Ana", "Ben", "Cleo"])
+    room.begin("puzzle")
+    for act in pupils[:2]:
+        act("move", turn="1.0", move={"move": "guess", "rule": "they swap"}, words=True)
+    sees(room.teacher, "2 guesses in words wait")
+    press(room.teacher, "Show the rule")
+    sees(room.teacher, "Ben: ")
+    before = places(room.teacher, ".warning button")
+    press(room.teacher, "Accept")
+    room.teacher.get_by_role("button", name="Accept", disabled=True).wait_for()
+    assert places(room.teacher, ".warning button") == before
+
+
+def test_the_last_call_has_its_verdict_and_no_guess_asks_first(server, device):
+    room = Class(server, device, "Ana")
+    (ana,) = room.pupils
+    room.begin("delfy", cards=1, rule="true")
+    press(ana, "It fits")
+    sees(ana, "You have 1 token")
+    sees(ana, "You were right")
+    shot(ana, "phone-last-call")
+    ana.agrees = False
+    press(ana, "No guess")
+    assert ana.asked and room.client.listen()["waiting"] == 1
+
+
+def test_a_phone_shows_the_referees_taps_and_their_verdict_together(server, device):
+    room = Class(server, device, "Ana")
+    (ana,) = room.pupils
+    room.begin("referee", game="new-eleusis", players=["Ben", "Cleo", "Dara"], referee=1)
+    tap(ana, "AH", "2C")
+    sees(ana, "Picked:")
+    play = ana.get_by_role("button", name="Play", exact=True)
+    assert is_on_screen(play) and is_on_screen(ana.locator(".prompt"))
+    shot(ana, "phone-picked")
+    play.click()
+    sees(ana, "2♣: accepted")
+    assert is_on_screen(ana.locator(".news"))
+
+
 def test_a_pupil_changes_a_call_until_the_card_turns(server, device):
     room = Class(server, device, "Ana")
     (ana,), (ben,) = room.pupils, room.fill(["Ben"])
@@ -96,6 +153,7 @@ def test_the_referees_pad_stays_where_it_is(server, device, referee):
     page = room.pupils[0] if referee else room.teacher
     sees(page, "Turn up a card")
     pad_and_undo = ".pad, .pad + .row > :first-child"
+    page.set_viewport_size(page.viewport_size | {"height": 1000})  # or Undo floats at the foot
     before = places(page, pad_and_undo)
     for played, card in enumerate(["5H", "6H", "7H", "8H", "9H", "10H", "JH", "2C"]):
         tap(page, card)

@@ -35,9 +35,11 @@ def test_the_manuals_study_can_be_dealt():
     ("text", "message"),
     [
         ("title = 'x'", "rounds is missing"),
+        ("title = ' '\nrounds = [{}]", "title is empty"),
+        ("rounds = [{rule = 'classic/zzzzzzzzzzzzzzzzzzzzz'}]", "; eleusis rules lists them"),
         ("rounds = []", "rounds takes a list of values that is not empty"),
         ("[[rounds]", "is not a TOML file"),
-        ("format = 2\nrounds = [{}]", "reads lessons of format 1, not '2'"),
+        ("format = 2\nrounds = [{}]", "reads lessons of format 1, not 2"),
         ("rounds = [{}, {rul = 'x'}]", "round 2: there is no key called 'rul'; did you mean rule?"),
         ("rounds = [{kind = 'delfy'}]", "round 1: there is no value of kind called 'delfy'"),
         ("rounds = [{turns = 500}]", "round 1: turns is at most 100"),
@@ -139,7 +141,9 @@ def test_everyone_meets_the_same_deals_at_their_own_pace(server):
     ana = study.join("Ana")
     solve(ana)
     solve(ana)
-    ben = study.join("ana")
+    for taken, message in [("ana", "someone has begun"), ("Dealer", "nobody else")]:
+        assert message in study.attempt(taken, secrets.token_hex(16))[1]["error"]
+    ben = study.join("Ben")
     ben.act("start")
     first = next(screen["table"]["view"] for screen in ana.screens if screen["table"])
     assert ben.listen()["table"]["view"] == first
@@ -147,7 +151,7 @@ def test_everyone_meets_the_same_deals_at_their_own_pace(server):
     found = study.ask("")["participants"]
     assert [(p["name"], p["scores"], p["finished"]) for p in found] == [
         ("Ana", [5, 10], True),
-        ("ana 2", [], False),
+        ("Ben", [], False),
     ]
     assert (found[1]["playing"]["plays"], found[1]["playing"]["wrong"]) == (1, 1)
     assert ben.attempt("start")[1]["error"] == "end this round first"

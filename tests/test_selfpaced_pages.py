@@ -27,7 +27,9 @@ def link_on(teacher):
 def test_homework_from_the_form_to_the_debrief(server, device):
     teacher = lessons_page(server, device)
     teacher.get_by_label("Title").fill("Week <b>3</b>")
-    press(teacher, "Add a round")
+    for name in ("Add a round", "Add a round", "Remove this round"):
+        press(teacher, name)
+    assert teacher.asked == ["Remove this round?"]
     rounds = {"solo": "goes red black red black", "puzzle": "card.suit != last.suit"}
     for row, (kind, rule) in zip(teacher.locator(".rounds li").all(), rounds.items(), strict=True):
         row.get_by_label("Exercise").select_option(kind)
@@ -71,9 +73,11 @@ def test_homework_from_the_form_to_the_debrief(server, device):
     shot(phone, "lesson-debrief")
 
     # She goes on from another device.
-    phone.get_by_text("Go on from another device").click()
+    phone.get_by_text("Another device, or a shared one?").click()
     other = device(**PHONE)
     other.goto(phone.inner_text("code.address"))
+    sees(other, "Look back at a round")
+    assert not other.locator(".secret").count()
     press(other, "Start round 2 of 2: Puzzle")
     assert "seat" not in other.url
     state(other, "card.suit != last.suit")
@@ -83,6 +87,11 @@ def test_homework_from_the_form_to_the_debrief(server, device):
     shot(phone, "lesson-finished")
     press(phone, "1. Solo: 0 points")
     sees(phone, "The card must be red.")
+
+    other.get_by_text("Another device, or a shared one?").click()
+    press(other, "Forget me")
+    sees(other, "Your name")
+    assert "Ana" not in other.inner_text("body")
 
     code = link.rpartition("=")[2]
     for name in THIRTY[1:]:
@@ -111,7 +120,7 @@ def test_a_study_from_its_file_to_the_completion_code(server, device):
     phone = device(**PHONE)
     phone.goto(link)
     sees(phone, "This link lacks your participant's id")
-    phone.goto(f"{link}p007")
+    phone.goto(f"{link}p+7")
     press(phone, "Begin")
     assert phone.get_by_role("checkbox").evaluate("box => box.validity.valueMissing")
     sees(teacher, "Nobody has joined yet")
@@ -127,20 +136,21 @@ def test_a_study_from_its_file_to_the_completion_code(server, device):
 
     # The same id in another browser has to be let in by the researcher.
     other = device(**PHONE)
-    other.goto(f"{link}p007")
+    other.goto(f"{link}p+7")
     other.get_by_role("checkbox").check()
     press(other, "Begin")
     other.get_by_text("This id has begun the lesson in another browser").wait_for()
-    pick(teacher, "Actions for p007", "Move to another device")
-    sees(phone, "Your id: p007")
+    pick(teacher, "Actions for p+7", "Move to another device")
+    sees(phone, "Your id: p+7")
     press(other, "Begin")
     press(other, "Start round 3 of 3")
     state(other, SAME)
     press(other, "Give up")
     other.goto("about:blank")
-    other.goto(f"{link}p007")
+    other.goto(f"{link}p+7")
     sees(other, "Your completion code: CARDS-7Q")
-    assert other.get_by_text("Go back to the study").get_attribute("href").endswith("p007")
+    assert other.get_by_text("Go back to the study").get_attribute("href").endswith("p%2B7")
+    press(other, "3. ")
     sees(other, "The rule was")
     shot(other, "lesson-code")
     sees(teacher, "✓ finished")

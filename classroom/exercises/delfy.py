@@ -46,10 +46,14 @@ class DelfyTable(Table):
     def change_call(self, pupil: int, accepted: bool) -> None:
         self._game.change_call(self.pupils.index(pupil), Call(accepted))
 
-    def mark(self, team: int, yes: bool) -> None:
+    def mark(self, team: int, yes: bool | None) -> None:
+        """None clears the mark."""
         if not self.waits_for(team):
             raise EleusisError("nobody is waiting for that team")
-        self.marks[team] = yes
+        if yes is None:
+            self.marks.pop(team, None)
+        else:
+            self.marks[team] = yes
 
     def turn_card(self) -> None:
         """The marks become calls, and whoever else has not called passes."""

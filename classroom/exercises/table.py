@@ -165,7 +165,7 @@ class Table:
     def change_call(self, pupil: int, accepted: bool) -> None:
         raise EleusisError("only Delfy has calls")
 
-    def mark(self, team: int, yes: bool) -> None:
+    def mark(self, team: int, yes: bool | None) -> None:
         raise EleusisError("only Delfy has calls")
 
     def turn_card(self) -> None:

@@ -73,7 +73,7 @@ def records_json(*rooms: Room) -> str:
         names = room.names
         records += [record for table in tables if (record := table.record(names))]
     if not records:
-        raise EleusisError("no game has ended yet")
+        raise EleusisError("no game has ended yet; a puzzle is not a game, and has no record")
     return write_records(records)
 
 

@@ -81,7 +81,9 @@ def _gathered(
 ) -> Sheet:
     """A room's `round` counts in the order of play, so `planned_round` says which round it was."""
     labelled = [
-        row | {"condition": one.course.condition.name, "planned_round": one.order[row["round"] - 1]}
+        row
+        | {"name": one.name, "condition": one.course.condition.name}
+        | {"planned_round": one.order[row["round"] - 1]}
         for one, own in zip(participants, rows, strict=True)
         for row in own
     ]

@@ -14,7 +14,7 @@ from ...grammar.readings import only_reading
 from ...grammar.rule import Rule, parse_rule
 from ...grammar.translations import dialect_of, how_read
 from ...oracle.dealer import warning_for
-from ...support.errors import EleusisError, located, unknown
+from ...support.errors import EleusisError, did_you_mean, located, quoted
 from ...support.seeds import derived_seed
 from ..exercises.plan import Plan
 from ..exercises.table import Json
@@ -128,7 +128,8 @@ def _rule_named(given: str) -> Rule:
     if name in library:
         return load_rule(name)
     if name.partition("/")[0] in {known.partition("/")[0] for known in library}:
-        raise unknown("library rule", name, library)
+        advice = did_you_mean(name, library) or "eleusis rules lists them"
+        raise EleusisError(f"there is no library rule called {quoted(name)}; {advice}")
     return only_reading(entered_readings(given))
 
 

@@ -39,7 +39,7 @@ class Condition(BaseModel, extra="forbid"):
 
 class LessonPlan(BaseModel, extra="forbid"):
     format: int = FORMAT
-    title: Line = "A lesson"
+    title: Line = Field(default="A lesson", min_length=1)
     instructions: Text = ""
     rounds: list[RoundPlan] = Field(min_length=1, max_length=MOST_ROUNDS)
     seed: int | None = None
@@ -76,8 +76,7 @@ class LessonPlan(BaseModel, extra="forbid"):
 
 
 def plan_of(given: dict[str, object]) -> LessonPlan:
-    if given.get("format", FORMAT) != FORMAT:
-        found = quoted(str(given["format"]))
+    if isinstance(found := given.get("format"), int) and found != FORMAT:
         raise EleusisError(f"this version reads lessons of format {FORMAT}, not {found}")
     return validated(LessonPlan, given)
 

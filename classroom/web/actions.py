@@ -276,10 +276,10 @@ class Request:
         self._check_turn()
         self._commit(**self.live.default_event(self.pupil))
 
-    async def mark(self) -> None:
+    async def mark(self, yes: bool | None) -> None:
         """A team's call or, after the cards, whether it has the rule."""
         self._check_card()
-        self._commit("mark", on=self.action.on)
+        self._commit("mark", on=yes)
 
     async def move_on(self) -> None:
         """Turn Delfy's card, without those who have not called."""
@@ -342,7 +342,8 @@ TEACHER_ACTIONS = PRACTICE_ACTIONS | {
     "timer": lambda request: request.control("timer", seconds=request.action.seconds),
     "lock": Request.lock,
     "skip": Request.skip,
-    "mark": Request.mark,
+    "mark": lambda request: request.mark(request.action.on),
+    "unmark": lambda request: request.mark(None),
     "move_on": Request.move_on,
     "judge": Request.judge,
     "show": Request.show,

@@ -7,7 +7,7 @@ from ...support.errors import EleusisError
 from ..exercises.table import Json
 from ..lesson.exports import Sheet
 from ..lesson.move_rows import move_rows
-from ..pupils import clean_name, free_name
+from ..pupils import clean_name
 from ..selfpaced import exports
 from ..selfpaced.exports import Participant
 from ..selfpaced.lesson import PARTICIPANT, Dealt, Lesson
@@ -18,6 +18,14 @@ from .school import School, new_code
 
 MOST_PARTICIPANTS = 1000
 _ID = re.compile(r"[\w.@+-]{1,64}")
+_ID_TAKEN = (
+    "this id has begun the lesson in another browser: "
+    "go on there, or ask whoever gave you the link to move it here"
+)
+_NAME_TAKEN = (
+    "someone has begun under this name. If that was you, go on in that browser, "
+    "or ask your teacher to move you here. If not, add your surname"
+)
 
 
 def open_lesson(school: School, dealt: Dealt) -> Lesson:
@@ -63,19 +71,21 @@ async def join(school: School, lesson: Lesson, name: str, token: str, consents: 
     if by_id and not _ID.fullmatch(name):
         raise EleusisError("the link does not hold a participant's id; use the link that you got")
     name = name if by_id else clean_name(name)
+    if name.casefold() == "dealer":
+        raise EleusisError(
+            "the records call the computer dealer, so nobody else can be called that"
+        )
     for live, pupil in seats.items():
         same = pupil.name == name if by_id else pupil.name.casefold() == name.casefold()
         if same and pupil.token == RELEASED:
             live.commit({"do": "change", "pupil": PARTICIPANT, "changes": {"token": token}})
             return live
-        if same and by_id:
-            advice = "go on there, or ask whoever gave you the link to move it here"
-            raise Refusal(409, f"this id has begun the lesson in another browser: {advice}")
+        if same:
+            raise Refusal(409, _ID_TAKEN if by_id else _NAME_TAKEN)
     if lesson.closed:
         raise EleusisError("this lesson has been closed")
     if len(rooms) >= MOST_PARTICIPANTS:
         raise EleusisError(f"this lesson is full: it takes {MOST_PARTICIPANTS:,}")
-    name = name if by_id else free_name(name, (pupil.name for pupil in seats.values()))
     group = lesson.next_group([live.course.group for live in rooms if live.course])
     code = new_code(12)
     school.store.add_participant(code, lesson.code, group.to_json(), name, token)

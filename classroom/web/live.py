@@ -157,7 +157,7 @@ class LiveRoom:
             raise EleusisError("nobody is waiting for that pupil")
         if table.played:
             move = table.played.default_move(table.pupils.index(pupil))
-            return {"do": "move", "pupil": pupil, "move": move.to_json()}
+            return {"do": "move", "pupil": pupil, "move": move.to_json(), "absent": True}
         deal = now.shuffled(now.secret, table.players, secrets.randbits(64))
         rule = now.secret.file_text()
         return {"do": "deal", "pupil": pupil, "rule": rule, "deal": deal, "absent": True}

@@ -6,7 +6,7 @@
 async function lessonFrontPage(code) {
   const lesson = await call(`lessons/${encodeURIComponent(code)}/welcome`), kept = `lesson ${lesson.code}`;
   const seats = new Map(memory.get(kept) || []), byId = !!lesson.id_parameter;
-  const id = byId && new URLSearchParams(location.search).get(lesson.id_parameter)?.trim();
+  const id = byId && new URLSearchParams(location.search).get(lesson.id_parameter)?.trim().replaceAll(" ", "+"); // as the link had it
   const brought = new URLSearchParams(location.hash.slice(1)).get("seat") || history.state?.seat;
   const keep = (name, seat) => memory.set(kept, [...seats.set(name, seat)]);
   function forget(token) {
@@ -18,7 +18,11 @@ async function lessonFrontPage(code) {
     link.token = token;
     link.code = (await waitFor(call(`lessons/${lesson.code}/join`, { text, consents }))).code;
     history.replaceState({ seat: token }, "", location.pathname + location.search);
-    const page = seatPage(() => { history.replaceState(null, ""); location.reload(); });
+    const page = seatPage((_, forGood) => {
+      if (forGood) forget(token);
+      history.replaceState(null, "");
+      location.reload();
+    });
     follow((screen) => {
       forget(token); // it may be kept under the name as that was typed
       keep(screen.name, { token, joined: true });
@@ -58,7 +62,7 @@ async function lessonFrontPage(code) {
 const DEBRIEF_COMES = { "at the end": "You will see the rules after your last round.", "when closed": "You will see the rules here when your teacher has closed the lesson." };
 
 // `lookBack` is given the number of a round to show.
-function drawLesson({ lesson, round, number }, lookBack) {
+function drawLesson({ lesson, round, number, table }, lookBack, leaveForGood) {
   const { rounds, scores, completion } = lesson, done = scores.length;
   if (round && !round.over && !lesson.closed) return null;
   const start = button(`Start round ${done + 1} of ${rounds.length}: ${KIND_NAMES[rounds[done]]}`, () => act({ do: "start", number: done }), "main.wide");
@@ -71,9 +75,10 @@ function drawLesson({ lesson, round, number }, lookBack) {
       completion.address && h("a.button.main", { href: completion.address }, "Go back to the study")]
       : lesson.closed ? h("p.warning", "This lesson has been closed.") : start,
     done > 0 && !lesson.reveals && h("p", DEBRIEF_COMES[lesson.debrief]),
-    (done > 1 || (done > 0 && !round.over) || number < done) && [h("h3", "Look back at a round"), h(".row", scores.map((score, place) =>
-      button(`${place + 1}. ${KIND_NAMES[rounds[place]]}: ${count(score, "point")}`, () => lookBack(place + 1), "", { "aria-pressed": `${number === place + 1}` })))],
-    h("details", h("summary", "Go on from another device"), h("p", "Open this address there. Keep it to yourself: it leads to your own rounds."), h("p", h("code.address", ownLink))));
+    done > (table && round.over ? 1 : 0) && [h("h3", "Look back at a round"), h(".row", scores.map((score, place) =>
+      button(`${place + 1}. ${KIND_NAMES[rounds[place]]}: ${count(score, "point")}`, () => lookBack(place + 1), "", { "aria-pressed": `${!!table && number === place + 1}` })))],
+    h("details", h("summary", "Another device, or a shared one?"), h("p", "This address leads to your own rounds, from anywhere. Keep it to yourself."), h("p", h("code.address", ownLink)),
+      button("Forget me in this browser", () => confirm("Forget you here? To go on later you will need that address, or your teacher's help.") && leaveForGood())));
 }
 
 // The computer's learner on the same deal, beside the participant.

@@ -24,7 +24,7 @@ function newLessonPanel() {
   const hint = menu([["", "are not offered"], ["1", "may be asked for"]]);
   const counterexamples = menu([["puzzle", "in puzzles"], ["all", "in every round"], ["none", "never"]]);
   const debrief = menu([["after each round", "after each round"], ["at the end", "after their last round"], ["when closed", "when I close the lesson"]]);
-  const add = () => rounds.append(roundRow(library, (row) => rounds.children.length > 1 && row.remove()));
+  const add = () => rounds.append(roundRow(library, (row) => rounds.children.length > 1 && confirm("Remove this round?") && row.remove()));
   add();
 
   // A rule in English, or one that is unfair, is put to the teacher before the lesson opens.
@@ -82,8 +82,8 @@ function lessonPage(code, desk) {
     h("div", h("section.panel", h("h2", "This lesson's data"), drawDownloads("lessons", code, ["moves", "results", "participants"]), button("Delete this lesson", remove, "no"))));
 
   function drawDoor({ title, link: address, qr, closed, id_parameter, debrief }) {
-    const shows = debrief === "after each round" ? "" : " Those who have played will see their rules.";
-    const question = !closed && `Close the lesson? Nobody can then join or move.${shows}`;
+    const shows = debrief === "after each round" ? "" : " Each will see the rules of the rounds that they have ended.";
+    const question = !closed && `Close the lesson? Nobody can then join or move, and a round that is under way stays unscored.${shows}`;
     return [!id_parameter && h("img", { src: qr, alt: "A QR code that leads to the lesson" }),
       h("div", h("h2", title, closed && ", closed"), h("p", "Hand out this link:"), h("p", h("code.address", address)),
         id_parameter && h("p.note", "Add each participant's id at its end."), drawReach(desk),

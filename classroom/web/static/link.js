@@ -43,10 +43,11 @@ async function waitFor(answer) {
   }
 }
 
-// The second tap of a double tap may land on the next card or the next guess, so it is dropped here.
+// The second tap of a double tap may land on the next card, so it is dropped here.
 const DOUBLE_TAP = 400;
 function tapOf(action) {
-  if (action.do === "judge" || (action.do === "move" && !action.tap)) return action.do;
+  if (action.do === "move" && !action.tap) return "move";
+  if (action.do === "mark" || action.do === "unmark") return `mark ${action.pupil} ${action.on}`;
   return JSON.stringify({ ...action, turn: 0, step: action.do === "show" && action.step });
 }
 

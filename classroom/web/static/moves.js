@@ -15,17 +15,23 @@ function drawMoves(screen, own, redraw) {
   if (me.deals) return drawSecret(table.secret, "You deal. Your secret");
   if (round.fixed_layout) return h("p", round.how);
   if (decision.kind === "call") return drawCalls(screen);
+  const ending = [drawWhyEnded(table), round.simultaneous && [drawLastCall(table), h("p.note", `You have ${count(table.tokens, "token")}.`)]];
   if (decision.kind === "guess" && me.to_move) {
-    // Its button is not where those of the turn before were.
-    return [drawWhyEnded(table), h("p.big", "You may guess the rule: state it below."), button("No guess", () => send({ move: "pass" }), "small")];
+    const pass = () => (!decision.closing || confirm("Make no guess? It is your last chance.")) && send({ move: "pass" });
+    return [ending, h("p.big", "You may guess the rule: state it below."), button("No guess", pass)];
   }
-  if (decision.closing) return [drawWhyEnded(table), h("p.big", "Waiting for the others to guess.")];
+  if (decision.closing) return [ending, h("p.big", "Waiting for the others to guess.")];
   return drawHand(table, me, own, send, redraw);
 }
 
-function drawCalls({ table, number }) {
-  const view = table.view, latest = latestPlay(view), step = readLayout(view.layout).length;
+function drawLastCall(table) {
+  const latest = latestPlay(table.view);
   const outcome = table.last_call === null ? "You made no call." : table.last_call === latest.fits ? "You were right." : "You were wrong.";
+  return latest && [h("p", chips([latest.card]), " was ", verdictOf(latest.fits), `. ${outcome}`), drawVotes(table.votes)];
+}
+
+function drawCalls({ table, number }) {
+  const view = table.view, step = readLayout(view.layout).length;
   return [
     h(".calling", drawCard(view.card), h("div",
       h("p.big", table.call === null ? "Will it fit?" : `You said it ${table.call ? "fits" : "does not fit"}.`),
@@ -33,7 +39,7 @@ function drawCalls({ table, number }) {
       h("p.note", `${count(view.cards_left, "card")} to go · ${count(table.tokens, "token")}`))),
     h(".pair", [["✓ It fits", "yes", true], ["✗ It does not", "no", false]].map(([text, kind, on]) =>
       button(text, () => act({ do: "call", number, step, on }), kind, { "aria-pressed": `${table.call === on}` }))),
-    latest && [h("p", chips([latest.card]), " was ", verdictOf(latest.fits), `. ${outcome}`), drawVotes(table.votes)],
+    drawLastCall(table),
   ];
 }
 

@@ -86,7 +86,7 @@ function seatPage(leave) {
   function show(screen) {
     const { round, lesson } = screen;
     fill(part("bar"), [whoIs(screen), round], () => [h("h1", round?.title || "Eleusis"), drawClock(round), h("span.who", whoIs(screen)), button("Leave", () => leave(latest))]);
-    fill(next, [lesson, screen.number, round?.over], () => (lesson ? drawLesson(screen, lookBack) : screen.practice && drawPlayAgain(screen)));
+    fill(next, [lesson, screen.number, round?.over, !screen.table], () => (lesson ? drawLesson(screen, lookBack, () => leave(latest, true)) : screen.practice && drawPlayAgain(screen)));
     if (page !== `${screen.number} ${!screen.table}`) {
       page = `${screen.number} ${!screen.table}`;
       draw = screen.table ? roundPage(screen, next) : lobby(next);
@@ -94,7 +94,11 @@ function seatPage(leave) {
     draw(screen);
   }
   return (screen) => {
-    if (JSON.stringify(screen) !== JSON.stringify(latest)) show(latest = screen);
+    if (JSON.stringify(screen) === JSON.stringify(latest)) return;
+    // Whoever opens a lesson's page may not be the one who played, so a rule has to be asked for.
+    const endedBefore = screen.lesson && screen.round?.over && !latest;
+    latest = screen;
+    show(endedBefore ? { ...screen, table: null } : screen);
   };
 }
 

@@ -55,7 +55,7 @@ function refereePad() {
         (optional || decision.may_show_hand) && button("No play", () => { [picked, showing] = [[], !showing]; draw(screen); }, "", { "aria-pressed": `${showing}` }),
         prophesying && button(`${who} becomes Prophet`, () => move({ move: "prophesy" })),
         optional && button(prophesying ? "No Prophet" : "No guess", () => move({ move: "pass" })),
-        picked.length > 0 && [button(showing ? `Show these ${picked.length}` : "Play", lay, "main"), chips(picked)],
+        picked.length > 0 && button(showing ? `Show these ${picked.length}` : "Play", lay, "main"),
       ],
     };
   }
@@ -63,7 +63,8 @@ function refereePad() {
   // The prompt has room for two lines, and all that comes and goes is below the pad and after Undo.
   function controls() {
     const { prompt, allowed = [], buttons } = due(screen), idle = !screen.table.view || screen.round.paused || screen.me.appealed;
-    return [h("p.big.prompt", prompt), drawPad(tap, (card) => allowed.includes(card)), h(".row", button("↶ Undo", undo, "", { disabled: idle }), buttons)];
+    const soFar = picked.length > 0 && ["Picked: ", picked.length > 4 && "… ", chips(picked.slice(-4))];
+    return [h("p.big.prompt", soFar || prompt), drawPad(tap, (card) => allowed.includes(card)), h(".row.taps", button("↶ Undo", undo, "", { disabled: idle }), buttons), picked.length > 4 && h("p", chips(picked))];
   }
 
   function draw(latest) {

@@ -21,6 +21,7 @@ function roundPage(first, after) {
   const how = h("details.panel", h("summary", "How to play"), h("p", first.round.how), h("p", "Accepted cards run along the top. Refused cards lie crossed out below the card that they tried to follow."));
   part("main").replaceChildren(top, after, felt, ...(puzzle ? [answer, moves] : [news, moves, answer]), seats, thoughts, bayes.element, debrief.element, writing, scores, foot, how, hint);
   felt.classList.add(puzzle ? "wrapped" : "steady");
+  felt.classList.toggle("refereed", !!pad);
   if (pad) moves.append(pad.element);
   scrollTo(0, 0);
 

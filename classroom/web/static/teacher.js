@@ -46,24 +46,32 @@ function drawCalling({ table, waiting, teams }) {
     h(".earlier", votes && [h("p", h("b", "The card before: "), newsOf(table)), drawVotes(votes)]));
 }
 
-function drawSecrets(screen, shown, toggle) {
-  const judge = ({ pupil, turn }, on) => () => act({ do: "judge", pupil, turn, on });
+// A guess in words keeps its place when it has been judged, or the next would slide under the finger.
+function drawAppeal({ pupil, name, turn, move }, waits) {
+  const judge = (on) => () => act({ do: "judge", pupil, turn, on });
+  return h(".warning", h("p", h("b", `${name}: `), (move.rule || move.guess).replace(/^.*?: /, "")),
+    h(".row", button("✓ Accept", judge(true), "yes", { disabled: !waits }), button("✗ Not the rule", judge(false), "no", { disabled: !waits })));
+}
+
+// `listed` holds the guesses in words that have been on show since the rule was.
+function drawSecrets(screen, shown, toggle, listed) {
+  const keyOf = ({ pupil, turn }) => `${pupil} ${turn}`;
+  if (!shown) listed.clear();
+  else for (const appeal of screen.appeals) listed.set(keyOf(appeal), appeal);
   const waiting = screen.appeals.length, what = screen.round.over ? "the pupils' ideas" : "the rule";
   const toggler = button(`${shown ? "Hide" : "Show"} ${what}`, toggle, waiting && !shown ? "main" : "", { "aria-expanded": `${shown}` });
   if (screen.round.over) return h(".row", toggler);
   return [
-    h(".row", toggler, waiting > 0 ? h("b.no", `! ${waiting === 1 ? "A guess in words waits" : `${waiting} guesses in words wait`} for you.`) : h("span.note", "It also shows the pupils' notes and guesses.")),
+    h(".row", toggler), h("p.prompt", waiting > 0 ? h("b.no", `! ${waiting === 1 ? "A guess in words waits" : `${waiting} guesses in words wait`} for you.`) : h("span.note", "It also shows the pupils' notes and guesses.")),
     shown && screen.secrets.map((secret) => [drawSecret(secret, screen.secrets.length > 1 ? `Table ${secret.tables.join(", ")}` : "The secret"), h("p.note", `Hint: ${secret.hint}`)]),
-    // Only the first has buttons, so that a second click cannot judge another pupil's guess unread.
-    shown && screen.appeals.map((one, place) => h(".warning", h("p", h("b", `${one.name}: `), (one.move.rule || one.move.guess).replace(/^.*?: /, "")),
-      !place && h(".row", button("✓ Accept", judge(one, true), "yes"), button("✗ Not the rule", judge(one, false), "no")))),
+    [...listed].map(([key, appeal]) => drawAppeal(appeal, screen.appeals.some((other) => keyOf(other) === key))),
   ];
 }
 
 function roomPage(desk) {
   const [door, heading, controls, felt, news, teams, refereeing, answer, seats, secrets, scores] =
     ["section.panel.door", ".row", "div", ".felt.steady", "div", "div", "div", "div", "div", "div", "div"].map((tag) => h(tag));
-  const next = planner(), roll = rollPanel(), turner = cardTurner();
+  const next = planner(), roll = rollPanel(), turner = cardTurner(), listed = new Map();
   let screen, pad, shown = false;
   const show = (table, step) => act({ do: "show", number: screen.number, table, step });
   const debrief = debriefPanel((step) => show(screen.round.shown[0], step));
@@ -95,10 +103,11 @@ function roomPage(desk) {
     fill(heading, [round, screen.number, screen.names], () => drawHeading(screen));
     fill(controls, [round, screen.number, screen.hinted, !view?.card], () => !round.over && drawControls(screen, () => screen, turner));
     felt.hidden = !(view || round.real_cards) || telling;
+    felt.classList.toggle("refereed", round.real_cards);
     drawFelt(felt, view?.layout || "");
     fill(news, [table, round.over, telling, screen.secret, screen.found, screen.waiting, !screen.teams.length], () => !telling && drawNews(screen));
     fill(teams, [screen.teams, view, round.paused], () => [drawTeams(screen),
-      screen.teams.length > 0 && view.card && button("All entered: turn it", () => turner.turn(), "main")]);
+      screen.teams.length > 0 && button("All entered: turn it", () => turner.turn(), "main", { disabled: !view.card })]);
     refereeing.hidden = !me?.to_move;
     if (me?.to_move) {
       if (!pad) refereeing.replaceChildren((pad = refereePad()).element);
@@ -107,7 +116,7 @@ function roomPage(desk) {
     fill(answer, [me?.judged, round.over], () => me && !round.over && drawAnswer(screen));
     fill(seats, [view, round.over], () => table && !round.over && drawSeats(table));
     fill(scores, [screen.scores, screen.tied, screen.match, telling], () => !telling && drawBoard(screen, true));
-    fill(secrets, [screen.secrets, screen.appeals, shown, round.over], () => drawSecrets(screen, shown, () => { shown = !shown; draw(screen); }));
+    fill(secrets, [screen.secrets, screen.appeals, shown, round.over], () => drawSecrets(screen, shown, () => { shown = !shown; draw(screen); }, listed));
     debrief.element.hidden = !telling;
     if (telling) debrief.draw(screen.number, ...round.shown);
   }

@@ -3,13 +3,13 @@
 
 const stepOf = (screen) => readLayout(screen.table.view.layout).length;
 
-// Every button keeps its place, and an entry can be changed until the teacher goes on.
+// Every button keeps its place, and an entry can be changed until the teacher goes on. A second press clears it.
 function drawTeams(screen) {
   if (!screen.teams?.length) return null;
   const { round, number } = screen, step = stepOf(screen), calling = !!screen.table.view.card;
   const answers = calling ? ["fits", "does not fit"] : ["has the rule", "does not have the rule"];
   return h("ul.teams", screen.teams.map(({ pupil, name, to_move, mark, away }) => h("li", h("b", name, away && h("small", " away")),
-    [true, false].map((on) => button(on ? "✓" : "✗", () => act({ do: "mark", pupil, number, step, on }), on ? "yes" : "no",
+    [true, false].map((on) => button(on ? "✓" : "✗", () => act({ do: mark === on ? "unmark" : "mark", pupil, number, step, on }), on ? "yes" : "no",
       { "aria-label": `${name}: ${answers[on ? 0 : 1]}`, "aria-pressed": `${mark === on}`, disabled: !to_move || round.paused })))));
 }
 
@@ -20,6 +20,8 @@ function cardTurner() {
   function doubt() {
     if (!screen.waiting) return "";
     if (!screen.called) return "Nobody has called this card yet.";
+    const missing = screen.teams.filter(({ to_move, mark }) => to_move && mark === null).length;
+    if (missing) return `${count(missing, "team has", "teams have")} no call yet.`;
     return Date.now() - since < JUST_NOW ? "This card has only just come up." : "";
   }
   return {
