@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
-from browsing import PHONE, checked, forget_last_tap, pick, press, sees, shot, state
+from browsing import PHONE, at_both_widths, checked, forget_last_tap, pick, press, sees, shot, state
 from classes import Class, play_one, tap
 from serving import SAME
 
@@ -287,7 +287,9 @@ def test_the_referee_at_new_eleusis(server, device):
     room.start("Referee", Game="new-eleusis", Players="Ana, Ben, Cleo")
     tap(teacher, "AH", "2C", "3D")
     press(teacher, re.compile("^Play$"))
-    press(teacher, "Ana becomes Prophet")
+    sees(teacher, "Ana may become Prophet")
+    at_both_widths(teacher, "teacher-prophet")
+    press(teacher, "Becomes Prophet")
     sees(teacher, "Ben plays")
     press(teacher, "No play")
     tap(teacher, *[f"{rank}D" for rank in "A23456789JQK"], "4H", "9S")

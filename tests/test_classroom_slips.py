@@ -2,7 +2,7 @@
 
 import pytest
 from browsing import PHONE, forget_last_tap, is_on_screen, pick, places, press, sees, shot
-from classes import Class, play_one, tap
+from classes import THIRTY, Class, play_one, tap
 
 from eleusis import Layout, parse_rule
 
@@ -149,11 +149,10 @@ def test_the_hand_stays_as_the_side_line_grows(server, device):
 @pytest.mark.parametrize("referee", [0, 1], ids=["teacher", "pupil"])
 def test_the_referees_pad_stays_where_it_is(server, device, referee):
     room = Class(server, device, "Ana")
-    room.begin("referee", game="express", players=["Ben", "Cleo"], referee=referee)
+    room.begin("referee", game="express", players=THIRTY[-2:], referee=referee)
     page = room.pupils[0] if referee else room.teacher
     sees(page, "Turn up a card")
-    pad_and_undo = ".pad, .pad + .row > :first-child"
-    page.set_viewport_size(page.viewport_size | {"height": 1000})  # or Undo floats at the foot
+    pad_and_undo = ".pad, .taps > :first-child"
     before = places(page, pad_and_undo)
     for played, card in enumerate(["5H", "6H", "7H", "8H", "9H", "10H", "JH", "2C"]):
         tap(page, card)

@@ -14,12 +14,21 @@ from eleusis.classroom.debrief import Choice, debrief
 from eleusis.classroom.exercises import EXERCISES
 from eleusis.classroom.exercises.plan import Plan
 from eleusis.classroom.exercises.table import Standing
+from eleusis.classroom.guesses import ruling_on
 from eleusis.classroom.lesson.standings import ranked, top_of
 from eleusis.classroom.lesson.start import start_event
 from eleusis.classroom.pupils import Pupil
 from eleusis.classroom.puzzles import make_puzzle
 from eleusis.classroom.reviews import fair_rules, library, review_idea
-from eleusis.classroom.sentences import CONDITIONS, is_simple, simple_rules
+from eleusis.classroom.sentences import (
+    CONDITIONS,
+    JOINTS,
+    TESTS,
+    Phrase,
+    is_simple,
+    joined,
+    simple_rules,
+)
 from eleusis.grammar.analysis.walks import random_turns
 from eleusis.grammar.cards import DECK
 
@@ -65,6 +74,24 @@ def test_a_puzzle_refutes_every_simple_rival(text):
             rival.rule.contradictions(layout)
             or compare(secret, rival.rule, layout).verdict == "equal"
         )
+
+
+@pytest.mark.parametrize("text", ["card.color == last.color", "card is red xor last is even"])
+def test_each_wrong_sentence_that_fits_a_puzzle_gets_a_counterexample(text):
+    secret, rng = parse_rule(text), Random(0)
+    layout, tests = make_puzzle(secret, 1), [test for group in TESTS.values() for test in group]
+    answered = 0
+    for _ in range(150):
+        guess = joined(Phrase("", text), rng.choice(JOINTS), rng.choice(tests)).text
+        if parse_rule(guess).contradictions(layout):
+            continue
+        judgement, shown = ruling_on(guess, secret, layout, explain=True)
+        assert judgement.right == (shown is None)
+        if shown:
+            answered += 1
+            assert shown.events[: len(layout)] == layout.events and not secret.contradictions(shown)
+            assert [c.number for c in parse_rule(guess).contradictions(shown)] == [len(shown)]
+    assert answered
 
 
 def test_every_condition_in_the_menus_is_one():

@@ -59,6 +59,7 @@ function fill(place, facts, make) {
   const name = (one) => one.getAttribute("aria-label") || one.textContent;
   place.facts = key;
   place.replaceChildren(...h("div", make()).childNodes);
+  [place, ...place.querySelectorAll(".news, .prompt")].filter((one) => one.matches(".news, .prompt")).forEach(shrinkToFit);
   if (focused && !focused.isConnected) {
     const twin = [...place.querySelectorAll(focused.tagName)].find((one) => name(one) === name(focused) && !one.disabled);
     if (!twin) place.tabIndex = -1;
@@ -67,7 +68,7 @@ function fill(place, facts, make) {
   return true;
 }
 
-// On a wall nobody can scroll, so the text shrinks until all of it fits.
+// For a box that must not grow, or a wall where nobody can scroll: the text shrinks until it fits.
 function shrinkToFit(place) {
   for (let size = 1; size > 0.25; size *= 0.94) {
     place.style.setProperty("--shrink", size);

@@ -33,7 +33,7 @@ function refereePad() {
     draw(screen);
   }
 
-  // What to ask for, and the buttons beside Undo. `allowed` says which keys of the pad are live.
+  // What to ask for, and the four cells beside Undo. `allowed` says which keys of the pad are live.
   function due({ table, round, me }) {
     const { view, decision } = table, who = view && table.names[view.to_move[0]];
     if (round.paused || me.appealed) return { prompt: round.paused ? "The round is paused." : "The teacher judges that guess." };
@@ -41,7 +41,7 @@ function refereePad() {
     if (!decision) return { prompt: table.why_ended || "The cards are played out." };
     if (decision.kind === "call") {
       const calls = [button("✓ Right", () => move({ move: "call", accepted: true }), "yes"), button("✗ Wrong", () => move({ move: "call", accepted: false }), "no")];
-      return { prompt: `What does ${who}, the Prophet, call it?`, buttons: calls };
+      return { prompt: `What does ${who}, the Prophet, call it?`, buttons: [null, null, ...calls] };
     }
     const prophesying = decision.kind === "prophesy";
     const optional = prophesying ? "become Prophet" : decision.kind === "guess" && !decision.closing && "guess";
@@ -53,18 +53,19 @@ function refereePad() {
       prompt, allowed: decision.cards || DECK,
       buttons: [
         (optional || decision.may_show_hand) && button("No play", () => { [picked, showing] = [[], !showing]; draw(screen); }, "", { "aria-pressed": `${showing}` }),
-        prophesying && button(`${who} becomes Prophet`, () => move({ move: "prophesy" })),
-        optional && button(prophesying ? "No Prophet" : "No guess", () => move({ move: "pass" })),
         picked.length > 0 && button(showing ? `Show these ${picked.length}` : "Play", lay, "main"),
+        prophesying && button("Becomes Prophet", () => move({ move: "prophesy" })),
+        optional && button(prophesying ? "No Prophet" : "No guess", () => move({ move: "pass" })),
       ],
     };
   }
 
-  // The prompt has room for two lines, and all that comes and goes is below the pad and after Undo.
+  // The prompt has room for two lines, and each button has a cell of its own, so the pad never moves.
   function controls() {
-    const { prompt, allowed = [], buttons } = due(screen), idle = !screen.table.view || screen.round.paused || screen.me.appealed;
+    const { prompt, allowed = [], buttons = [] } = due(screen), idle = !screen.table.view || screen.round.paused || screen.me.appealed;
     const soFar = picked.length > 0 && ["Picked: ", picked.length > 4 && "… ", chips(picked.slice(-4))];
-    return [h("p.big.prompt", soFar || prompt), drawPad(tap, (card) => allowed.includes(card)), h(".row.taps", button("↶ Undo", undo, "", { disabled: idle }), buttons), picked.length > 4 && h("p", chips(picked))];
+    return [h("p.big.prompt", soFar || prompt), h(".taps", button("↶ Undo", undo, "", { disabled: idle }), buttons.map((one) => one || h("span"))),
+      drawPad(tap, (card) => allowed.includes(card)), picked.length > 4 && h("p", chips(picked))];
   }
 
   function draw(latest) {
