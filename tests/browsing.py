@@ -44,6 +44,11 @@ def forget_last_tap(page):
     page.evaluate("act.at = 0")
 
 
+def stop_the_clock(page, later=0):
+    """So many milliseconds on, so that what the page does is the same on a slow machine."""
+    page.evaluate("later => { const now = Date.now() + later; Date.now = () => now; }", later)
+
+
 def press(page, name):
     forget_last_tap(page)
     page.get_by_role("button", name=name).locator("visible=true").first.click()

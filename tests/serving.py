@@ -53,8 +53,9 @@ class Server:
         with connection.getresponse() as answer:
             content, kind = answer.read(), answer.headers.get_content_type()
         connection.close()
-        read = {"application/json": json.loads, "text/csv": bytes.decode}.get(kind, bytes)
-        return answer.status, read(content)
+        if kind.endswith("spreadsheetml.sheet"):
+            return answer.status, content
+        return answer.status, content.decode() if kind == "text/csv" else json.loads(content)
 
     def room(self):
         return Client(self, self.send("rooms", "{}", self.key)[1]["code"], self.key)

@@ -3,7 +3,18 @@
 import re
 
 import pytest
-from browsing import PHONE, at_both_widths, checked, is_on_screen, pick, press, sees, shot, state
+from browsing import (
+    PHONE,
+    at_both_widths,
+    checked,
+    is_on_screen,
+    pick,
+    press,
+    sees,
+    shot,
+    state,
+    stop_the_clock,
+)
 from classes import THIRTY, Class, play_one, tap
 from serving import SAME, SECRET
 
@@ -299,6 +310,7 @@ def test_a_clicker_turns_cards_and_steps_through_the_debrief(server, device):
         wall.evaluate("act.at = 0")
         wall.keyboard.press(key)
 
+    stop_the_clock(wall)
     room.begin("delfy")
     sees(wall, "15 cards to go")
     click("PageDown")
@@ -308,7 +320,7 @@ def test_a_clicker_turns_cards_and_steps_through_the_debrief(server, device):
     sees(wall, "14 cards to go")
     ana("call", step=2)
     sees(wall, "1 to call")
-    wall.evaluate("Date.now = ((now) => () => now + 3000)(Date.now())")
+    stop_the_clock(wall, later=3000)
     click("ArrowRight")
     sees(wall, "13 cards to go")
     room.end()

@@ -1,7 +1,17 @@
 """In Chromium: nothing moves under a finger, and a slip can be taken back."""
 
 import pytest
-from browsing import PHONE, forget_last_tap, is_on_screen, pick, places, press, sees, shot
+from browsing import (
+    PHONE,
+    forget_last_tap,
+    is_on_screen,
+    pick,
+    places,
+    press,
+    sees,
+    shot,
+    stop_the_clock,
+)
 from classes import THIRTY, Class, play_one, tap
 
 from eleusis import Layout, parse_rule
@@ -203,7 +213,7 @@ def test_turning_a_card_that_has_just_come_up_asks_first(server, device):
     press(room.teacher, "Turn the card now")
     assert room.teacher.asked == ["Nobody has called this card yet. Turn it anyway?"]
     # A quick pupil may have called the new card already.
-    room.teacher.evaluate("Date.now = ((now) => () => now)(Date.now())")
+    stop_the_clock(room.teacher)
     ana("call", step=2)
     ben("call", step=2)
     ana("call", step=3)

@@ -114,7 +114,7 @@ def test_a_caution_does_not_give_a_secret_away(eleusis, folder):
 
 
 def test_the_classroom_and_python_give_them_too():
-    for review in (review_secret(SEVENS), review_idea(SEVENS, Layout())):
+    for review in (review_secret(SEVENS), review_idea(SEVENS, [Layout()])):
         assert [caution[:14] for caution in review["cautions"]] == [
             "7s is one card",
             "8s is one card",

@@ -25,6 +25,15 @@ ROUNDS = [{"kind": "solo", "rule": SECRET, "turns": 5}, {"kind": "puzzle", "rule
 MARKS = ["77123|Sesame|colours", "88456|Barley|the suits"]  # by which each rule would show
 
 
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    """With no limit on requests: these tests try many doors, and faster than any person."""
+    lift = "from eleusis.classroom.web import guard; guard.RateLimit.spend = lambda *_: None"
+    running = Server(tmp_path_factory.mktemp("lessons"), setup=lift)
+    yield running
+    running.kill()
+
+
 def test_the_manuals_study_can_be_dealt():
     dealt = deal_lesson(read_plan((ROOT / "docs/examples/study.toml").read_text("utf-8"), "study"))
     assert [start["kind"] for start in dealt.starts] == ["solo", "solo", "puzzle"]

@@ -106,7 +106,7 @@ def test_homework_from_the_form_to_the_debrief(server, device):
     assert download.value.path().read_bytes().startswith(b"PK")
     press(teacher, "Delete this lesson")
     sees(teacher, "Line up a lesson")
-    phone.get_by_text("There is no lesson with that code").wait_for()
+    sees(phone, "there is no lesson with that code")
 
 
 def test_a_study_from_its_file_to_the_completion_code(server, device):
@@ -139,7 +139,7 @@ def test_a_study_from_its_file_to_the_completion_code(server, device):
     other.goto(f"{link}p+7")
     other.get_by_role("checkbox").check()
     press(other, "Begin")
-    other.get_by_text("This id has begun the lesson in another browser").wait_for()
+    sees(other, "This id has begun the lesson in another browser")
     pick(teacher, "Actions for p+7", "Move to another device")
     sees(phone, "Your id: p+7")
     press(other, "Begin")

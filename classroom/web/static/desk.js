@@ -7,8 +7,6 @@ link.token = keyInLink || memory.get("key") || "";
 history.replaceState(null, "", location.pathname + location.search);
 onhashchange = () => location.reload();
 
-const sorry = (error) => part("main").replaceChildren(h("p.warning", `Sorry: ${error.message}.`));
-
 // Buttons that drop down. A select would act on the first arrow key.
 function dropDown(text, choices, label = text) {
   const made = h("details.drop", h("summary.button", { "aria-label": label }, `${text} ▾`),

@@ -27,7 +27,7 @@ async function lessonFrontPage(code) {
       forget(token); // it may be kept under the name as that was typed
       keep(screen.name, { token, joined: true });
       page(screen);
-    }).then(() => { history.replaceState(null, ""); lessonFrontPage(code).catch((error) => trouble(error.message)); });
+    }).then(() => { history.replaceState(null, ""); lessonFrontPage(code).catch(sorry); });
   }
   // With no name, a token that has no seat is refused. It is then forgotten.
   const resume = (token) => join("", token, false).then(() => true, (error) => {
@@ -39,12 +39,13 @@ async function lessonFrontPage(code) {
   if (known && await resume(known)) return;
 
   const name = h("input", { required: true, maxlength: 24, autocomplete: "off" }), consent = h("input", { type: "checkbox", required: true });
+  const refusal = h("div", { role: "alert" }); // it stays, as it says what to do
   const begin = attempt(async () => {
     // The token is stored before it is sent, so a join that is cut off still finds its seat again.
     const text = byId ? id : name.value.trim(), earlier = seats.get(text);
     const token = earlier && !earlier.joined ? earlier.token : randomText();
     if (!earlier?.joined) keep(text, { token });
-    await join(text, token, consent.checked);
+    await join(text, token, consent.checked).catch((error) => refusal.replaceChildren(drawFault(error.message)));
   });
   const goOn = ([who, { token }]) => button(`Go on as ${who}`, attempt(async () => { if (!await resume(token)) location.reload(); }), "main.wide");
   const earlier = byId ? [] : [...seats].filter(([, seat]) => seat.joined);
@@ -56,7 +57,7 @@ async function lessonFrontPage(code) {
       : h("form.panel", { onsubmit: begin }, earlier.length > 0 && h("h3", "Or begin as someone else"), lesson.closed && h("p.warning", "This lesson has been closed."),
         byId ? h("p", "Your id: ", h("b", id)) : field("Your name", name),
         lesson.consent && [h("p.written", lesson.consent), h("label.check", consent, "I have read this, and I agree to take part"), h("p.note", "If you do not agree, close this page. Nothing has been recorded.")],
-        h("button.main.wide", "Begin"))));
+        h("button.main.wide", "Begin"), refusal)));
 }
 
 const DEBRIEF_COMES = { "at the end": "You will see the rules after your last round.", "when closed": "You will see the rules here when your teacher has closed the lesson." };

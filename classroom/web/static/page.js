@@ -20,6 +20,8 @@ function trouble(text, lasting = false) {
   if (!lasting) trouble.timer = setTimeout(() => { part("trouble").hidden = true; }, 6000);
 }
 
+const sorry = (error) => part("main").replaceChildren(h("p.warning", `Sorry: ${error.message}.`));
+
 // A handler for a button or a form. It runs once at a time, and says what went wrong.
 function attempt(work) {
   let busy = false;

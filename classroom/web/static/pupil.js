@@ -104,7 +104,7 @@ function seatPage(leave) {
 
 (async () => {
   const asked = new URLSearchParams(location.search), wanted = asked.get("room")?.toUpperCase(), before = memory.get("room");
-  if (asked.get("lesson")) await lessonFrontPage(asked.get("lesson")).catch((error) => part("main").replaceChildren(h("p.warning", `Sorry: ${error.message}.`)));
+  if (asked.get("lesson")) await lessonFrontPage(asked.get("lesson")).catch(sorry);
   else if (before && (!wanted || wanted === before)) {
     link.token = memory.get("token");
     enter(before);
