@@ -29,7 +29,8 @@ class Keeper(Player):
         if self.fails == "exit" and len(self.secrets) == 1:
             os._exit(1)
         place = self.moves + self.rng.randrange(99) + random.randrange(99)
-        place += os.getpid() * (self.fails == "repeat")
+        if self.fails == "repeat":
+            place += random.SystemRandom().randrange(12)
         guess = next(iter(self.secrets[view.turn - 1 :]), None)
         return Play(view.hand[place % 12], guess)
 
