@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from ..grammar.analysis.survey import QUICK_BUDGET
 from ..grammar.cards import DECK, Card
 from ..grammar.constraints import demands
-from ..grammar.events import Accepted, Event
+from ..grammar.events import Event, cards_of
 from ..grammar.language.english import english
 from ..grammar.layout import Layout
 from ..grammar.rule import Rule
@@ -61,10 +61,6 @@ def debrief(
     return steps
 
 
-def _cards_of(event: Event) -> tuple[Card, ...]:
-    return (event.card,) if isinstance(event, Accepted) else event.cards
-
-
 def _splits(
     secret: Rule, rivals: list[Rule], layout: Layout, event: Event, cards: Sequence[Card]
 ) -> dict[str, Any]:
@@ -73,7 +69,7 @@ def _splits(
     The more evenly a card splits them, the more it tells, whatever the verdict. Where they all
     agree, it tells something only if they are all wrong.
     """
-    laid = _cards_of(event)
+    laid = cards_of(event)
     if not (layout and rivals and len(laid) == 1):
         return {"split": None, "best": None}
     masks = [rule.mask(layout) for rule in rivals]
@@ -88,8 +84,8 @@ def _splits(
         return {"card": str(card), "fits": secret.accepts(card, layout)} | votes
 
     played = laid[0]
-    on_the_table = {card for earlier in layout.events for card in _cards_of(earlier)}
+    on_the_table = {card for earlier in layout.events for card in cards_of(earlier)}
     best = max([played, *(card for card in cards if card not in on_the_table)], key=telling)
     # The card played is `best` only if it told something, and no card on offer would tell more.
-    is_unbeaten = telling(played) == max(map(telling, yes)) > (0, False)
+    is_unbeaten = any(telling(played)) and telling(played) == max(map(telling, yes))
     return {"split": split(played), "best": split(best) if best != played or is_unbeaten else None}

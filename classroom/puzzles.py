@@ -6,7 +6,7 @@ from ..grammar.analysis.compare import compare_within
 from ..grammar.analysis.explore import Budget
 from ..grammar.analysis.survey import QUICK_BUDGET
 from ..grammar.cards import DECK, Card
-from ..grammar.events import Accepted
+from ..grammar.events import cards_of
 from ..grammar.layout import Layout
 from ..grammar.rule import Rule
 from .sentences import simple_rules
@@ -53,6 +53,6 @@ def make_puzzle(secret: Rule, seed: int) -> Layout:
             found = compare_within(secret, rivals.pop(0), part, layout)
         if found.layout and found.card and len(found.layout) < LONGEST_PUZZLE:
             for event in found.layout.events[len(layout) :]:
-                play(event.card if isinstance(event, Accepted) else event.cards[0])
+                play(cards_of(event)[0])
             play(found.card)
     return layout

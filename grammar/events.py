@@ -48,6 +48,10 @@ ACCEPTED = tuple(Accepted(card) for card in DECK)
 REFUSED = tuple(Refused((card,)) for card in DECK)
 
 
+def cards_of(event: Event) -> tuple[Card, ...]:
+    return (event.card,) if isinstance(event, Accepted) else event.cards
+
+
 class Column(NamedTuple):
     """A card of the main line with the side line under it. Only the first may lack its card."""
 

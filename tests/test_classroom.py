@@ -354,6 +354,23 @@ def test_a_referees_moves_are_exported_under_the_players_names(server):
     assert found == [("Ana", "6C", "accepted"), ("Ben", "7C", "refused")]
 
 
+def test_the_moves_give_the_verdict_on_strings_and_shown_hands(server):
+    teacher = server.room()
+    blacks, reds = ([rank + suit for rank in "A234567" for suit in two] for two in ("CS", "DH"))
+    moves = [
+        ({"move": "play string", "cards": ["6C", "7D"]}, "accepted"),
+        ({"move": "play string", "cards": ["6C", "7C"]}, "refused"),
+        ({"move": "show hand", "cards": blacks}, "false no-play"),
+        ({"move": "show hand", "cards": reds}, "true no-play"),
+    ]
+    for move, verdict in moves:
+        teacher.start("referee", game="new-eleusis", players=["Ana", "Ben", "Cleo"])
+        teacher.act("deal", turn=teacher.listen()["me"]["turn"], text="5H")
+        teacher.move(move)
+        assert rows_of(teacher, "moves.csv")[-1]["verdict"] == verdict
+        teacher.act("end")
+
+
 def test_a_counterexample_goes_to_the_guesser_alone(server):
     teacher, pupils = class_of(server, 3)
     wall = teacher.projector()

@@ -70,7 +70,7 @@ class Exercise(ABC):
         self.top: int = start["top"]
         self.counterexamples: bool = start.get("counterexamples", False)
         self.tables: list[Table] = []
-        self._places: dict[int, Table] = {}  # of the pupils who have been looked up
+        self._latest_tables: dict[int, Table | None] = {}  # by pupil
         self.notes: dict[int, list[Note]] = defaultdict(list)
         self.appeals: dict[int, Json] = {}  # moves with a guess in words, for the teacher to judge
         self.over = self.paused = self.hinted = False
@@ -135,10 +135,11 @@ class Exercise(ABC):
             table.note_absence(pupil, absent)
 
     def table_of(self, pupil: int) -> Table | None:
-        if not (table := self._places.get(pupil)) or not table.seats(pupil):
+        # In Solo there are hundreds of tables, so the one that a pupil had is tried first.
+        table = self._latest_tables.get(pupil)
+        if not (table and table.seats(pupil)):
             table = next((table for table in self.tables if table.seats(pupil)), None)
-        if table:
-            self._places[pupil] = table
+            self._latest_tables[pupil] = table
         return table
 
     def table_in_play(self, pupil: int) -> Table:

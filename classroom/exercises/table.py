@@ -13,6 +13,7 @@ from ...oracle.games.card_round import CardRound
 from ...oracle.moves import Move, Pass, Play
 from ...oracle.oracle import Judgement, Oracle
 from ...oracle.records import Record, record_of, replay
+from ...oracle.views.decisions import Decision
 from ...support.errors import EleusisError
 from ..debrief import Choice
 from ..guesses import Guessed, Ruling
@@ -128,6 +129,12 @@ class Table:
     def is_finished(self) -> bool:
         return not self.waiting()
 
+    def decision(self) -> Decision | None:
+        """What the game is waiting for, as the first seat to move sees it."""
+        if not (self.played and (seats := self.played.to_move())):
+            return None
+        return self.played.view(seats[0]).decision
+
     def allows(self, pupil: int, move: Move) -> bool:
         seat = self.seat_of(pupil)
         return bool(self.played and seat is not None and self.played.allows(seat, move))
@@ -207,7 +214,9 @@ class Table:
         seats = zip([None] * self.players if self.real_cards else self.pupils, players, strict=True)
         if not self.played or self.played.to_move():
             return [Standing(pupil, name, None, "") for pupil, name in seats]
-        scores = self._scores = self._scores or self.played.scores()
+        if not self._scores:  # Delfy's compare every pair of pupils, so they are kept
+            self._scores = self.played.scores()
+        scores = self._scores
         rows = zip(seats, scores.players, scores.players_working, strict=True)
         found = [Standing(*seat, score, working) for seat, score, working in rows]
         if dealer:

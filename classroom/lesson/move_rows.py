@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 
 from ...grammar.cards import Card, spell
+from ...grammar.constraints import demands
+from ...grammar.events import NoPlay, Refused
 from ...oracle.moves import Call, Move, ShowHand
 from ...oracle.views.decisions import ToCall
 from ..exercises.exercise import Exercise
@@ -93,7 +95,7 @@ def _at_table(table: Table, event: Json) -> Json:
 
 def _mark(table: Table, event: Json) -> Json:
     """What the teacher entered for a team."""
-    yes, kind = event["on"], "call" if _to_call(table) else "guess"
+    yes, kind = event["on"], "call" if isinstance(table.decision(), ToCall) else "guess"
     if yes is None:
         return {"move": f"withdrawn {kind}"}
     cells = _move(table, Call(yes), event) if kind == "call" else {"guess": _GUESSES[yes]}
@@ -102,7 +104,7 @@ def _mark(table: Table, event: Json) -> Json:
 
 def _move(table: Table, move: Move, event: Json) -> Json:
     cards, no_play, expects = move.laid, isinstance(move, ShowHand), event.get("expects")
-    if isinstance(move, Call) and (due := _to_call(table)):
+    if isinstance(move, Call) and isinstance(due := table.decision(), ToCall):
         cards, no_play, expects = due.cards, due.no_play, move.accepted
     cells = {"move": move.to_json()["move"], "card": spell(cards), "typed": event.get("typed", "")}
     if event.get("absent"):
@@ -119,21 +121,10 @@ def _move(table: Table, move: Move, event: Json) -> Json:
     return cells
 
 
-def _to_call(table: Table) -> ToCall | None:
-    if not (table.played and (seats := table.played.to_move())):
-        return None
-    decision = table.played.view(seats[0]).decision
-    return decision if isinstance(decision, ToCall) else None
-
-
-def _verdict(table: Table, cards: Sequence[Card], no_play: bool) -> str:
-    secret, layout = table.secret, table.layout
-    assert secret
+def _verdict(table: Table, cards: tuple[Card, ...], no_play: bool) -> str:
+    assert table.secret
+    refusal = NoPlay(cards) if no_play else Refused(cards)
+    refused = all(map(table.secret.meets, demands(table.layout, refusal, True)))
     if no_play:
-        fits = any(secret.accepts(card, layout) for card in cards)
-        return "false no-play" if fits else "true no-play"
-    for card in cards:
-        if not secret.accepts(card, layout):
-            return _VERDICTS[False]
-        layout = layout.play(card, True)
-    return _VERDICTS[True]
+        return "true no-play" if refused else "false no-play"
+    return _VERDICTS[not refused]

@@ -28,7 +28,7 @@ class Room:
         self.code, self.practice = code, practice
         self.locked = False
         self.pupils: dict[int, Pupil] = {}
-        self.seats: dict[str, int] = {}  # the pupil who was last given each token
+        self.token_holders: dict[str, int] = {}  # the pupil who was last given each
         self.absent: set[int] = set()  # those who are away or removed
         self.rivals: set[int] = set()
         self.exercises: list[Exercise] = []
@@ -56,7 +56,7 @@ class Room:
 
     def seat_with(self, token: str) -> int | None:
         """The pupil whose device has this hashed token."""
-        pupil = self.pupils.get(number := self.seats.get(token, 0))
+        pupil = self.pupils.get(number := self.token_holders.get(token, 0))
         return number if pupil and pupil.token == token and not pupil.removed else None
 
     def turn(self, pupil: int) -> str:
@@ -88,7 +88,7 @@ class Room:
 def _join(room: Room, event: Json) -> None:
     number = len(room.pupils) + 1
     room.pupils[number] = Pupil(event["name"], event["token"], event.get("learner", ""))
-    room.seats[event["token"]] = number
+    room.token_holders[event["token"]] = number
     if event.get("learner"):
         room.rivals.add(number)
     if room.playing:
@@ -99,7 +99,7 @@ def _change(room: Room, event: Json) -> None:
     number, pupil = event["pupil"], room.pupils[event["pupil"]]
     for name, value in event["changes"].items():
         setattr(pupil, CHANGES[name], value)
-    room.seats[pupil.token] = number
+    room.token_holders[pupil.token] = number
     room.absent = {n for n, other in room.pupils.items() if other.away or other.removed}
     if room.playing:
         room.exercise.note_absence(number, number in room.absent)

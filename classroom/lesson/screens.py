@@ -52,9 +52,8 @@ def _round(room: Room) -> Json:
 
 def _decision(table: Table) -> Json | None:
     """What the table's game is waiting for. Everyone is sent it, so it holds no hand."""
-    if not (table.played and (seats := table.played.to_move())):
+    if (decision := table.decision()) is None:
         return None
-    decision = table.played.view(seats[0]).decision
     sent: Json = {"kind": DECISIONS[type(decision)]}
     match decision:
         case decisions.ToGuess(closing=closing):

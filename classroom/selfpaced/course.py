@@ -19,7 +19,7 @@ class Course(NamedTuple):
 
     @property
     def condition(self) -> Condition:
-        return self.lesson.conditions[self.group.condition]
+        return self.lesson.plan.all_conditions[self.group.condition]
 
     def start_event(self, place: int) -> Json:
         if place >= len(self.group.rounds):

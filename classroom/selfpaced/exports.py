@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...grammar.rule import parse_rule
 from ..exercises.table import Json
 from ..lesson import exports, move_rows
 from ..lesson.exports import Sheet, clock_time
 from ..lesson.room import Room
-from ..lesson.screens import progress, secret_json
+from ..lesson.screens import progress
 from .course import Course, scores_in
 from .lesson import PARTICIPANT, Lesson
 
@@ -29,11 +28,7 @@ class Participant(NamedTuple):
 
 def overview(lesson: Lesson, participants: Sequence[Participant]) -> Json:
     """Who is where. It holds the secrets."""
-    plan = lesson.plan
-    rounds = [
-        {"kind": start["kind"], "secret": secret_json(parse_rule(start["rule"]))}
-        for start in lesson.starts
-    ]
+    plan, rounds = lesson.plan, lesson.rounds_with_secrets
     return (
         {"code": lesson.code, "title": plan.title, "closed": lesson.closed, "rounds": rounds}
         | {"id_parameter": plan.id_parameter, "debrief": plan.debrief}

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from random import Random, SystemRandom
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from ...support.errors import EleusisError, did_you_mean, located, quoted
 from ...support.seeds import derived_seed
 from ..exercises.plan import Plan
 from ..exercises.table import Json
+from ..lesson.screens import secret_json
 from ..lesson.start import start_event
 from ..pupils import Pupil
 from .plan import Condition, LessonPlan
@@ -52,13 +54,17 @@ class Lesson:
         plan = LessonPlan.model_validate(stored["plan"])
         return Lesson(code, plan, stored["seed"], stored["starts"], closed)
 
-    @property
-    def conditions(self) -> list[Condition]:
-        return self.plan.conditions or [Condition()]
+    @cached_property
+    def rounds_with_secrets(self) -> list[Json]:
+        """For the teacher's page, which asks every few seconds."""
+        return [
+            {"kind": start["kind"], "secret": secret_json(parse_rule(start["rule"]))}
+            for start in self.starts
+        ]
 
     def groups(self) -> list[Group]:
         found = []
-        for number, condition in enumerate(self.conditions):
+        for number, condition in enumerate(self.plan.all_conditions):
             rounds = _rounds_of(condition, self.plan)
             orders = balanced_orders(rounds) if self.plan.order == "balanced" else [rounds]
             found += [Group(number, order) for order in orders]
@@ -117,7 +123,7 @@ def deal_lesson(plan: LessonPlan) -> Dealt:
             alone, own_seed = {PARTICIPANT: Pupil("", "token")}, derived_seed(seed, number)
             starts[number] = start_event(chosen, alone, list(secrets.values()), own_seed)
             secrets[number] = parse_rule(starts[number]["rule"])
-    for condition in plan.conditions or [Condition()]:
+    for condition in plan.all_conditions:
         _check_distinct({number: secrets[number] for number in _rounds_of(condition, plan)})
     return Dealt(plan, seed, [starts[number] for number in sorted(starts)], notes)
 

@@ -51,6 +51,11 @@ class LessonPlan(BaseModel, extra="forbid"):
     completion_code: Line = ""
     completion_address: Text = ""
 
+    @property
+    def all_conditions(self) -> list[Condition]:
+        """A lesson that names none has one, which changes nothing."""
+        return self.conditions or [Condition()]
+
     @model_validator(mode="after")
     def _check(self) -> Self:
         if self.id_parameter in ("lesson", "room") or re.search(r"[^\w-]", self.id_parameter):

@@ -48,7 +48,8 @@ def link_to(school: School, lesson: Lesson) -> str:
 async def rooms_of(school: School, lesson: Lesson) -> list[LiveRoom]:
     """After a restart there may be hundreds to load, so other requests get turns meanwhile."""
     for code in school.store.participants(lesson.code):
-        if not school.is_open(code) and school.store.is_practice(code):  # or it was just deleted
+        # The teacher may have deleted it while another room was loading.
+        if not school.is_open(code) and school.store.assignment(code):
             school.room(code)
             await asyncio.sleep(0)
     return [school.room(code) for code in school.store.participants(lesson.code)]

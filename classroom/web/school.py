@@ -70,7 +70,8 @@ class School:
             practice = self.store.is_practice(code)
             if practice is None:
                 raise Refusal(404, "there is no room with that code")
-            queues, course = self._practice_queues if practice else self.queues, None
+            queues = self._practice_queues if practice else self.queues
+            course = None
             if assignment := self.store.assignment(code):
                 lesson, group = assignment
                 course = Course(self.lesson(lesson), Group.from_json(group))

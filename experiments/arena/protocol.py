@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
-from ...grammar.events import Accepted, NoPlay, Refused
+from ...grammar.events import Accepted, NoPlay, Refused, cards_of
 from ...grammar.layout import Layout
 from ...support.errors import EleusisError
 
@@ -86,6 +86,6 @@ def evidence(layout: Layout) -> dict[str, Any]:
     """The layout in our notation, and as a list for programs that have no parser for it."""
     events = []
     for event in layout.events:
-        cards = [event.card] if isinstance(event, Accepted) else event.cards
+        cards = cards_of(event)
         events.append({"verdict": _VERDICTS[type(event)], "cards": list(map(str, cards))})
     return {"layout": str(layout), "events": events}

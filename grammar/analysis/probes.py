@@ -21,7 +21,7 @@ from ..cards import ALL, Mask, cards_in
 from ..core.machine import Machine
 from ..core.registers import MISSING, Latest, Register, TableRegister
 from ..core.terms import Read, Term, ordered
-from ..events import ACCEPTED, REFUSED, Accepted, Event, Refused
+from ..events import ACCEPTED, REFUSED, Accepted, Event, Refused, cards_of
 from ..layout import LONGEST_LAYOUT, Layout, last_step
 from .explore import Budget, example_card
 from .nearness import distances, is_test
@@ -183,5 +183,5 @@ def _registers(goal: _Goal) -> list[Register]:
 
 
 def _is_verdict_of(mask: Mask, play: Event) -> bool:
-    card = play.card if isinstance(play, Accepted) else play.cards[0]
+    card = cards_of(play)[0]
     return bool(mask >> card.index & 1) == isinstance(play, Accepted)

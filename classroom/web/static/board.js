@@ -32,6 +32,9 @@ function drawVotes([yes, no]) {
   return h(".votes", bar(yes, "yes", "✓ said fits"), bar(no, "no", "✗ said does not"));
 }
 
+// How many plays lie on the table, with the starter. An action names this, so that it cannot land on a later card.
+const stepOf = ({ table }) => readLayout(table.view.layout).length;
+
 function latestPlay(view) {
   const events = readLayout(view.layout), { cards, kind } = events.at(-1);
   return events.length > 1 && { card: cards[0], fits: kind === "accepted" };

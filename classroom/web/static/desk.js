@@ -38,7 +38,11 @@ function rowList(titles) {
   // Each item is a key, the facts of its row, and what makes the cells.
   function draw(items) {
     const keys = new Set(items.map(([key]) => key));
-    for (const [key, row] of rows) if (!keys.has(key)) rows.delete(key) && row.remove();
+    for (const [key, row] of rows) {
+      if (keys.has(key)) continue;
+      rows.delete(key);
+      row.remove();
+    }
     for (const [key, facts, make] of items) {
       if (!rows.has(key)) rows.set(key, body.appendChild(h("tr")));
       if (!rows.get(key).querySelector(".drop[open]")) fill(rows.get(key), facts, make);

@@ -6,7 +6,8 @@
 async function lessonFrontPage(code) {
   const lesson = await call(`lessons/${encodeURIComponent(code)}/welcome`), kept = `lesson ${lesson.code}`;
   const seats = new Map(memory.get(kept) || []), byId = !!lesson.id_parameter;
-  const id = byId && new URLSearchParams(location.search).get(lesson.id_parameter)?.trim().replaceAll(" ", "+"); // as the link had it
+  // A browser reads a + in a link as a space, and an id has no spaces.
+  const id = byId && new URLSearchParams(location.search).get(lesson.id_parameter)?.trim().replaceAll(" ", "+");
   const brought = new URLSearchParams(location.hash.slice(1)).get("seat") || history.state?.seat;
   const keep = (name, seat) => memory.set(kept, [...seats.set(name, seat)]);
   function forget(token) {
@@ -18,11 +19,8 @@ async function lessonFrontPage(code) {
     link.token = token;
     link.code = (await waitFor(call(`lessons/${lesson.code}/join`, { text, consents }))).code;
     history.replaceState({ seat: token }, "", location.pathname + location.search);
-    const page = seatPage((_, forGood) => {
-      if (forGood) forget(token);
-      history.replaceState(null, "");
-      location.reload();
-    });
+    const leave = () => { history.replaceState(null, ""); location.reload(); };
+    const page = seatPage(leave, () => { forget(token); leave(); });
     follow((screen) => {
       forget(token); // it may be kept under the name as that was typed
       keep(screen.name, { token, joined: true });

@@ -31,7 +31,7 @@ function drawLastCall(table) {
 }
 
 function drawCalls({ table, number }) {
-  const view = table.view, step = readLayout(view.layout).length;
+  const view = table.view, step = stepOf({ table });
   return [
     h(".calling", drawCard(view.card), h("div",
       h("p.big", table.call === null ? "Will it fit?" : `You said it ${table.call ? "fits" : "does not fit"}.`),

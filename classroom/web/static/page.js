@@ -48,6 +48,9 @@ onpointerup = onpointercancel = () => {
   }, 50);
 };
 
+// Lines above buttons. They keep their height, whatever they say.
+const FIXED_HEIGHT = ".news, .prompt";
+
 // Fills an element only when its facts have changed, and puts the focus back.
 function fill(place, facts, make) {
   const key = JSON.stringify(facts);
@@ -61,7 +64,8 @@ function fill(place, facts, make) {
   const name = (one) => one.getAttribute("aria-label") || one.textContent;
   place.facts = key;
   place.replaceChildren(...h("div", make()).childNodes);
-  [place, ...place.querySelectorAll(".news, .prompt")].filter((one) => one.matches(".news, .prompt")).forEach(shrinkToFit);
+  if (place.matches(FIXED_HEIGHT)) shrinkToFit(place);
+  place.querySelectorAll(FIXED_HEIGHT).forEach(shrinkToFit);
   if (focused && !focused.isConnected) {
     const twin = [...place.querySelectorAll(focused.tagName)].find((one) => name(one) === name(focused) && !one.disabled);
     if (!twin) place.tabIndex = -1;

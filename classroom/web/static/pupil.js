@@ -79,14 +79,14 @@ function whoIs({ lesson, practice, round, number, name, code }) {
 }
 
 // In a lesson, an earlier round may be on show instead of the latest.
-function seatPage(leave) {
+function seatPage(leave, leaveForGood) {
   const next = h("div");
   let page, draw, latest;
   const lookBack = (number) => call(`rooms/${link.code}/rounds/${number}`).then(show, (error) => trouble(error.message));
   function show(screen) {
     const { round, lesson } = screen;
     fill(part("bar"), [whoIs(screen), round], () => [h("h1", round?.title || "Eleusis"), drawClock(round), h("span.who", whoIs(screen)), button("Leave", () => leave(latest))]);
-    fill(next, [lesson, screen.number, round?.over, !screen.table], () => (lesson ? drawLesson(screen, lookBack, () => leave(latest, true)) : screen.practice && drawPlayAgain(screen)));
+    fill(next, [lesson, screen.number, round?.over, !screen.table], () => (lesson ? drawLesson(screen, lookBack, leaveForGood) : screen.practice && drawPlayAgain(screen)));
     if (page !== `${screen.number} ${!screen.table}`) {
       page = `${screen.number} ${!screen.table}`;
       draw = screen.table ? roundPage(screen, next) : lobby(next);

@@ -4,7 +4,7 @@
 function refereePad() {
   const moves = h("fieldset"), guessing = h("div"), box = ideaBox(() => { judge.disabled = !box.ready(); });
   const judge = button("Judge this guess", async () => await send({ do: "move", ...guessOf(box.stated()) }) && box.clear(), "main.wide");
-  let screen, sent, layout, picked = [], showing = false;
+  let screen, sent, picked = [], showing = false;
   async function send(action) {
     sent = screen.me.turn;
     moves.disabled = true;
@@ -73,8 +73,7 @@ function refereePad() {
     fill(moves, [screen.table, screen.me, screen.round.paused, picked, showing], controls);
     moves.disabled = sent === screen.me.turn; // until the verdict is here, a tap would be stale
     guessing.hidden = !screen.table.view?.may_guess || screen.me.appealed;
-    const [before, now] = [layout, layout = screen.table.view?.layout];
-    if (before !== now && box.text()) box.check();
+    box.checkAgainst(screen.table.view?.layout);
   }
   return { element: h("div", moves, guessing), draw };
 }

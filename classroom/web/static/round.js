@@ -13,7 +13,7 @@ function roundPage(first, after) {
   const [top, felt, news, moves, answer, seats, buttons, notes, thoughts, scores, foot, hint] =
     [".top", ".felt", "p.news", "section.panel", "div", "div", ".pair", "div", "section.panel", "div", ".pair", ".hint"].map((tag) => h(tag));
   const dealing = first.me.deals, pad = first.round.real_cards && refereePad(), puzzle = first.round.fixed_layout;
-  let screen = first, evidence, wasOver = first.round.over;
+  let screen = first, wasOver = first.round.over;
   const redraw = () => draw(screen);
   const box = dealing ? secretBox(["menus", "typed"], redraw) : ideaBox(redraw, !first.practice);
   const writing = h("section.panel", h("h2", dealing ? "You deal: write a secret rule" : "What is the rule?"), box.element, buttons, notes);
@@ -56,8 +56,7 @@ function roundPage(first, after) {
     fill(buttons, [me, round.paused, view?.may_guess, box.way, box.ready(), box.found], () => drawButtons(screen));
     fill(notes, [me.notes, me.judged, table.wrong_guesses], () => drawNotebook(screen, box.write));
     // This comes last, as the box may draw the page again at once.
-    const [before, now] = [evidence, evidence = `${view?.layout} ${me.judged.length}`];
-    if (before !== now && !dealing && box.text()) box.check();
+    if (!dealing) box.checkAgainst(`${view?.layout} ${me.judged.length}`);
   }
 
   function draw(latest) {

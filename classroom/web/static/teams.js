@@ -1,8 +1,6 @@
 // What the teacher does at Delfy, on their page or the projector: enter teams' calls, and turn the card.
 "use strict";
 
-const stepOf = (screen) => readLayout(screen.table.view.layout).length;
-
 // Every button keeps its place, and an entry can be changed until the teacher goes on. A second press clears it.
 function drawTeams(screen) {
   if (!screen.teams?.length) return null;

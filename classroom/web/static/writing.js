@@ -80,6 +80,13 @@ function ruleBox({ ways, probe, show, onchange = () => {}, longest = 500, wordsN
     }
     checking = false;
   };
+  // Checks the text again if the cards that it was checked against have changed.
+  let checkedAgainst;
+  box.checkAgainst = (evidence) => {
+    if (evidence === checkedAgainst) return;
+    checkedAgainst = evidence;
+    if (box.text()) box.check();
+  };
   function settle(found) {
     if (unread) readings = found?.readings || null;
     if (!readings?.some(({ rule }) => rule === chosen)) chosen = null;
